@@ -1,0 +1,6 @@
+//! The packs and scenarios are embedded in the binary, so a change to them must rebuild it.
+
+fn main() {
+    println!("cargo::rerun-if-changed=rules");
+    println!("cargo::rerun-if-changed=scenarios");
+}

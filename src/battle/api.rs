@@ -1,0 +1,268 @@
+//! Everything that a battle's scripts may read and call, each declared once.
+
+use super::data::{Data, HP};
+use super::fight::reads::{PROGRESS, ROSTER, STATS};
+use super::fight::{Fight, World};
+use super::rules::{EffectFile, effect_kind};
+use super::state::{BATTLE, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole};
+use crate::content::table::Named;
+use crate::script::Form::{Function, Getter, Setter};
+use crate::script::{self, Body, Domain, Flow, Kind, Type, Word, bind};
+
+type Api = script::Api<Fight>;
+
+const PARAMS: Kind = Kind::new("set of params");
+
+pub(super) fn declare(data: &Data, layout: &Layout, effects: &Named<EffectFile>) -> Api {
+    let domains = [
+        Domain::new("type", data.chart.names()),
+        Domain::new("effect", effects.names()),
+        Domain::new("move", data.moves.names()),
+    ];
+    let mut api = Api::new(domains.into());
+    // What packs name comes first, so that it hides any property that the host gains later.
+    declared_by_packs(&mut api, data, layout, effects);
+    units(&mut api, layout);
+    actions(&mut api);
+    moves_and_hits(&mut api);
+    own_effect(&mut api);
+    whole_battle(&mut api, layout);
+    dice(&mut api);
+    api
+}
+
+fn field<'a, R: Record, T: Word>(api: &'a mut Api, name: &str, field: Field<R, T>) -> &'a mut script::Function {
+    let Type::Handle(kind) = R::TYPE else { unreachable!("every record is a handle") };
+    api.field(kind, name, T::TYPE, field.offset)
+}
+
+fn lookup<'a>(
+    api: &'a mut Api,
+    name: &str,
+    params: [(&'static str, Type); 2],
+    returns: Type,
+    table: usize,
+) -> &'a mut script::Function {
+    api.declarations.add(script::Function::data(Function, name, &params, returns, Body::Lookup(table)))
+}
+
+fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Named<EffectFile>) {
+    api.global("params", PARAMS, 0);
+    for (name, value) in data.params.iter() {
+        api.constant(PARAMS, &name.value, *value);
+    }
+    for (stat, name) in data.stats.names().enumerate().filter(|&(stat, _)| stat != HP) {
+        api.field(Unit::KIND, name, Type::Float, layout.stats + stat).touches(STATS);
+        let assign = bind!(|world: World, unit: Unit, value: f64, stat: i64| -> Flow<()> {
+            world.assign_stat(unit, stat as usize, value)
+        });
+        api.code(Setter, name, assign).bind_last(stat as u64);
+    }
+    for (stat, name) in data.move_stats.names().enumerate() {
+        field(api, name, Move::stat(stat)).touches(STATS);
+        let assign = bind!(|world: World, used: Move, value: f64, stat: i64| -> Flow<()> {
+            world.assign_move_stat(used, stat as usize, value)
+        });
+        api.code(Setter, name, assign).bind_last(stat as u64);
+    }
+    for (index, (_, effect)) in effects.iter().enumerate() {
+        for (number, name) in effect.numbers.iter().enumerate() {
+            api.field(effect_kind(index), name, Type::Float, Effect::number(number).offset).touches(PROGRESS);
+            let mut assign = bind!(|world: World, effect: Effect, value: f64, number: i64| -> Flow<()> {
+                world
+                    .finite("an effect's number", value)
+                    .map(|value| world.set(effect, Effect::number(number as usize), value))
+            });
+            assign.params[0].1 = Type::Handle(effect_kind(index));
+            api.code(Setter, name, assign).bind_last(number as u64);
+        }
+    }
+}
+
+fn units(api: &mut Api, layout: &Layout) {
+    let (unit, kind) = (("unit", Unit::TYPE), ("type", Type::Key(TYPES)));
+    api.field(Unit::KIND, "name", Type::Name, Unit::NAME.offset).doc("Its name.");
+    field(api, "hp", Unit::HP)
+        .touches(PROGRESS)
+        .doc("Its HP. Setting it is a direct loss or a heal of the difference.");
+    api.code(Setter, "hp", bind!(|world: World, unit: Unit, hp: f64| -> Flow<()> { world.assign_hp(unit, hp) }));
+    field(api, "max_hp", Unit::MAX_HP).touches(STATS).doc("The most HP it can have. Raising it does not heal.");
+    api.code(
+        Setter,
+        "max_hp",
+        bind!(|world: World, unit: Unit, hp: f64| -> Flow<()> { world.assign_max_hp(unit, hp) }),
+    );
+    api.field(Unit::KIND, "moves", Type::List(Move::KIND), Unit::MOVES.offset)
+        .doc("Its moves, in listed order. Never empty.");
+    let rosters = [
+        (
+            "enemies",
+            bind!(|world: World, unit: Unit| -> Flow<Units> { world.enemies(unit) }),
+            "The units of other teams on the field.",
+        ),
+        (
+            "allies",
+            bind!(|world: World, unit: Unit| -> Flow<Units> { world.allies(unit) }),
+            "The others of its team on the field.",
+        ),
+        (
+            "party",
+            bind!(|world: World, unit: Unit| -> Flow<Units> { world.party(unit) }),
+            "Its team on the field, itself included.",
+        ),
+        (
+            "reserves",
+            bind!(|world: World, unit: Unit| -> Flow<Units> { world.teammates(unit, Status::RESERVE) }),
+            "Its team's living reserves.",
+        ),
+        (
+            "on_field",
+            bind!(|world: World, unit: Unit| -> bool { world.is_on_field(unit) }),
+            "Whether it is alive and not in reserve.",
+        ),
+    ];
+    for (name, list, doc) in rosters {
+        api.code(Getter, name, list).touches(ROSTER).doc(doc);
+    }
+    let fallen = bind!(|world: World, unit: Unit| -> Flow<Units> { world.teammates(unit, Status::FAINTED) });
+    api.code(Getter, "fallen", fallen).touches(PROGRESS).doc("Its team's fainted units.");
+    lookup(api, "has_type", [unit, kind], Type::Bool, layout.has_type).doc("Whether it has the type.");
+    lookup(api, "has_effect", [unit, ("name", Type::Key(EFFECTS))], Type::Bool, layout.has_effect)
+        .touches(PROGRESS)
+        .doc("Whether it carries the effect. One on the whole battle does not count.");
+    let stacks = bind!(|world: World, unit: Unit, name: Key<EFFECTS>| -> i64 {
+        world.get(world.game.rules.layout.effect(unit, name), Effect::STACKS)
+    });
+    api.code(Function, "stacks", stacks).touches(PROGRESS).doc("Its stacks of the effect, or 0.");
+    lookup(api, "effectiveness", [kind, unit], Type::Float, layout.effectiveness)
+        .doc("The chart's multiplier for an attack of that type: the product over the unit's types.");
+}
+
+fn actions(api: &mut Api) {
+    let actions = [
+        (
+            "strike",
+            bind!(|world: World, unit: Unit, target: Unit, r#move: Move| -> Flow<f64> {
+                world.after_setup("strike").and_then(|()| world.nested(|world| world.strike(unit, target, r#move)))
+            }),
+            "A full strike. Gives the HP lost. Does nothing unless both units are on the field.",
+        ),
+        (
+            "hurt",
+            bind!(|world: World, unit: Unit, amount: f64| -> Flow<f64> { world.hurt(unit, amount) }),
+            "A direct loss: no formula, `on_hit` or `on_struck`. Gives the HP lost.",
+        ),
+        (
+            "heal",
+            bind!(|world: World, unit: Unit, amount: f64| -> Flow<f64> { world.heal(unit, amount) }),
+            "Heals up to `max_hp`, but not from 0. Gives the HP gained.",
+        ),
+        (
+            "revive",
+            bind!(|world: World, unit: Unit, hp: f64| -> Flow<bool> { world.revive(unit, hp) }),
+            "Brings a fainted unit back with that HP, into reserve if the field is full. Gives whether it did.",
+        ),
+        (
+            "swap",
+            bind!(|world: World, unit: Unit, reserve: Unit| -> Flow<bool> { world.swap(unit, reserve) }),
+            "Changes places with a living reserve of its team. Gives whether it did.",
+        ),
+        (
+            "add_effect",
+            bind!(|world: World, unit: Unit, name: Key<EFFECTS>| -> Flow<()> {
+                world.add_effect(unit, name, Effect::FOREVER, 1)
+            }),
+            "Adds the effect, or a stack of it, until it is removed. Does nothing at 0 HP.",
+        ),
+        (
+            "add_effect",
+            bind!(|world: World, unit: Unit, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
+                world.add_effect_for(unit, name, rounds)
+            }),
+            "The same for that many rounds, counting this one. The longer duration is kept, and 0 adds nothing.",
+        ),
+        (
+            "remove_effect",
+            bind!(|world: World, unit: Unit, name: Key<EFFECTS>| -> Flow<()> {
+                world.remove_effect(world.game.rules.layout.effect(unit, name))
+            }),
+            "Removes the effect with all its stacks, if it is there.",
+        ),
+    ];
+    for (name, action, doc) in actions {
+        api.code(Function, name, action).doc(doc);
+    }
+}
+
+fn moves_and_hits(api: &mut Api) {
+    field(api, "name", Move::NAME).doc("Its name. That of a unit without moves is `attack`.");
+    field(api, "type", Move::ATTACK_TYPE).doc("Its type, or else its user's first type, or else `\"\"`.");
+    field(api, "attacker", Hit::ATTACKER).doc("Who struck. For a direct loss, whoever caused it, or else the target.");
+    field(api, "target", Hit::TARGET).doc("Who was hit.");
+    field(api, "move", Hit::MOVE).doc("The move. For a direct loss, one named `\"\"`.");
+    field(api, "amount", Hit::AMOUNT).doc("The blow so far, with overkill.");
+    field(api, "lost", Hit::LOST).doc("The HP really lost. 0 until the blow lands.");
+    field(api, "is_strike", Hit::IS_STRIKE).doc("False for a direct loss.");
+}
+
+fn own_effect(api: &mut Api) {
+    field(api, "stacks", Effect::STACKS).touches(PROGRESS).doc("Its stacks. Setting it to 0 removes the effect.");
+    api.code(
+        Setter,
+        "stacks",
+        bind!(|world: World, effect: Effect, stacks: f64| -> Flow<()> { world.assign_stacks(effect, stacks) }),
+    );
+    let rounds_left = bind!(|world: World, effect: Effect| -> i64 {
+        Some(world.get(effect, Effect::ROUNDS_LEFT)).filter(|&rounds| rounds != Effect::FOREVER).unwrap_or(-1)
+    });
+    api.code(Getter, "rounds_left", rounds_left)
+        .touches(PROGRESS)
+        .doc("The rounds it has left, counting this one, or -1 if it has no duration.");
+    let source = bind!(|world: World, effect: Effect| -> Unit {
+        let candidates = [world.get(effect, Effect::SOURCE), world.get(effect, Effect::HOLDER), world.game.actor.unit];
+        candidates.into_iter().find(|&unit| unit != Unit::NONE).unwrap_or(world.unit(0))
+    });
+    api.code(Getter, "source", source)
+        .touches(PROGRESS)
+        .doc("The unit that last added it, or else the hook's own unit.");
+    let remove = bind!(|world: World, effect: Effect| -> Flow<()> { world.remove_effect(effect) });
+    api.code(Function, "remove", remove).doc("Removes the effect with all its stacks.");
+}
+
+fn whole_battle(api: &mut Api, layout: &Layout) {
+    api.global("battle", Whole::KIND, BATTLE.word());
+    field(api, "round", Whole::ROUND).touches(PROGRESS).doc("The round, from 1. 0 during set-up.");
+    field(api, "turn", Whole::TURNS).touches(PROGRESS).doc("The turn, counted across rounds from 1.");
+    let units = bind!(|world: World, _battle: Whole| -> Flow<Units> { world.everyone() });
+    api.code(Getter, "units", units).touches(ROSTER).doc("Every unit on the field.");
+    lookup(api, "has_effect", [("battle", Whole::TYPE), ("name", Type::Key(EFFECTS))], Type::Bool, layout.has_effect)
+        .touches(PROGRESS)
+        .doc("Whether the effect is on the whole battle.");
+    let add = bind!(|world: World, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
+        world.add_effect(Unit::NONE, name, Effect::FOREVER, 1)
+    });
+    api.code(Function, "add_effect", add)
+        .doc("Adds an effect whose hooks run for every unit on the field, with one `this` for all.");
+    let add_for = bind!(|world: World, _battle: Whole, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
+        world.add_effect_for(Unit::NONE, name, rounds)
+    });
+    api.code(Function, "add_effect", add_for).doc("The same for that many rounds.");
+    let remove = bind!(|world: World, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
+        world.remove_effect(world.game.rules.layout.effect(Unit::NONE, name))
+    });
+    api.code(Function, "remove_effect", remove).doc("Removes the effect from the battle.");
+}
+
+fn dice(api: &mut Api) {
+    let chance = bind!(|world: World, p: f64| -> Flow<bool> { world.chance(p) });
+    api.code(Function, "chance", chance).doc("True with probability `p`, from 0 to 1.");
+    api.code(Function, "roll", bind!(|world: World, lo: i64, hi: i64| -> Flow<i64> { world.roll(lo, hi, None) }));
+    let roll = bind!(|world: World, lo: f64, hi: f64| -> Flow<i64> { world.roll_floats(lo, hi, None) });
+    api.code(Function, "roll", roll).doc("An integer from `lo` to `hi`, both included. The bounds must be whole.");
+    let best =
+        bind!(|world: World, lo: f64, hi: f64, times: f64| -> Flow<i64> { world.roll_floats(lo, hi, Some(times)) });
+    api.code(Function, "roll_best", best)
+        .doc("The best of `times` such rolls, in one draw. `times` may be fractional.");
+    let uniform = bind!(|world: World, lo: f64, hi: f64| -> Flow<f64> { world.uniform(lo, hi) });
+    api.code(Function, "uniform", uniform).doc("A float from `lo` to `hi`.");
+}

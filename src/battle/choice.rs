@@ -1,0 +1,149 @@
+//! How a unit comes by its move and its target.
+//!
+//! A formula that rolls no dice, changes nothing and reads only what seldom changes gives the
+//! same result until that does change. Its result is kept until then.
+
+use super::fight::{World, reads};
+use super::hooks::Formula;
+use super::state::{BATTLE, Move, Record, Unit, Whole};
+use crate::script::{Flow, Footprint, Stop, Word};
+
+impl World {
+    #[inline]
+    pub(super) fn choice_for_turn(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        match self.get(unit, Unit::INTENDED_MOVE) {
+            Move::NONE => self.choose(unit),
+            used => self.keep_to_intent(unit, used),
+        }
+    }
+
+    /// The move chosen at the start of the round, on a new target if the old one has gone.
+    fn keep_to_intent(&mut self, unit: Unit, used: Move) -> Flow<(Move, Unit)> {
+        let target = self.get(unit, Unit::INTENDED_TARGET);
+        self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
+        self.set(unit, Unit::INTENDED_TARGET, Unit::NONE);
+        let is_ally = self.get(target, Unit::TEAM) == self.get(unit, Unit::TEAM);
+        let stands = self.is_on_field(target) || (is_ally && self.has_script(used));
+        Ok((used, if stands { target } else { self.choose_target(unit, used)? }))
+    }
+
+    #[inline]
+    pub(super) fn choose(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        if self.get(unit, Unit::PLAYS_LEFT) > 0 {
+            return self.play_fixed(unit);
+        }
+        let used = self.choose_move(unit)?;
+        Ok((used, self.choose_target(unit, used)?))
+    }
+
+    #[inline]
+    fn choose_move(&mut self, unit: Unit) -> Flow<Move> {
+        let known = self.get(unit, Unit::KNOWN_MOVE);
+        if known != Move::NONE {
+            return Ok(known);
+        }
+        let used = self.ask(Formula::ChooseMove, unit, 0)?;
+        if self.game.reusable.moves.is_some() {
+            self.set(unit, Unit::KNOWN_MOVE, used);
+        }
+        Ok(used)
+    }
+
+    #[inline]
+    fn choose_target(&mut self, unit: Unit, used: Move) -> Flow<Unit> {
+        if self.get(unit, Unit::KNOWN_TARGET_FOR) == used {
+            return Ok(self.get(unit, Unit::KNOWN_TARGET));
+        }
+        let target = self.ask(Formula::ChooseTarget, unit, used.word())?;
+        if !self.is_on_field(target) && !self.has_script(used) {
+            return Err(self.absent_target(unit, target, "`choose_target` returned", "choose from `unit.enemies`"));
+        }
+        if self.game.reusable.targets.is_some() {
+            self.set(unit, Unit::KNOWN_TARGET, target);
+            self.set(unit, Unit::KNOWN_TARGET_FOR, used);
+        }
+        Ok(target)
+    }
+
+    /// A move with a script may be aimed at a reserve or a fainted unit.
+    fn has_script(&self, used: Move) -> bool {
+        self.game.rules.move_scripts[used.index()].is_some()
+    }
+
+    #[cold]
+    fn absent_target(&mut self, unit: Unit, target: Unit, chooser: &str, help: &str) -> Stop {
+        let state = if self.is_alive(target) { "is in reserve" } else { "has fainted" };
+        self.runtime.fail_with(format!("{chooser} {}, who {state} and cannot be attacked", self.name(target)), help);
+        self.failed_in(Formula::ChooseTarget.entry(), [unit, target])
+    }
+
+    /// The next of the choices that the scenario fixes for the unit.
+    #[cold]
+    fn play_fixed(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        let encounter = std::sync::Arc::clone(&self.game.encounter);
+        let plays = &encounter.sheets[unit.index()].1.plays;
+        let play = &plays[plays.len() - 1 - self.add(unit, Unit::PLAYS_LEFT, -1) as usize];
+        let used = self.move_of(unit, play.slot);
+        let Some((name, index)) =
+            play.target.as_ref().and_then(|name| Some((name, encounter.sheets.place(&name.value)?)))
+        else {
+            return Ok((used, self.choose_target(unit, used)?));
+        };
+        let target = self.unit(index);
+        if !self.is_on_field(target) && !self.has_script(used) {
+            self.game.scenario_fault = Some(name.span.clone());
+            return Err(self.absent_target(
+                unit,
+                target,
+                "this play aims at",
+                "the fight has gone another way: change the play or the dice",
+            ));
+        }
+        Ok((used, target))
+    }
+
+    pub(super) fn move_of(&self, unit: Unit, slot: usize) -> Move {
+        Move::from_word(self.runtime.memory[self.get(unit, Unit::MOVES) as u32 as usize + slot])
+    }
+
+    /// Drops the kept results of the formulas that read what has `changed`.
+    #[inline]
+    pub(super) fn forget_results(&mut self, changed: Footprint) {
+        let reusable = self.game.reusable;
+        let is_stale = |footprint: Option<Footprint>| footprint.is_some_and(|footprint| footprint.overlaps(changed));
+        if is_stale(reusable.order) {
+            self.set(BATTLE, Whole::ORDER_HOLDS, false);
+        }
+        // A target has to be on the field, whatever its formula reads.
+        let (moves, targets) =
+            (is_stale(reusable.moves), is_stale(reusable.targets.map(|own| own.with(reads::ROSTER))));
+        if moves || targets {
+            let words = &mut self.runtime.memory[..];
+            for &unit in &self.game.encounter.units {
+                if moves {
+                    Unit::KNOWN_MOVE.set(words, unit, Move::NONE);
+                }
+                if targets {
+                    Unit::KNOWN_TARGET_FOR.set(words, unit, Move::NONE);
+                }
+            }
+        }
+    }
+
+    /// Works out ahead the choices that can be kept. Any error is left for the battle to meet.
+    pub(super) fn choose_ahead(&mut self) {
+        for unit in self.game.encounter.units.clone() {
+            if self.game.reusable.moves.is_none() || !self.is_on_field(unit) || !self.has_enemy(unit) {
+                continue;
+            }
+            let chosen = self.choose_move(unit).and_then(|used| match self.game.reusable.targets {
+                Some(_) => self.choose_target(unit, used).map(drop),
+                None => Ok(()),
+            });
+            if let Err(stop) = chosen {
+                self.error(stop);
+                self.game.involved.clear();
+            }
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Adding and removing effects, running their hooks, and counting them down.
+
+use super::event::Event;
+use super::fight::{Actor, World};
+use super::hooks::EffectHook;
+use super::rules::EffectRules;
+use super::state::{BATTLE, EFFECTS, Effect, Field, Key, Move, Record, Unit, Whole};
+use crate::script::{EntryId, Flow, Word};
+
+impl World {
+    #[inline]
+    pub(super) fn effect_rules(&self, effect: Effect) -> &EffectRules {
+        &self.game.rules.effects[effect.index()].1
+    }
+
+    #[inline]
+    pub(super) fn hooks(&self, holder: Unit) -> u64 {
+        self.get(holder, Unit::HOOKS).cast_unsigned()
+    }
+
+    #[inline]
+    pub(super) fn has_hook(&self, holder: Unit, hook: EffectHook) -> bool {
+        self.hooks(holder) & hook.bit() != 0
+    }
+
+    /// The effects on a unit, or on the battle, in the order in which they run.
+    #[inline]
+    pub(super) fn effects_on(&self, holder: Unit) -> impl Iterator<Item = Effect> {
+        let some = |effect| Some(effect).filter(|&effect| effect != Effect::NONE);
+        std::iter::successors(some(self.get(holder, Unit::FIRST_EFFECT)), move |&effect| {
+            some(self.get(effect, Effect::NEXT))
+        })
+    }
+
+    /// Puts the effects that have a hook for a unit on top of those that are due, in order.
+    #[inline]
+    fn gather(&mut self, unit: Unit, hook: EffectHook) {
+        let first = self.game.due.len();
+        self.gather_from(unit, hook);
+        if self.has_hook(Unit::NONE, hook) {
+            self.gather_from(Unit::NONE, hook);
+            let priority = |effect: &Effect| self.game.rules.effects[effect.index()].1.priority;
+            self.game.due[first..].sort_by(|a, b| priority(b).total_cmp(&priority(a)));
+        }
+    }
+
+    #[inline]
+    fn gather_from(&mut self, holder: Unit, hook: EffectHook) {
+        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
+        while effect != Effect::NONE {
+            if self.effect_rules(effect).hook_set & hook.bit() != 0 {
+                self.game.due.push(effect);
+            }
+            effect = self.get(effect, Effect::NEXT);
+        }
+    }
+
+    /// Has `run` call a hook of each effect that a unit has now and still has when its turn comes,
+    /// until `run` gives false.
+    #[inline]
+    pub(super) fn each_effect(
+        &mut self,
+        unit: Unit,
+        hook: EffectHook,
+        mut run: impl FnMut(&mut Self, Effect, EntryId) -> Flow<bool>,
+    ) -> Flow<()> {
+        let first = self.game.due.len();
+        self.gather(unit, hook);
+        for place in first..self.game.due.len() {
+            let effect = self.game.due[place];
+            if let Some(entry) = self.effect_rules(effect).hook(hook)
+                && self.get(effect, Effect::STACKS) > 0
+                && !self.acting(Actor { unit, effect, used: Move::NONE }, |world| run(world, effect, entry))?
+            {
+                break;
+            }
+        }
+        self.game.due.truncate(first);
+        Ok(())
+    }
+
+    /// Runs a hook that takes only the unit, for each of its effects.
+    pub(super) fn trigger(&mut self, unit: Unit, hook: EffectHook) -> Flow<()> {
+        if !self.has_hook(unit, hook) {
+            return Ok(());
+        }
+        self.each_effect(unit, hook, |world, effect, entry| {
+            world.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
+            Ok(world.is_on_field(unit))
+        })
+    }
+
+    /// The same, with a budget of its own, if the unit is on the field.
+    pub(super) fn trigger_on_field(&mut self, unit: Unit, hook: EffectHook) -> Flow<()> {
+        self.runtime.refill();
+        if self.is_on_field(unit) { self.trigger(unit, hook) } else { Ok(()) }
+    }
+
+    pub(super) fn trigger_for_all(&mut self, hook: EffectHook) -> Flow<()> {
+        (0..self.unit_count()).try_for_each(|index| self.trigger_on_field(self.unit(index), hook))
+    }
+
+    #[inline]
+    fn call_hook(&mut self, unit: Unit, effect: Effect, entry: EntryId) -> Flow<()> {
+        let args = [effect.word(), unit.word(), 0];
+        self.acting(Actor { unit, effect, used: Move::NONE }, |world| world.call_for(entry, [unit, Unit::NONE], args))
+    }
+
+    /// Runs a hook of one effect: for its unit or, if it is the battle's, for each on the field.
+    fn notify(&mut self, effect: Effect, entry: EntryId) -> Flow<()> {
+        let holder = self.get(effect, Effect::HOLDER);
+        self.nested(|world| {
+            if holder != Unit::NONE {
+                return world.call_hook(holder, effect, entry);
+            }
+            for index in 0..world.unit_count() {
+                if world.is_on_field(world.unit(index)) {
+                    world.call_hook(world.unit(index), effect, entry)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// `add_effect` with a duration from a script.
+    #[inline]
+    pub(super) fn add_effect_for(&mut self, holder: Unit, key: Key<EFFECTS>, rounds: f64) -> Flow<()> {
+        let whole = rounds as i64;
+        if whole < 0 || whole as f64 != rounds {
+            let message = format!("an effect cannot last {rounds} rounds");
+            return Err(self.runtime.fail_with(message, "give a whole number, 0 or more: round it with `floor`"));
+        }
+        self.add_effect(holder, key, whole, 1)
+    }
+
+    pub(super) fn add_effect(&mut self, holder: Unit, key: Key<EFFECTS>, rounds: i64, stacks: i64) -> Flow<()> {
+        if rounds == 0 || (holder != Unit::NONE && !self.is_alive(holder)) {
+            return Ok(());
+        }
+        let effect = self.game.rules.layout.effect(holder, key);
+        let (had, had_rounds) = (self.get(effect, Effect::STACKS), self.get(effect, Effect::ROUNDS_LEFT));
+        let rounds = if had == 0 { rounds } else { rounds.max(had_rounds) };
+        let was_timed = had > 0 && had_rounds != Effect::FOREVER;
+        self.add(BATTLE, Whole::TIMED_EFFECTS, i64::from(rounds != Effect::FOREVER) - i64::from(was_timed));
+        let rules = self.effect_rules(effect);
+        let (stacks, on_added, adjusts_stats) =
+            ((had + stacks).min(rules.max_stacks), rules.hook(EffectHook::Added), rules.adjusts_stats());
+        self.set(effect, Effect::SOURCE, self.responsible(holder));
+        self.set(effect, Effect::STACKS, stacks);
+        self.set(effect, Effect::ROUNDS_LEFT, rounds);
+        if had == 0 {
+            self.attach(holder, effect);
+        }
+        self.log(|world| Event::Effect {
+            target: world.name_if_any(holder),
+            effect: world.effect_name(effect),
+            stacks: stacks.cast_unsigned(),
+            rounds: (rounds != Effect::FOREVER).then_some(rounds.cast_unsigned()),
+        });
+        if adjusts_stats {
+            self.refresh_stats(holder, effect)?;
+        }
+        on_added.map_or(Ok(()), |entry| self.notify(effect, entry))
+    }
+
+    /// Links an effect in after those of the same or a higher priority.
+    #[inline]
+    fn attach(&mut self, holder: Unit, effect: Effect) {
+        let rules = &self.game.rules.effects[effect.index()].1;
+        for (index, &start) in rules.numbers.iter().enumerate() {
+            Effect::number(index).set(&mut self.runtime.memory, effect, start);
+        }
+        let (priority, hook_set) = (rules.priority, rules.hook_set);
+        let before = self.effects_on(holder).take_while(|&other| self.effect_rules(other).priority >= priority).last();
+        let next = self.link_after(holder, before, effect);
+        self.set(effect, Effect::NEXT, next);
+        self.set(holder, Field::at(self.game.rules.layout.has_effect + effect.index()), true);
+        match holder {
+            Unit::NONE => self.refresh_hooks(holder),
+            _ => self.set(holder, Unit::HOOKS, (self.hooks(holder) | hook_set).cast_signed()),
+        }
+        if self.game.is_ticking && hook_set & EffectHook::RoundEnd.bit() != 0 {
+            self.tick_late(holder, effect);
+        }
+    }
+
+    /// Makes `next` follow `before`, or come first, and gives the effect that did until now.
+    #[inline]
+    fn link_after(&mut self, holder: Unit, before: Option<Effect>, next: Effect) -> Effect {
+        let link =
+            before.map_or(holder.start() + Unit::FIRST_EFFECT.offset, |before| before.start() + Effect::NEXT.offset);
+        Effect::from_word(std::mem::replace(&mut self.runtime.memory[link], next.word()))
+    }
+
+    fn refresh_hooks(&mut self, holder: Unit) {
+        let shared = if holder == Unit::NONE { 0 } else { self.hooks(Unit::NONE) };
+        let hooks = self.effects_on(holder).fold(shared, |hooks, effect| hooks | self.effect_rules(effect).hook_set);
+        self.set(holder, Unit::HOOKS, hooks.cast_signed());
+        if holder == Unit::NONE {
+            (0..self.unit_count()).for_each(|index| self.refresh_hooks(self.unit(index)));
+        }
+    }
+
+    pub(super) fn remove_effect(&mut self, effect: Effect) -> Flow<()> {
+        if self.get(effect, Effect::STACKS) == 0 {
+            return Ok(());
+        }
+        let holder = self.get(effect, Effect::HOLDER);
+        self.add(BATTLE, Whole::TIMED_EFFECTS, -i64::from(self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER));
+        self.set(effect, Effect::STACKS, 0);
+        self.set(effect, Effect::ROUNDS_LEFT, 0);
+        let before = self.effects_on(holder).take_while(|&other| other != effect).last();
+        self.link_after(holder, before, self.get(effect, Effect::NEXT));
+        self.set(holder, Field::at(self.game.rules.layout.has_effect + effect.index()), false);
+        self.refresh_hooks(holder);
+        self.log(|world| Event::EffectEnd { target: world.name_if_any(holder), effect: world.effect_name(effect) });
+        if self.effect_rules(effect).adjusts_stats() {
+            self.refresh_stats(holder, effect)?;
+        }
+        self.effect_rules(effect).hook(EffectHook::Removed).map_or(Ok(()), |entry| self.notify(effect, entry))
+    }
+
+    /// `this.stacks = …`, up to the effect's limit. At 0 the effect is removed.
+    pub(super) fn assign_stacks(&mut self, effect: Effect, stacks: f64) -> Flow<()> {
+        if stacks.fract() != 0.0 {
+            return Err(self
+                .runtime
+                .fail_with(format!("an effect cannot have {stacks} stacks"), "round it with `floor`"));
+        }
+        if stacks <= 0.0 || self.get(effect, Effect::STACKS) == 0 {
+            return self.remove_effect(effect);
+        }
+        self.set(effect, Effect::STACKS, (stacks as i64).min(self.effect_rules(effect).max_stacks));
+        self.refresh_stats(self.get(effect, Effect::HOLDER), effect)
+    }
+
+    /// Runs `on_round_end` for every unit on the field.
+    #[inline]
+    pub(super) fn tick_effects(&mut self) -> Flow<()> {
+        self.game.ticking.clear();
+        for index in 0..self.unit_count() {
+            let unit = self.unit(index);
+            if self.has_hook(unit, EffectHook::RoundEnd) && self.is_on_field(unit) {
+                self.gather(unit, EffectHook::RoundEnd);
+                self.game.ticking.extend(self.game.due.drain(..).map(|effect| (unit, effect)));
+            }
+        }
+        self.game.is_ticking = true;
+        let mut next = 0;
+        while let Some(&(unit, effect)) = self.game.ticking.get(next) {
+            next += 1;
+            if let Some(entry) = self.effect_rules(effect).hook(EffectHook::RoundEnd)
+                && self.is_on_field(unit)
+                && self.get(effect, Effect::STACKS) > 0
+            {
+                self.runtime.refill();
+                self.call_hook(unit, effect, entry)?;
+            }
+        }
+        self.game.is_ticking = false;
+        Ok(())
+    }
+
+    /// An effect that lands during the round's end still ticks in that round, once, after the rest.
+    #[cold]
+    fn tick_late(&mut self, holder: Unit, effect: Effect) {
+        let units = if holder == Unit::NONE { &self.game.encounter.units[..] } else { &[holder] };
+        for &unit in units {
+            if !self.game.ticking.contains(&(unit, effect)) {
+                self.game.ticking.push((unit, effect));
+            }
+        }
+    }
+
+    /// Takes a round from each duration on the field, and then removes what has run out.
+    pub(super) fn count_down(&mut self) -> Flow<()> {
+        for index in 0..self.unit_count() {
+            if self.is_on_field(self.unit(index)) {
+                self.count_down_on(self.unit(index));
+            }
+        }
+        self.count_down_on(Unit::NONE);
+        for place in 0..self.game.due.len() {
+            let effect = self.game.due[place];
+            // Another's `on_removed` may have renewed it.
+            if self.get(effect, Effect::ROUNDS_LEFT) == 0 {
+                self.runtime.refill();
+                self.remove_effect(effect)?;
+            }
+        }
+        self.game.due.clear();
+        Ok(())
+    }
+
+    #[inline]
+    fn count_down_on(&mut self, holder: Unit) {
+        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
+        while effect != Effect::NONE {
+            if self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER
+                && self.add(effect, Effect::ROUNDS_LEFT, -1) == 0
+            {
+                self.game.due.push(effect);
+            }
+            effect = self.get(effect, Effect::NEXT);
+        }
+    }
+}

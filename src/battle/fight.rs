@@ -1,0 +1,230 @@
+//! A battle in progress: its state, its dice, and where its events go.
+
+use std::sync::Arc;
+
+use super::encounter::Encounter;
+use super::event::Event;
+use super::hooks::Formula;
+use super::rules::Rules;
+use super::state::{BATTLE, Effect, Field, Hit, Move, Phase, Record, Status, Unit, Whole};
+use super::strike::Blow;
+use super::tally::Tally;
+use crate::dice::Dice;
+use crate::script::limits::MAX_DEPTH;
+use crate::script::{Footprint, Game, Machine, Word};
+use crate::source::Span;
+
+/// What the results of scripts can depend on, besides the dice.
+pub(super) mod reads {
+    use crate::script::Footprint;
+
+    /// The stats of units and moves, and maximum HP.
+    pub const STATS: Footprint = Footprint(1);
+    /// Who is on the field, in reserve or fainted.
+    pub const ROSTER: Footprint = Footprint(2);
+    /// What changes too often to be worth tracking: HP, effects and the round.
+    pub const PROGRESS: Footprint = Footprint(4);
+}
+
+/// The script that is running, so that what it does can be credited.
+#[derive(Clone, Copy)]
+pub(super) struct Actor {
+    /// The unit that the hook was called for.
+    pub unit: Unit,
+    pub effect: Effect,
+    pub used: Move,
+}
+
+impl Actor {
+    pub const NOBODY: Self = Self { unit: Unit::NONE, effect: Effect::NONE, used: Move::NONE };
+}
+
+/// For a formula whose result can be reused: what would make it stale.
+#[derive(Clone, Copy)]
+pub(super) struct Reusable {
+    pub order: Option<Footprint>,
+    pub moves: Option<Footprint>,
+    pub targets: Option<Footprint>,
+}
+
+/// All that a battle has besides its words. Between steps, only the dice and the sinks matter.
+pub(crate) struct Fight {
+    pub(super) dice: Dice,
+    pub(super) fixed_dice_left: usize,
+    /// Ticks of HP to a whole point.
+    pub(super) hp_scale: f64,
+    pub(super) rules: Arc<Rules>,
+    pub(super) encounter: Arc<Encounter>,
+    pub(super) log: Option<Vec<Event>>,
+    pub(super) tally: Option<Tally>,
+    pub(super) reusable: Reusable,
+    pub(super) actor: Actor,
+    /// The units of the innermost call that failed, for its error.
+    pub(super) involved: Vec<Unit>,
+    /// The place of a failure that is the scenario's doing, and not a script's.
+    pub(super) scenario_fault: Option<Span>,
+    /// Effects that are due to run a hook, those of the innermost event last.
+    pub(super) due: Vec<Effect>,
+    /// At a round's end, each effect that is due to tick, with the unit that it ticks for.
+    pub(super) ticking: Vec<(Unit, Effect)>,
+    pub(super) is_ticking: bool,
+    /// The blows that felled the units whose `on_faint` is still to run.
+    pub(super) falling: Vec<Blow>,
+    /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
+    pub(super) faints_wait: u32,
+    /// The start of the next free record for a hit.
+    pub(super) next_hit: usize,
+    /// Lists of units are built from `lists_floor` up to `lists_top`.
+    pub(super) lists_floor: usize,
+    pub(super) lists_top: usize,
+    /// Room to sort the round's order in: a move's priority, the initiative, and the unit.
+    pub(super) ranking: Vec<(f64, f64, Unit)>,
+}
+
+impl Game for Fight {
+    fn say(&mut self, text: String) {
+        self.log.iter_mut().for_each(|log| log.push(Event::Say { text: text.clone() }));
+    }
+}
+
+pub(super) type World = Machine<Fight>;
+
+impl World {
+    pub(super) fn create(encounter: &Arc<Encounter>, keeps_log: bool) -> Self {
+        let rules = &encounter.rules;
+        let reusable = |formula: Formula| {
+            let footprint = rules.program.footprint(formula.entry());
+            let must_run = keeps_log && rules.program.narrates(formula.entry());
+            (!must_run && !footprint.overlaps(reads::PROGRESS.with(Footprint::ACTS))).then_some(footprint)
+        };
+        let order = reusable(Formula::Initiative).filter(|_| !rules.data.chooses_at_round_start);
+        // Each level of nesting can have a strike and a faint under way.
+        let lists = encounter.words.len() + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
+        let fight = Fight {
+            dice: Dice::new(0, 0),
+            fixed_dice_left: 0,
+            hp_scale: rules.data.hp_scale,
+            rules: Arc::clone(rules),
+            encounter: Arc::clone(encounter),
+            log: keeps_log.then(Vec::new),
+            tally: None,
+            reusable: Reusable {
+                order,
+                moves: reusable(Formula::ChooseMove),
+                targets: reusable(Formula::ChooseTarget),
+            },
+            actor: Actor::NOBODY,
+            involved: Vec::new(),
+            scenario_fault: None,
+            due: Vec::new(),
+            ticking: Vec::new(),
+            is_ticking: false,
+            falling: Vec::new(),
+            faints_wait: 0,
+            next_hit: encounter.words.len(),
+            lists_floor: lists,
+            lists_top: lists,
+            ranking: Vec::new(),
+        };
+        let mut world = Self::new(&rules.program, &encounter.vocabulary, fight, keeps_log);
+        world.runtime.memory.reserve(lists);
+        world
+    }
+
+    /// Drops what a step that failed left half done.
+    #[cold]
+    pub(super) fn abandon_step(&mut self) {
+        let fight = &mut self.game;
+        fight.involved.clear();
+        fight.due.clear();
+        fight.falling.clear();
+        (fight.actor, fight.is_ticking, fight.faints_wait) = (Actor::NOBODY, false, 0);
+        fight.next_hit = fight.encounter.words.len();
+        self.set(BATTLE, Whole::PHASE, Phase::OVER);
+    }
+
+    #[inline]
+    pub(super) fn get<R: Record, T: Word>(&self, record: R, field: Field<R, T>) -> T {
+        field.get(&self.runtime.memory, record)
+    }
+
+    #[inline]
+    pub(super) fn set<R: Record, T: Word>(&mut self, record: R, field: Field<R, T>, value: T) {
+        field.set(&mut self.runtime.memory, record, value);
+    }
+
+    /// Adds to a count, and returns its new value.
+    #[inline]
+    pub(super) fn add<R: Record>(&mut self, record: R, field: Field<R, i64>, change: i64) -> i64 {
+        let count = field.get(&self.runtime.memory, record) + change;
+        self.set(record, field, count);
+        count
+    }
+
+    #[inline]
+    pub(super) fn is_on_field(&self, unit: Unit) -> bool {
+        self.get(unit, Unit::STATUS) == Status::FIELD
+    }
+
+    #[inline]
+    pub(super) fn is_alive(&self, unit: Unit) -> bool {
+        matches!(self.get(unit, Unit::STATUS), Status::FIELD | Status::RESERVE)
+    }
+
+    #[inline]
+    pub(super) fn unit_count(&self) -> usize {
+        self.game.encounter.units.len()
+    }
+
+    /// The unit at a place in the listed order.
+    #[inline]
+    pub(super) fn unit(&self, index: usize) -> Unit {
+        self.game.encounter.units[index]
+    }
+
+    /// Adds an event to the log. If none is kept, the event is not even built.
+    #[inline]
+    pub(super) fn log(&mut self, event: impl FnOnce(&Self) -> Event) {
+        #[cold]
+        #[inline(never)]
+        fn push(world: &mut World, event: impl FnOnce(&World) -> Event) {
+            let event = event(world);
+            world.game.log.iter_mut().zip([event]).for_each(|(log, event)| log.push(event));
+        }
+        if self.game.log.is_some() {
+            push(self, event);
+        }
+    }
+
+    pub(super) fn name(&self, unit: Unit) -> String {
+        self.game.encounter.sheets[unit.index()].0.value.clone()
+    }
+
+    pub(super) fn name_if_any(&self, unit: Unit) -> Option<String> {
+        (unit != Unit::NONE).then(|| self.name(unit))
+    }
+
+    pub(super) fn effect_name(&self, effect: Effect) -> String {
+        self.game.rules.effects[effect.index()].0.value.clone()
+    }
+
+    pub(super) fn move_name(&self, used: Move) -> String {
+        self.game.rules.data.moves[used.index()].0.value.clone()
+    }
+
+    /// The name of the effect or the move whose script is running.
+    pub(super) fn cause(&self) -> Option<String> {
+        let Actor { effect, used, .. } = self.game.actor;
+        (effect != Effect::NONE)
+            .then(|| self.effect_name(effect))
+            .or_else(|| (used != Move::NONE).then(|| self.move_name(used)))
+    }
+
+    /// Who answers for what the running script does to `target`. What an effect does to the unit
+    /// that it runs for is down to whoever added it.
+    #[inline]
+    pub(super) fn responsible(&self, target: Unit) -> Unit {
+        let Actor { unit, effect, .. } = self.game.actor;
+        if effect != Effect::NONE && unit == target { self.get(effect, Effect::SOURCE) } else { unit }
+    }
+}

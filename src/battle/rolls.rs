@@ -1,0 +1,176 @@
+//! The dice as scripts call them, and the results that a scenario fixes.
+
+use super::fight::World;
+use crate::content::node::{Node, Value};
+use crate::diagnostic::Result;
+use crate::script::{Flow, Stop};
+use crate::source::Located;
+
+/// Keeps every result exact as a float.
+const MAX_BOUND: i64 = 1 << 53;
+/// How far outside 0 to 1 a sum of probabilities can stray by rounding.
+const ROUNDING: f64 = 1e-9;
+
+#[derive(Clone, Copy)]
+pub(super) enum Face {
+    Truth(bool),
+    Number(f64),
+}
+
+/// The result of one draw.
+pub(super) type FixedDie = Located<Face>;
+
+impl FixedDie {
+    pub(super) fn read_all(list: &Node) -> Result<Vec<Self>> {
+        let read = |node: &Node| match node.value {
+            Value::Number(number) => Ok(node.located(Face::Number(number))),
+            _ => node.choice(&[("true", true), ("false", false)]).map(|truth| node.located(Face::Truth(truth))),
+        };
+        list.list()?.iter().map(read).collect()
+    }
+}
+
+impl World {
+    /// The next fixed result, which `accept` must find possible for the draw that `call` names.
+    #[cold]
+    fn fixed<T>(&mut self, call: String, accept: impl FnOnce(Face) -> Option<T>) -> Flow<T> {
+        let dice = &self.game.encounter.fixed_dice;
+        let place = dice.len() - self.game.fixed_dice_left;
+        let die = dice[place].clone();
+        self.game.fixed_dice_left -= 1;
+        accept(die.value).ok_or_else(|| {
+            let message = format!(
+                "`{call}` cannot give {}, which is draw {} of the `dice` at {}",
+                die.span.text(),
+                place + 1,
+                die.span
+            );
+            self.runtime.fail_with(
+                message,
+                "list one result for each draw, in order: true or false for `chance`, and a number for a roll",
+            )
+        })
+    }
+
+    #[inline]
+    pub(super) fn chance(&mut self, p: f64) -> Flow<bool> {
+        if !(-ROUNDING..=1.0 + ROUNDING).contains(&p) {
+            return Err(self.bad_probability(p));
+        }
+        if self.game.fixed_dice_left > 0 {
+            return self.fixed_chance(p);
+        }
+        Ok(self.game.dice.chance(p))
+    }
+
+    #[cold]
+    fn bad_probability(&mut self, p: f64) -> Stop {
+        let help = "write 0.3 for 30%, and keep a sum in range with `clamp(p, 0, 1)`";
+        self.runtime.fail_with(format!("`chance` takes a probability from 0 to 1, but was given {p}"), help)
+    }
+
+    #[cold]
+    fn fixed_chance(&mut self, p: f64) -> Flow<bool> {
+        self.fixed(format!("chance({p})"), |face| match face {
+            Face::Truth(truth) if (truth && p > 0.0) || (!truth && p < 1.0) => Some(truth),
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub(super) fn roll_floats(&mut self, lo: f64, hi: f64, times: Option<f64>) -> Flow<i64> {
+        let (lo, hi) = (self.bound(lo)?, self.bound(hi)?);
+        self.roll(lo, hi, times)
+    }
+
+    #[inline]
+    fn bound(&mut self, bound: f64) -> Flow<i64> {
+        let whole = bound as i64;
+        if whole as f64 == bound { Ok(whole) } else { Err(self.bad_bound(bound)) }
+    }
+
+    #[cold]
+    fn bad_bound(&mut self, bound: f64) -> Stop {
+        self.runtime.fail_with(
+            format!("the bounds of a roll must be whole numbers, but one is {bound}"),
+            "round it with `floor`, or use `uniform`",
+        )
+    }
+
+    /// One roll, or the best of `times`.
+    #[inline]
+    pub(super) fn roll(&mut self, lo: i64, hi: i64, times: Option<f64>) -> Flow<i64> {
+        if lo > hi
+            || lo < -MAX_BOUND
+            || hi > MAX_BOUND
+            || times.is_some_and(|times| !(times > 0.0 && times.is_finite()))
+        {
+            return Err(self.bad_roll(lo, hi, times));
+        }
+        if self.game.fixed_dice_left > 0 {
+            return self.fixed_roll(lo, hi);
+        }
+        let sides = (hi - lo + 1).cast_unsigned();
+        let face = match times {
+            Some(times) => self.game.dice.roll_best(sides, times),
+            None => self.game.dice.roll(sides),
+        };
+        Ok(lo + face.cast_signed())
+    }
+
+    #[cold]
+    fn bad_roll(&mut self, lo: i64, hi: i64, times: Option<f64>) -> Stop {
+        match times {
+            _ if lo > hi => {
+                self.runtime.fail_with(format!("cannot roll from {lo} up to {hi}"), "put the lower bound first")
+            }
+            Some(times) if lo >= -MAX_BOUND && hi <= MAX_BOUND => {
+                self.runtime.fail_with(format!("cannot take the best of {times} rolls"), "`times` must be above 0")
+            }
+            _ => self
+                .runtime
+                .fail_with(format!("cannot roll from {lo} to {hi}"), "the bounds must be within 2 ** 53 of 0"),
+        }
+    }
+
+    #[cold]
+    fn fixed_roll(&mut self, lo: i64, hi: i64) -> Flow<i64> {
+        self.fixed(format!("roll({lo}, {hi})"), |face| match face {
+            Face::Number(number) if number.fract() == 0.0 => {
+                Some(number as i64).filter(|face| (lo..=hi).contains(face))
+            }
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub(super) fn uniform(&mut self, lo: f64, hi: f64) -> Flow<f64> {
+        if !(0.0..f64::INFINITY).contains(&(hi - lo)) {
+            return Err(self
+                .runtime
+                .fail_with(format!("cannot draw from {lo} up to {hi}"), "give two finite numbers, the lower first"));
+        }
+        if self.game.fixed_dice_left > 0 {
+            return self.fixed(format!("uniform({lo}, {hi})"), |face| match face {
+                Face::Number(number) if (lo..=hi).contains(&number) => Some(number),
+                _ => None,
+            });
+        }
+        Ok(self.game.dice.uniform(lo, hi))
+    }
+
+    /// Fixed results that a battle never drew mean that it is not the one they were written for.
+    #[inline]
+    pub(super) fn check_dice_used(&mut self) -> Flow<()> {
+        if self.game.fixed_dice_left == 0 { Ok(()) } else { Err(self.dice_left_over()) }
+    }
+
+    #[cold]
+    fn dice_left_over(&mut self) -> Stop {
+        let (dice, left) = (&self.game.encounter.fixed_dice, self.game.fixed_dice_left);
+        self.game.scenario_fault = Some(dice[dice.len() - left].span.clone());
+        let message = format!("the battle ended with {left} of the fixed dice left over");
+        self.runtime
+            .fail_with(message, "the fight has gone another way: look at the log, or remove the results from here on")
+    }
+}

@@ -1,0 +1,176 @@
+//! Who is on the field, in reserve or fainted, and the lists of them that scripts read.
+
+use std::ops::Range;
+
+use super::event::Event;
+use super::fight::{World, reads};
+use super::hooks::EffectHook;
+use super::state::{BATTLE, Move, Phase, Record, Status, Team, Unit, Units, Whole};
+use crate::script::{Flow, Word, list_word};
+
+/// The words of lists that may pile up before the room is used again, and that may be in use.
+const RECLAIM_AFTER: usize = 1 << 12;
+const MAX_LIST_WORDS: usize = 1 << 23;
+
+impl World {
+    #[inline]
+    pub(super) fn has_enemy(&self, unit: Unit) -> bool {
+        self.get(BATTLE, Whole::FIELDED) > self.get(self.get(unit, Unit::TEAM), Team::FIELDED)
+    }
+
+    pub(super) fn change_status(&mut self, unit: Unit, status: Status) {
+        let team = self.get(unit, Unit::TEAM);
+        let (was_fielded, was_alive) = (self.is_on_field(unit), self.is_alive(unit));
+        self.set(unit, Unit::STATUS, status);
+        let fielded = i64::from(self.is_on_field(unit)) - i64::from(was_fielded);
+        let living = i64::from(self.is_alive(unit)) - i64::from(was_alive);
+        self.add(BATTLE, Whole::FIELDED, fielded);
+        let (team_fielded, team_living) =
+            (self.add(team, Team::FIELDED, fielded), self.add(team, Team::LIVING, living));
+        self.add(BATTLE, Whole::TEAMS_LEFT, i64::from(team_living > 0) - i64::from(team_living - living > 0));
+        if team_living > team_fielded {
+            self.set(BATTLE, Whole::HAS_VACANCY, true);
+        }
+        if fielded > 0 {
+            self.set(BATTLE, Whole::ORDER_HOLDS, false);
+            self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
+            if self.get(BATTLE, Whole::PHASE) == Phase::TURN {
+                self.set(unit, Unit::LATE_IN, self.get(BATTLE, Whole::ROUND));
+            }
+        }
+        self.forget_lists();
+        self.forget_results(reads::ROSTER);
+    }
+
+    /// A unit that was falling now counts among the fainted.
+    #[inline]
+    pub(super) fn finish_falling(&mut self, unit: Unit) {
+        self.set(unit, Unit::STATUS, Status::FAINTED);
+    }
+
+    pub(super) fn return_to_life(&mut self, unit: Unit) {
+        let has_room = self.has_room(self.get(unit, Unit::TEAM));
+        self.change_status(unit, if has_room { Status::FIELD } else { Status::RESERVE });
+    }
+
+    fn has_room(&self, team: Team) -> bool {
+        self.get(team, Team::FIELDED) < self.game.encounter.sides[team.index()].active
+    }
+
+    /// Fills each team's empty places, in listed order. They all come in before any `on_enter` runs.
+    pub(super) fn send_in_reserves(&mut self) -> Flow<()> {
+        self.game.ranking.clear();
+        for index in 0..self.unit_count() {
+            let unit = self.unit(index);
+            if self.get(unit, Unit::STATUS) == Status::RESERVE && self.has_room(self.get(unit, Unit::TEAM)) {
+                self.change_status(unit, Status::FIELD);
+                self.log(|world| Event::Enter { unit: world.name(unit), leaves: None });
+                self.game.ranking.push((0.0, 0.0, unit));
+            }
+        }
+        self.set(BATTLE, Whole::HAS_VACANCY, false);
+        for place in 0..self.game.ranking.len() {
+            self.trigger_on_field(self.game.ranking[place].2, EffectHook::Enter)?;
+        }
+        Ok(())
+    }
+
+    /// Gives whether the swap happened. It needs one unit on the field and a living reserve.
+    pub(super) fn swap(&mut self, unit: Unit, reserve: Unit) -> Flow<bool> {
+        self.after_setup("swap")?;
+        if self.get(unit, Unit::TEAM) != self.get(reserve, Unit::TEAM) {
+            let message = format!("{} and {} are on different teams", self.name(unit), self.name(reserve));
+            return Err(self.runtime.fail_with(message, "swap with one of `unit.reserves`"));
+        }
+        if !self.is_on_field(unit) || self.get(reserve, Unit::STATUS) != Status::RESERVE {
+            return Ok(false);
+        }
+        self.change_status(unit, Status::RESERVE);
+        self.change_status(reserve, Status::FIELD);
+        self.log(|world| Event::Enter { unit: world.name(reserve), leaves: Some(world.name(unit)) });
+        self.nested(|world| world.trigger(reserve, EffectHook::Enter)).map(|()| true)
+    }
+
+    #[inline]
+    pub(super) fn enemies(&mut self, unit: Unit) -> Flow<Units> {
+        let team = self.get(unit, Unit::TEAM);
+        if self.get(team, Team::ENEMIES) == Units::STALE {
+            let own = self.team_places(unit);
+            let list = self.list([0..own.start, own.end..self.unit_count()], Status::FIELD)?;
+            self.set(team, Team::ENEMIES, list);
+        }
+        Ok(self.get(team, Team::ENEMIES))
+    }
+
+    #[inline]
+    pub(super) fn party(&mut self, unit: Unit) -> Flow<Units> {
+        let team = self.get(unit, Unit::TEAM);
+        if self.get(team, Team::PARTY) == Units::STALE {
+            let list = self.teammates(unit, Status::FIELD)?;
+            self.set(team, Team::PARTY, list);
+        }
+        Ok(self.get(team, Team::PARTY))
+    }
+
+    #[inline]
+    pub(super) fn allies(&mut self, unit: Unit) -> Flow<Units> {
+        if self.get(unit, Unit::ALLIES) == Units::STALE {
+            let own = self.team_places(unit);
+            let list = self.list([own.start..unit.index(), unit.index() + 1..own.end], Status::FIELD)?;
+            self.set(unit, Unit::ALLIES, list);
+            self.set(BATTLE, Whole::HAS_ALLY_LISTS, true);
+        }
+        Ok(self.get(unit, Unit::ALLIES))
+    }
+
+    pub(super) fn teammates(&mut self, unit: Unit, status: Status) -> Flow<Units> {
+        self.list([self.team_places(unit), 0..0], status)
+    }
+
+    pub(super) fn everyone(&mut self) -> Flow<Units> {
+        self.list([0..self.unit_count(), 0..0], Status::FIELD)
+    }
+
+    fn team_places(&self, unit: Unit) -> Range<usize> {
+        self.game.encounter.sides[self.get(unit, Unit::TEAM).index()].units.clone()
+    }
+
+    /// Builds a list above all the others, so that one a script is still reading stays as it was.
+    fn list(&mut self, places: [Range<usize>; 2], status: Status) -> Flow<Units> {
+        let start = self.game.lists_top;
+        if start - self.game.lists_floor > MAX_LIST_WORDS {
+            return Err(self
+                .runtime
+                .fail_with("the script asked for too many lists of units", "ask once, and keep the list with `let`"));
+        }
+        self.runtime.memory.reserve(start + self.unit_count() + 1);
+        let (words, mut end) = (&mut self.runtime.memory[..], start);
+        for &unit in places.into_iter().flat_map(|places| &self.game.encounter.units[places]) {
+            words[end] = unit.word();
+            end += usize::from(Unit::STATUS.get(words, unit) == status);
+        }
+        self.game.lists_top = end;
+        Ok(Units(list_word(start, end - start)))
+    }
+
+    pub(super) fn forget_lists(&mut self) {
+        let words = &mut self.runtime.memory[..];
+        for side in &self.game.encounter.sides {
+            Team::ENEMIES.set(words, side.record, Units::STALE);
+            Team::PARTY.set(words, side.record, Units::STALE);
+        }
+        if Whole::HAS_ALLY_LISTS.get(words, BATTLE) {
+            Whole::HAS_ALLY_LISTS.set(words, BATTLE, false);
+            self.game.encounter.units.iter().for_each(|&unit| Unit::ALLIES.set(words, unit, Units::STALE));
+        }
+    }
+
+    /// Uses the room of old lists again. No script may be running.
+    #[inline]
+    pub(super) fn reclaim_lists(&mut self) {
+        if self.game.lists_top - self.game.lists_floor > RECLAIM_AFTER {
+            self.forget_lists();
+            self.game.lists_top = self.game.lists_floor;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Plays an encounter's trials: one with its log, or many into a tally.
+
+use std::sync::Arc;
+
+use super::encounter::Encounter;
+use super::event::{Event, Outcome};
+use super::fight::World;
+use super::state::{BATTLE, Phase, Whole};
+use super::tally::Tally;
+use crate::content::node::FORMAT;
+use crate::diagnostic::{Error, Result};
+use crate::dice::Dice;
+use crate::script::{Flow, Stop};
+
+/// A battle between two steps, without its dice.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+struct State(Vec<u64>);
+
+impl World {
+    fn save(&self) -> State {
+        State(self.runtime.memory[..self.game.encounter.words.len()].to_vec())
+    }
+
+    #[inline]
+    fn start_from(&mut self, words: &[u64], dice: Dice) {
+        self.runtime.memory[..words.len()].copy_from_slice(words);
+        self.game.lists_top = self.game.lists_floor;
+        self.game.dice = dice;
+        self.game.fixed_dice_left = self.game.encounter.fixed_dice.len();
+    }
+
+    #[inline]
+    fn play_out(&mut self) -> Flow<()> {
+        while self.step()? {}
+        self.check_dice_used()
+    }
+
+    /// The error of a failed step, with when it happened and to whom.
+    #[cold]
+    pub(super) fn explain(&mut self, stop: Stop) -> Error {
+        let mut error = self.error(stop);
+        if let Some(span) = self.game.scenario_fault.take() {
+            error = error.at(&span);
+        }
+        let round = self.get(BATTLE, Whole::ROUND);
+        let when = match self.get(BATTLE, Whole::PHASE) {
+            _ if round == 0 => "during set-up".to_owned(),
+            Phase::ROUND_START => format!("at the start of round {round}"),
+            Phase::TURN => format!("in round {round}, turn {}", self.get(BATTLE, Whole::TURNS)),
+            _ => format!("at the end of round {round}"),
+        };
+        let names: Vec<String> = self.game.involved.iter().map(|&unit| self.name(unit)).collect();
+        self.abandon_step();
+        error.note(if names.is_empty() { when } else { format!("{when}, with {}", names.join(" and ")) })
+    }
+}
+
+/// One trial, played as its events are asked for. After an error there are no more.
+pub struct Replay {
+    world: World,
+    ready: std::vec::IntoIter<Event>,
+    failure: Option<Error>,
+    is_over: bool,
+}
+
+impl Replay {
+    pub(crate) fn new(encounter: &Arc<Encounter>, seed: u64, trial: u64) -> Self {
+        let mut world = World::create(encounter, true);
+        world.start_from(&encounter.words, Dice::new(seed, trial));
+        world.log(|_| Event::Start {
+            format: FORMAT,
+            rules_hash: encounter.rules.hash.clone(),
+            seed,
+            trial,
+            units: Vec::new(),
+        });
+        Self { world, ready: Vec::new().into_iter(), failure: None, is_over: false }
+    }
+}
+
+impl Iterator for Replay {
+    type Item = Result<Event>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.len() == 0 && !self.is_over {
+            let world = &mut self.world;
+            let goes_on = world
+                .step()
+                .and_then(|goes_on| if goes_on { Ok(true) } else { world.check_dice_used().map(|()| false) });
+            self.is_over = !matches!(goes_on, Ok(true));
+            self.failure = goes_on.err().map(|stop| world.explain(stop));
+            self.ready = world.game.log.replace(Vec::new()).unwrap_or_default().into_iter();
+        }
+        self.ready.next().map(Ok).or_else(|| self.failure.take().map(Err))
+    }
+}
+
+/// Plays trials into a tally, on one thread.
+pub(crate) struct Trials {
+    world: World,
+    /// As far as every trial gets before the first die is rolled or the first blow lands.
+    opening: State,
+    seed: u64,
+}
+
+impl Trials {
+    pub fn new(encounter: &Arc<Encounter>, seed: u64) -> Self {
+        let mut world = World::create(encounter, false);
+        let opening = common_opening(&mut world, encounter);
+        world.game.tally = Some(Tally::new(encounter));
+        Self { world, opening, seed }
+    }
+
+    /// Gives how the battle ended, and the place of the team that won.
+    #[inline]
+    pub fn play(&mut self, trial: u64) -> Result<(Outcome, Option<usize>)> {
+        let world = &mut self.world;
+        world.start_from(&self.opening.0, Dice::new(self.seed, trial));
+        world.play_out().map_err(|stop| world.explain(stop))?;
+        let outcome = world.outcome();
+        if let Some(tally) = &mut world.game.tally {
+            tally.finish(trial, outcome, &world.runtime.memory, &world.game.encounter.units);
+        }
+        Ok(outcome)
+    }
+
+    pub fn into_tally(self) -> Option<Tally> {
+        self.world.game.tally
+    }
+}
+
+/// Plays the steps before the first turn for as long as they are the same in every trial.
+fn common_opening(world: &mut World, encounter: &Encounter) -> State {
+    let untouched = Dice::new(0, 0);
+    let mut opening = State(encounter.words.clone());
+    world.start_from(&opening.0, untouched.clone());
+    world.game.log = Some(Vec::new());
+    while matches!(world.get(BATTLE, Whole::PHASE), Phase::SETUP | Phase::ROUND_START) {
+        let stepped = world.step().map_err(|stop| world.explain(stop));
+        let drew = world.game.dice != untouched || world.game.fixed_dice_left < encounter.fixed_dice.len();
+        if stepped.is_err()
+            || drew
+            || world.game.log.iter().flatten().any(|event| matches!(event, Event::Damage { .. }))
+        {
+            break;
+        }
+        world.choose_ahead();
+        // Lists lie outside the state, so those it refers to must stay where they are.
+        world.game.lists_floor = world.game.lists_top;
+        opening = world.save();
+    }
+    world.game.log = None;
+    opening
+}

@@ -1,0 +1,309 @@
+//! Where everything about a battle is kept: one flat run of words.
+//!
+//! Flat state is reset by one copy, hashes and serialises as it is, and can be read by compiled
+//! scripts without a call. It holds the battle's own record, then the records of the teams, the
+//! units and their moves, then the order of the round. Scratch space follows it.
+
+use std::marker::PhantomData;
+
+use crate::script::{Kind, Type, Word, word};
+
+/// Something with a record. The low half of its word is where that record starts.
+pub(super) trait Record: Word {
+    #[inline]
+    fn start(self) -> usize {
+        self.word() as u32 as usize
+    }
+
+    /// Its place among others of its kind, which is the high half of its word.
+    #[inline]
+    fn index(self) -> usize {
+        (self.word() >> 32) as usize
+    }
+
+    #[inline]
+    fn at(start: usize, index: usize) -> Self {
+        Self::from_word((index as u64) << 32 | start as u64)
+    }
+}
+
+macro_rules! records {
+    ($($(#[$doc:meta])* $name:ident = $noun:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) struct $name(u64);
+
+        impl $name {
+            pub const KIND: Kind = Kind::new($noun);
+        }
+
+        impl Record for $name {}
+        word!($name, Type::Handle($name::KIND), $name, |record: $name| record.0);
+    )*};
+}
+
+records! {
+    /// The battle as a whole. Its record is laid out as a unit's is, so that it can carry effects.
+    Whole = "battle";
+    Team = "team";
+    Unit = "unit";
+    /// One unit's copy of a move.
+    Move = "move";
+    /// The place for one effect on one unit, or on the battle. Its index is the effect's.
+    Effect = "effect";
+    Hit = "hit";
+}
+
+pub(super) const BATTLE: Whole = Whole(0);
+
+impl Unit {
+    /// No unit. As the holder of an effect, the battle.
+    pub const NONE: Self = Self(0);
+}
+
+impl Move {
+    pub const NONE: Self = Self(0);
+}
+
+impl Effect {
+    pub const NONE: Self = Self(0);
+}
+
+/// A list of units in the scratch space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Units(pub u64);
+word!(Units, Type::List(Unit::KIND), Units, |list: Units| list.0);
+
+impl Units {
+    /// A list that has to be built again.
+    pub const STALE: Self = Self(0);
+}
+
+/// The domains of names, in the order in which scripts are given them.
+pub(super) const TYPES: usize = 0;
+pub(super) const EFFECTS: usize = 1;
+pub(super) const MOVES: usize = 2;
+
+/// A name from a domain, by its place there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Key<const DOMAIN: usize>(pub usize);
+word!(Key<TYPES>, Type::Key(TYPES), |word| Key(word as usize), |key: Self| key.0 as u64);
+word!(Key<EFFECTS>, Type::Key(EFFECTS), |word| Key(word as usize), |key: Self| key.0 as u64);
+word!(Key<MOVES>, Type::Key(MOVES), |word| Key(word as usize), |key: Self| key.0 as u64);
+
+macro_rules! codes {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) struct $name(u64);
+
+        codes!(@number $name, 0, $($(#[$variant_doc])* $variant),*);
+        word!($name, Type::Int, $name, |code: $name| code.0);
+    )*};
+    (@number $name:ident, $number:expr, $(#[$doc:meta])* $variant:ident $(, $($rest:tt)*)?) => {
+        impl $name {
+            $(#[$doc])*
+            pub const $variant: Self = Self($number);
+        }
+        $(codes!(@number $name, $number + 1, $($rest)*);)?
+    };
+}
+
+codes! {
+    /// What the next step of the battle is.
+    Phase { SETUP, ROUND_START, TURN, ROUND_END, OVER }
+    Status {
+        RESERVE,
+        FIELD,
+        /// At 0 HP, with `on_faint` still to run.
+        FALLING,
+        FAINTED
+    }
+}
+
+/// A value of type `T` in each record of kind `R`.
+pub(super) struct Field<R, T> {
+    pub offset: usize,
+    types: PhantomData<(R, T)>,
+}
+
+impl<R: Record, T: Word> Field<R, T> {
+    #[inline]
+    pub const fn at(offset: usize) -> Self {
+        Self { offset, types: PhantomData }
+    }
+
+    #[inline]
+    pub fn get(&self, words: &[u64], record: R) -> T {
+        T::from_word(words[record.start() + self.offset])
+    }
+
+    #[inline]
+    pub fn set(&self, words: &mut [u64], record: R, value: T) {
+        words[record.start() + self.offset] = value.word();
+    }
+}
+
+/// Declares fields one after the other, and a constant for where they end.
+macro_rules! fields {
+    ($record:ident from $offset:expr, until $end:ident; $(#[$doc:meta])* $name:ident: $ty:ty, $($rest:tt)*) => {
+        $(#[$doc])*
+        pub const $name: Field<$record, $ty> = Field::at($offset);
+        fields!($record from $offset + 1, until $end; $($rest)*);
+    };
+    ($record:ident from $offset:expr, until $end:ident;) => {
+        pub const $end: usize = $offset;
+    };
+}
+
+impl Unit {
+    fields! { Unit from 0, until HOLDER_WORDS;
+        /// The set of hooks that its effects have, the battle's included.
+        HOOKS: i64,
+        /// Its effects are linked in the order in which they run.
+        FIRST_EFFECT: Effect,
+    }
+    fields! { Unit from Self::HOLDER_WORDS, until WORDS;
+        STATUS: Status,
+        /// HP is counted in ticks, the smallest amounts that the pack's decimals allow.
+        TICKS: i64,
+        MAX_TICKS: i64,
+        HP: f64,
+        MAX_HP: f64,
+        NAME: i64,
+        TEAM: Team,
+        MOVES: i64,
+        /// The round in which it last came onto the field during the turns.
+        LATE_IN: i64,
+        /// What it chose at the start of the round, in a pack where units do.
+        INTENDED_MOVE: Move,
+        INTENDED_TARGET: Unit,
+        /// How many of the choices that the scenario fixes for it are still to come.
+        PLAYS_LEFT: i64,
+        /// The rest are caches: the last results of formulas, while those cannot have changed.
+        KNOWN_MOVE: Move,
+        KNOWN_TARGET: Unit,
+        KNOWN_TARGET_FOR: Move,
+        ALLIES: Units,
+    }
+}
+
+impl Whole {
+    fields! { Whole from Unit::HOLDER_WORDS, until WORDS;
+        PHASE: Phase,
+        ROUND: i64,
+        TURNS: i64,
+        /// The place in the order of the next unit to act.
+        CURSOR: i64,
+        ORDER_LENGTH: i64,
+        /// Whether the order will do for the next round too.
+        ORDER_HOLDS: bool,
+        /// The teams that have a living unit.
+        TEAMS_LEFT: i64,
+        FIELDED: i64,
+        /// Whether a reserve may be due to come in.
+        HAS_VACANCY: bool,
+        /// How many effects have a duration.
+        TIMED_EFFECTS: i64,
+        /// Whether any unit has its allies cached.
+        HAS_ALLY_LISTS: bool,
+    }
+}
+
+const _: () = assert!(Whole::WORDS <= Unit::WORDS);
+
+impl Team {
+    fields! { Team from 0, until WORDS;
+        LIVING: i64,
+        FIELDED: i64,
+        /// Caches.
+        ENEMIES: Units,
+        PARTY: Units,
+    }
+}
+
+impl Move {
+    fields! { Move from 0, until WORDS;
+        NAME: Key<MOVES>,
+        ATTACK_TYPE: Key<TYPES>,
+    }
+
+    pub const fn stat(index: usize) -> Field<Self, f64> {
+        Field::at(Self::WORDS + index)
+    }
+}
+
+impl Effect {
+    fields! { Effect from 0, until WORDS;
+        HOLDER: Unit,
+        /// 0 while the effect is absent.
+        STACKS: i64,
+        ROUNDS_LEFT: i64,
+        /// The unit that added it.
+        SOURCE: Unit,
+        NEXT: Effect,
+    }
+
+    /// The rounds left to an effect with no duration.
+    pub const FOREVER: i64 = i64::MAX;
+
+    pub const fn number(index: usize) -> Field<Self, f64> {
+        Field::at(Self::WORDS + index)
+    }
+}
+
+impl Hit {
+    fields! { Hit from 0, until WORDS;
+        ATTACKER: Unit,
+        TARGET: Unit,
+        MOVE: Move,
+        AMOUNT: f64,
+        LOST: f64,
+        IS_STRIKE: bool,
+    }
+}
+
+/// Where the parts of a unit's record start that depend on the rules.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    /// A word for each effect: whether it is present.
+    pub has_effect: usize,
+    /// For each effect, the start of its record.
+    pub effects: Vec<usize>,
+    /// The battle's record ends here.
+    pub holder_words: usize,
+    /// Each stat as scripts see it.
+    pub stats: usize,
+    /// Each stat before effects adjust it.
+    pub base_stats: usize,
+    /// For each type, the multiplier of attacks on the unit.
+    pub effectiveness: usize,
+    pub has_type: usize,
+    pub unit_words: usize,
+}
+
+impl Layout {
+    /// `numbers` has, for each effect, how many numbers of its own it keeps.
+    pub fn new(stats: usize, types: usize, numbers: &[usize]) -> Self {
+        let mut end = Unit::WORDS;
+        let mut take = |words: usize| {
+            end += words;
+            end - words
+        };
+        Self {
+            has_effect: take(numbers.len()),
+            effects: numbers.iter().map(|own| take(Effect::WORDS + own)).collect(),
+            holder_words: take(0),
+            stats: take(stats),
+            base_stats: take(stats),
+            effectiveness: take(types),
+            has_type: take(types),
+            unit_words: take(0),
+        }
+    }
+
+    #[inline]
+    pub fn effect(&self, holder: Unit, effect: Key<EFFECTS>) -> Effect {
+        Effect::at(holder.start() + self.effects[effect.0], effect.0)
+    }
+}

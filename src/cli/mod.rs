@@ -1,0 +1,39 @@
+//! The command line: one file for each command, and the only code that prints.
+
+mod output;
+mod run;
+mod scenario;
+mod sim;
+mod welcome;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use output::Failure;
+
+/// Enough for the interpreter never to have to borrow more.
+const STACK_BYTES: usize = 16 << 20;
+
+/// A rules engine and balance lab for turn-based games.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Sim(sim::Sim),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let result = stacker::grow(STACK_BYTES, || match Cli::parse().command {
+        None => welcome::print(),
+        Some(Command::Run(command)) => command.execute(),
+        Some(Command::Sim(command)) => command.execute(),
+    });
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,65 @@
+//! Results go to stdout, and messages to stderr. Neither panics when it cannot be written to.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::diagnostic::{Diagnostic, Error};
+
+pub(super) enum Failure {
+    Input(Error),
+    Output(io::Error),
+}
+
+pub(super) type Done = Result<(), Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let error = match self {
+            // The reader has what it wanted, as `head` does.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Output(error) => Error::new(format!("cannot write the output: {error}")),
+            Self::Input(error) => error,
+        };
+        diagnostics(error.diagnostics());
+        ExitCode::FAILURE
+    }
+}
+
+/// Whether stdout should get colour, which follows `NO_COLOR` and whether it is a terminal.
+pub(super) fn is_coloured() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+pub(super) fn print(text: &str) -> Done {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    Ok(stdout.flush()?)
+}
+
+/// One line of JSON. The controls that JSON allows in a string are escaped too.
+pub(super) fn json_line(value: &impl serde::Serialize) -> io::Result<String> {
+    let escape = |c: char| if crate::text::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    let text = serde_json::to_string(value)?;
+    Ok(if text.contains(crate::text::is_control) { text.chars().map(escape).collect() } else { text } + "\n")
+}
+
+pub(super) fn message(text: &str) {
+    // With stderr gone, there is nowhere left to say so.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| message(&(diagnostic.styled() + "\n")));
+}

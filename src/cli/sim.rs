@@ -1,0 +1,134 @@
+//! `turnwright sim`
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::output::{self, Done};
+use super::scenario::ScenarioFlags;
+use crate::report::{DIM, Line, render, summary_text};
+use crate::text::{count, plural};
+use crate::{BattleScenario, Progress, Simulation, Summary};
+
+/// A run shorter than this shows no progress bar.
+const BAR_DELAY: Duration = Duration::from_millis(400);
+const BAR_REFRESH: Duration = Duration::from_millis(100);
+/// The status of a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// Play many battles and report win rates, lengths and damage
+#[derive(Args)]
+#[command(after_help = "Example: turnwright sim poison --trials 1000000 --set params.venom_chance=0.5")]
+pub(super) struct Sim {
+    /// How many battles to play; with --error, the most to play [default: 100000]
+    #[arg(long, value_name = "N", value_parser = parse_trials)]
+    trials: Option<u64>,
+    /// Play until each win rate is known to within this, as in 0.1% or 0.001
+    #[arg(long, value_name = "MARGIN", value_parser = parse_margin)]
+    error: Option<f64>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+}
+
+fn parse_trials(text: &str) -> Result<u64, &'static str> {
+    let number = text
+        .replace('_', "")
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.fract() == 0.0 && (1.0..=1e15).contains(number));
+    number.map(|number| number as u64).ok_or("give a whole number from 1 to 1e15, as in 1000000, 1_000_000 or 1e6")
+}
+
+fn parse_margin(text: &str) -> Result<f64, &'static str> {
+    let margin = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse(),
+    };
+    margin
+        .ok()
+        .filter(|&margin| margin > 0.0 && margin < 1.0)
+        .ok_or("give a margin above 0 and below 100%, as in 0.1% or 0.001")
+}
+
+impl Sim {
+    pub fn execute(&self) -> Done {
+        let progress = stop_on_interrupt();
+        let scenario = self.scenario.load()?;
+        output::diagnostics(scenario.fallbacks());
+        let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.threads };
+        let began = Instant::now();
+        let summary = with_progress_bar(&progress, || simulation.run_with(&scenario, &progress));
+        let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());
+        if self.scenario.json {
+            output::print(&output::json_line(&summary)?)?;
+        } else {
+            let sample = summary.teams.iter().find_map(|team| team.sample_trial).unwrap_or(1);
+            let hint = [Line::default(), Line::styled(DIM, "Watch a sample: ") + self.scenario.replay_command(sample)];
+            output::print(
+                &(summary_text(&summary, output::is_coloured()) + render(&hint, output::is_coloured()).as_str()),
+            )?;
+        }
+        if self.error.is_some_and(|margin| summary.margin() > margin) && !summary.partial {
+            output::message("note: --trials ran out before the intervals were as narrow as --error asks");
+        }
+        output::message(&timing(&summary, elapsed, simulation.thread_count(), &scenario));
+        Ok(())
+    }
+}
+
+/// The first Ctrl-C stops the run, which prints what it has. A second ends the process.
+fn stop_on_interrupt() -> Arc<Progress> {
+    let progress = Arc::new(Progress::default());
+    let shared = Arc::clone(&progress);
+    // If no handler can be set, Ctrl-C ends the process as usual.
+    let _ =
+        ctrlc::set_handler(move || if shared.is_stopped() { std::process::exit(INTERRUPTED) } else { shared.stop() });
+    progress
+}
+
+/// Draws on stderr while `work` runs, if that is a terminal.
+fn with_progress_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (running, finished) = mpsc::channel::<()>();
+    let draw = move || {
+        let is_running = |wait| finished.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+        if !is_running(BAR_DELAY) {
+            return;
+        }
+        let template = "{wide_bar} {human_pos} of {human_len} battles, {eta} left (Ctrl-C stops)";
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done());
+        bar.reset_eta();
+        while is_running(BAR_REFRESH) {
+            bar.set_length(progress.planned());
+            bar.set_position(progress.done());
+        }
+        bar.finish_and_clear();
+    };
+    std::thread::scope(|scope| {
+        // Without a thread to spare, the run goes on with no bar.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, draw);
+        let result = work();
+        drop(running);
+        result
+    })
+}
+
+fn timing(summary: &Summary, elapsed: Duration, threads: usize, scenario: &BattleScenario) -> String {
+    let rules = match scenario.encounter.rules.is_compiled() {
+        true => "compiled rules",
+        false if scenario.fallbacks().is_empty() => "interpreted rules",
+        false => "rules that are not all compiled",
+    };
+    let (seconds, threads) = (elapsed.as_secs_f64(), plural((threads as u64).min(summary.trials), "thread"));
+    let rate = count((summary.trials as f64 / seconds) as u64);
+    format!(
+        "{DIM}{} in {seconds:.2} s ({rate} a second) on {threads}, with {rules}{DIM:#}",
+        plural(summary.trials, "battle")
+    )
+}

@@ -1,0 +1,200 @@
+//! Data as users wrote it: a tree in which every value knows its place in a file.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use crate::diagnostic::{Error, Result};
+use crate::source::{Located, Span};
+use crate::text::{self, suggest};
+
+/// The newest version of the scenario and pack formats that this build reads.
+pub(crate) const FORMAT: u64 = 1;
+const MAX_NAME_LENGTH: usize = 100;
+
+pub(crate) type Name = Located<String>;
+pub(crate) type Entry = (Name, Node);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    /// `None`: as if the field had been left out.
+    Absent,
+    Number(f64),
+    /// A string, or a bare word.
+    Text(String),
+    List(Vec<Node>),
+    /// A struct or a map. `label` is the word before a struct's bracket.
+    Record {
+        label: Option<String>,
+        entries: Vec<Entry>,
+    },
+}
+
+impl Node {
+    /// A record, unless a key is repeated.
+    pub fn record(span: Span, label: Option<String>, entries: Vec<Entry>) -> Result<Self> {
+        let mut seen = HashMap::new();
+        for (key, _) in &entries {
+            if let Some(first) = seen.insert(&key.value, &key.span) {
+                return Err(given_twice(key, first));
+            }
+        }
+        Ok(Self { span, value: Value::Record { label, entries } })
+    }
+
+    pub fn located<T>(&self, value: T) -> Located<T> {
+        Located { value, span: self.span.clone() }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let found = match &self.value {
+            Value::Absent => "nothing".to_owned(),
+            Value::Number(_) => "a number".to_owned(),
+            Value::Text(text) => format!("the text `{text}`"),
+            Value::List(_) => "a list".to_owned(),
+            Value::Record { .. } => "a set of fields".to_owned(),
+        };
+        self.span.error(format!("expected {what}, found {found}"))
+    }
+
+    pub fn number(&self) -> Result<Located<f64>> {
+        match &self.value {
+            Value::Number(number) => Ok(self.located(*number)),
+            Value::Text(text) if text.trim().parse::<f64>().is_ok_and(f64::is_finite) => {
+                Err(self.expected("a number").help("remove the quotes"))
+            }
+            _ => Err(self.expected("a number").help("write it like 12 or 0.5")),
+        }
+    }
+
+    /// A whole number, written with or without a decimal point.
+    pub fn whole(&self, what: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
+        let number = self.number()?.value;
+        let exact = self.span.text().replace('_', "").parse::<u64>().ok();
+        let rounded = (number.fract() == 0.0 && (0.0..=9e15).contains(&number)).then_some(number as u64);
+        exact.or(rounded).filter(|whole| allowed.contains(whole)).ok_or_else(|| {
+            let (low, high) = (allowed.start(), text::count(*allowed.end()));
+            self.span.error(format!("`{what}` must be a whole number from {low} to {high}"))
+        })
+    }
+
+    pub fn text(&self) -> Result<Located<String>> {
+        match &self.value {
+            Value::Text(text) => Ok(self.located(text.clone())),
+            _ => Err(self.expected("text").help("put it in double quotes")),
+        }
+    }
+
+    /// Text that names something: trimmed, not empty and not too long to print.
+    pub fn name(&self) -> Result<Name> {
+        let name = self.text()?.value.trim().to_owned();
+        if name.is_empty() || name.chars().count() > MAX_NAME_LENGTH {
+            return Err(self.span.error(format!("a name must have from 1 to {MAX_NAME_LENGTH} characters")));
+        }
+        Ok(self.located(name))
+    }
+
+    /// A list of names, or one name alone.
+    pub fn names(&self) -> Result<Vec<Name>> {
+        self.one_or_many().iter().map(Self::name).collect()
+    }
+
+    pub fn one_or_many(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The value paired with the word that was written.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let word = self.name()?.value;
+        let chosen = choices.iter().find(|(name, _)| text::same_name(name, &word));
+        chosen.map(|(_, value)| *value).ok_or_else(|| {
+            let known = choices.iter().map(|(name, _)| *name);
+            self.span.error(format!("`{word}` is not allowed here")).help(suggest(&word, known))
+        })
+    }
+
+    pub fn list(&self) -> Result<&[Node]> {
+        match &self.value {
+            Value::List(items) => Ok(items),
+            _ => Err(self.expected("a list").help("write it in square brackets: [a, b]")),
+        }
+    }
+
+    /// The entries of a record that may have any keys.
+    pub fn entries(&self) -> Result<impl Iterator<Item = &Entry> + Clone> {
+        match &self.value {
+            Value::Record { entries, .. } => {
+                Ok(entries.iter().filter(|(_, node)| !matches!(node.value, Value::Absent)))
+            }
+            _ => Err(self.expected("a set of fields").help("write (field: value) or {\"name\": value}")),
+        }
+    }
+
+    /// The entries of a record that may have only the `known` keys.
+    pub fn fields(&self, known: &[&str]) -> Result<Fields<'_>> {
+        let entries: Vec<&Entry> = self.entries()?.collect();
+        match entries.iter().find(|(key, _)| !known.contains(&key.value.as_str())) {
+            Some((key, _)) => Err(unknown("field", key, known.iter().copied())),
+            None => Ok(Fields { span: &self.span, entries }),
+        }
+    }
+
+    /// The fields of a whole file, written as `Label(…)`, in a format that this build reads.
+    pub fn document(&self, label: &str, known: &[&str]) -> Result<Fields<'_>> {
+        // First, because a newer format may differ in anything else.
+        if let Some((_, format)) = self.entries()?.find(|(key, _)| key.value == "format") {
+            let version = format.whole("format", 1..=u32::MAX.into())?;
+            if version > FORMAT {
+                let message = format!("this file has format {version}, and this build reads up to {FORMAT}");
+                return Err(format.span.error(message).help("install a newer Turnwright"));
+            }
+        }
+        match &self.value {
+            Value::Record { label: Some(found), .. } if found != label => {
+                let start = self.span.source.token_at(self.span.range.start);
+                Err(start.error(format!("expected `{label}(…)`, found `{found}(…)`")))
+            }
+            _ => self.fields(&[known, &["format"]].concat()),
+        }
+    }
+}
+
+/// The fields of a record, all of them known.
+pub(crate) struct Fields<'a> {
+    span: &'a Span,
+    entries: Vec<&'a Entry>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.entries.iter().find(|(name, _)| name.value == key).map(|(_, node)| node)
+    }
+
+    /// Reads a field that may be left out.
+    pub fn optional<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn required(&self, key: &str, example: &str) -> Result<&'a Node> {
+        let missing = || self.span.error(format!("`{key}` is missing")).help(format!("add `{key}: {example}`"));
+        self.get(key).ok_or_else(missing)
+    }
+}
+
+/// The error for a name that is none of the `known` ones.
+pub(crate) fn unknown<'a>(noun: &str, name: &Name, known: impl IntoIterator<Item = &'a str>) -> Error {
+    name.span.error(format!("unknown {noun} `{}`", name.value)).help(suggest(&name.value, known))
+}
+
+pub(crate) fn given_twice(name: &Name, first: &Span) -> Error {
+    let message = format!("`{}` is given twice", name.value);
+    name.span.error(message).also(first, "first given here").help("remove or rename one of them")
+}

@@ -1,0 +1,91 @@
+//! Packs, their requirements, and the order they load in.
+
+use semver::{Version, VersionReq};
+
+use super::folder::{Files, MANIFEST, SearchPath};
+use super::node::{Fields, Name, Node};
+use super::ron;
+use crate::diagnostic::Result;
+use crate::source::Located;
+
+const MANIFEST_FIELDS: [&str; 9] =
+    ["version", "description", "requires", "offers", "stats", "move_stats", "params", "hp_decimals", "choose_at"];
+const MAX_REQUIREMENT_DEPTH: usize = 200;
+
+pub(crate) struct Pack {
+    pub name: String,
+    pub version: Located<Version>,
+    /// Functions that later packs may call and replace.
+    pub offers: Vec<Name>,
+    pub files: Files,
+    requires: Vec<(Name, Located<VersionReq>)>,
+    manifest: Node,
+}
+
+impl Pack {
+    fn read(name: &Name, search: &SearchPath) -> Result<Self> {
+        let mut files = search.read(name)?;
+        let missing = || name.span.error(format!("the pack `{}` has no {MANIFEST}", name.value));
+        let manifest = ron::parse(&files.remove(MANIFEST).ok_or_else(missing)?)?;
+        let fields = manifest.document("Pack", &MANIFEST_FIELDS)?;
+        let version = fields.required("version", "\"1.0.0\"")?;
+        let version = parsed(version, "a version", "write three numbers in quotes, as in \"1.0.0\"")?;
+        fields.optional("description", Node::text)?;
+        let offers = fields.optional("offers", Node::names)?.unwrap_or_default();
+        let mut requires = Vec::new();
+        for (name, range) in fields.optional("requires", Node::entries)?.into_iter().flatten() {
+            let range = parsed(range, "a range of versions", "write \"*\", \"^1.2\" or \">=1.0, <3\"")?;
+            requires.push((name.clone(), range));
+        }
+        Ok(Self { name: name.value.clone(), version, offers, files, requires, manifest })
+    }
+
+    pub fn manifest(&self) -> Result<Fields<'_>> {
+        self.manifest.document("Pack", &MANIFEST_FIELDS)
+    }
+}
+
+fn parsed<T: std::str::FromStr>(node: &Node, what: &str, help: &str) -> Result<Located<T>> {
+    let value = node.text().ok().and_then(|text| text.value.trim().parse().ok());
+    value.map(|value| node.located(value)).ok_or_else(|| node.span.error(format!("this is not {what}")).help(help))
+}
+
+/// Reads the named packs in order, each after its requirements, and each once.
+pub(crate) fn load_in_order(names: &[Name], search: &SearchPath) -> Result<Vec<Pack>> {
+    let mut loaded = Vec::new();
+    for name in names {
+        load(name, search, &mut Vec::new(), &mut loaded)?;
+    }
+    Ok(loaded)
+}
+
+/// Returns the pack's place in `loaded`. `waiting` holds the packs whose requirements led here.
+fn load(name: &Name, search: &SearchPath, waiting: &mut Vec<String>, loaded: &mut Vec<Pack>) -> Result<usize> {
+    if let Some(index) = loaded.iter().position(|pack| pack.name == name.value) {
+        return Ok(index);
+    }
+    if let Some(start) = waiting.iter().position(|other| *other == name.value) {
+        let circle = format!("{} → {}", waiting[start..].join(" → "), name.value);
+        let error = name.span.error(format!("circular requirement: {circle}"));
+        return Err(error.help("remove one of them, or move what they share into a pack that both require"));
+    }
+    if waiting.len() >= MAX_REQUIREMENT_DEPTH {
+        return Err(name.span.error(format!("requirements are nested more than {MAX_REQUIREMENT_DEPTH} deep")));
+    }
+    let pack = Pack::read(name, search)?;
+    waiting.push(pack.name.clone());
+    for (required, range) in &pack.requires {
+        let index = load(required, search, waiting, loaded)?;
+        let found = &loaded[index].version;
+        // Semver's `*` leaves out pre-releases, but to a modder it means any version.
+        if range.value != VersionReq::STAR && !range.value.matches(&found.value) {
+            let (name, required) = (&pack.name, &required.value);
+            let message = format!("`{name}` requires `{required}` {}, but its version is {}", range.value, found.value);
+            let error = range.span.error(message).also(&found.span, "the version that was found");
+            return Err(error.help("use a version that fits, or widen the range"));
+        }
+    }
+    waiting.pop();
+    loaded.push(pack);
+    Ok(loaded.len() - 1)
+}

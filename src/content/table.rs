@@ -1,0 +1,137 @@
+//! Named rows of named fields, which later packs patch field by field. Names ignore case.
+
+use std::collections::HashMap;
+
+use super::node::{Name, Node, given_twice, unknown};
+use crate::diagnostic::Result;
+
+/// Who set a value: a pack, by its place in the load order, or the scenario or command line.
+pub(crate) type Layer = Option<usize>;
+
+/// Items in the order of their first mention, under their first spelling.
+#[derive(Clone, Debug)]
+pub(crate) struct Named<T> {
+    items: Vec<(Name, T)>,
+    places: HashMap<String, usize>,
+}
+
+impl<T> Default for Named<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), places: HashMap::new() }
+    }
+}
+
+impl<T> Named<T> {
+    pub fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(&name.to_lowercase()).copied()
+    }
+
+    /// The place of a name that must exist.
+    pub fn find(&self, noun: &str, name: &Name) -> Result<usize> {
+        self.place(&name.value).ok_or_else(|| unknown(noun, name, self.names()))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.place(name).map(|place| &self.items[place].1)
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
+        self.place(name).map(|place| &mut self.items[place].1)
+    }
+
+    /// Returns the item that this one replaces.
+    pub fn insert(&mut self, name: &Name, item: T) -> Option<T> {
+        match self.get_mut(&name.value) {
+            Some(old) => Some(std::mem::replace(old, item)),
+            None => {
+                self.places.insert(name.value.to_lowercase(), self.items.len());
+                self.items.push((name.clone(), item));
+                None
+            }
+        }
+    }
+
+    /// Adds an item whose name must be new.
+    pub fn add(&mut self, name: &Name, item: T) -> Result<()> {
+        match self.place(&name.value) {
+            Some(first) => Err(given_twice(name, &self.items[first].0.span)),
+            None => Ok(drop(self.insert(name, item))),
+        }
+    }
+
+    pub fn entry(&mut self, name: &Name) -> &mut T
+    where
+        T: Default,
+    {
+        let place = self.place(&name.value).unwrap_or_else(|| {
+            self.insert(name, T::default());
+            self.items.len() - 1
+        });
+        &mut self.items[place].1
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.items.iter().map(|(name, _)| name.value.as_str())
+    }
+}
+
+impl<T> std::ops::Deref for Named<T> {
+    type Target = [(Name, T)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.items
+    }
+}
+
+/// A value, with the key and the layer that last set it.
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub key: Name,
+    pub node: Node,
+    pub layer: Layer,
+}
+
+pub(crate) type Row = Named<Field>;
+pub(crate) type Table = Named<Row>;
+
+impl Row {
+    pub fn read(record: &Node, layer: Layer) -> Result<Self> {
+        let mut row = Self::default();
+        for (key, node) in record.entries()? {
+            row.add(key, Field { key: key.clone(), node: node.clone(), layer })?;
+        }
+        Ok(row)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.iter().map(|(_, field)| field)
+    }
+
+    /// Reads a field that may be left out.
+    pub fn optional<T>(&self, key: &str, read: impl FnOnce(&Node) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(|field| read(&field.node)).transpose()
+    }
+
+    /// Lays `patch` over this row, and returns each field it replaces with its replacement.
+    pub fn patch<'a>(&mut self, patch: &'a Self) -> Vec<(Field, &'a Field)> {
+        patch.fields().filter_map(|field| Some((self.insert(&field.key, field.clone())?, field))).collect()
+    }
+
+    pub fn allow_only<'a>(&self, noun: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
+        let is_known = |key: &str| known.clone().any(|name| crate::text::same_name(name, key));
+        match self.fields().find(|field| !is_known(&field.key.value)) {
+            Some(field) => Err(unknown(noun, &field.key, known)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Table {
+    pub fn read_rows(record: &Node, layer: Layer) -> Result<Self> {
+        let mut table = Self::default();
+        for (name, fields) in record.entries()? {
+            table.add(name, Row::read(fields, layer)?)?;
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,196 @@
+//! Errors and warnings that quote the line they are about.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::Span;
+use crate::text::{is_control, printable};
+
+/// The result of anything that reads users' files or runs their scripts.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// One error or warning: what is wrong, where, and how to fix it.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    is_error: bool,
+    message: String,
+    span: Option<Span>,
+    related: Vec<(Span, String)>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+impl Diagnostic {
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the file and the line, counted from 1.
+    pub fn location(&self) -> Option<(&str, usize)> {
+        self.span.as_ref().map(|span| (span.source.name.as_str(), span.line()))
+    }
+
+    /// The text that `Display` gives, with terminal colours.
+    pub(crate) fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = if self.is_error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        if let Some(span) = &self.span {
+            group = group.element(quote(span, AnnotationKind::Primary, None));
+        }
+        for (span, label) in &self.related {
+            group = group.element(quote(span, AnnotationKind::Context, Some(label)));
+        }
+        group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))));
+        group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
+        renderer.render(&[group])
+    }
+
+    fn identity(&self) -> (Option<(&str, usize)>, &str) {
+        let place = self.span.as_ref().map(|span| (span.source.name.as_str(), span.range.start));
+        (place, &self.message)
+    }
+}
+
+/// Quotes the first line of a span.
+fn quote<'a>(
+    span: &'a Span,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    let line = span.whole_line();
+    // Byte for byte, so that the offsets still hold.
+    let mask = |c: char| if c != '\t' && is_control(c) { "?".repeat(c.len_utf8()) } else { c.into() };
+    let text: String = line.text().chars().map(mask).collect();
+    let range = span.range.start - line.range.start..span.range.end.min(line.range.end) - line.range.start;
+    Snippet::source(text)
+        .line_start(span.line())
+        .path(printable(&span.source.name))
+        .annotation(kind.span(range).label(label.map(printable)))
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+/// Why something could not be loaded or run: one or more [`Diagnostic`]s.
+#[derive(Clone, Debug)]
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+    trial: Option<u64>,
+}
+
+impl Error {
+    /// Each mistake that was found.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// If a simulation failed: the first trial that does.
+    pub fn trial(&self) -> Option<u64> {
+        self.trial
+    }
+
+    pub(crate) fn in_trial(self, trial: u64) -> Self {
+        Self { trial: Some(trial), ..self }
+    }
+
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        let (message, related, notes) = (message.into(), Vec::new(), Vec::new());
+        Self {
+            diagnostics: vec![Diagnostic { is_error: true, message, span: None, related, notes, help: None }],
+            trial: None,
+        }
+    }
+
+    fn each(mut self, change: impl FnMut(&mut Diagnostic)) -> Self {
+        self.diagnostics.iter_mut().for_each(change);
+        self
+    }
+
+    pub(crate) fn at(self, span: &Span) -> Self {
+        self.each(|diagnostic| diagnostic.span = Some(span.clone()))
+    }
+
+    /// Quotes a second place that bears on the mistake.
+    pub(crate) fn also(self, span: &Span, label: &str) -> Self {
+        self.each(|diagnostic| diagnostic.related.push((span.clone(), label.to_owned())))
+    }
+
+    pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
+        self.each(|diagnostic| diagnostic.notes.push(note.as_ref().to_owned()))
+    }
+
+    pub(crate) fn help(self, help: impl AsRef<str>) -> Self {
+        self.each(|diagnostic| diagnostic.help = Some(help.as_ref().to_owned()))
+    }
+
+    pub(crate) fn help_if(self, help: Option<impl AsRef<str>>) -> Self {
+        match help {
+            Some(help) => self.help(help),
+            None => self,
+        }
+    }
+
+    pub(crate) fn into_warnings(self) -> Vec<Diagnostic> {
+        self.each(|diagnostic| diagnostic.is_error = false).diagnostics
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Collects errors and warnings, so that one run reports them all.
+#[derive(Default)]
+pub(crate) struct Problems {
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Problems {
+    pub fn error(&mut self, error: Error) {
+        self.errors.extend(error.diagnostics);
+    }
+
+    pub fn warn(&mut self, warning: Error) {
+        self.warnings.extend(warning.into_warnings());
+    }
+
+    /// Keeps the error, if there is one, for later.
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.error(error)).ok()
+    }
+
+    /// Fails with every error so far.
+    pub fn check(&mut self) -> Result<()> {
+        if self.errors.is_empty() { Ok(()) } else { Err(self.failure()) }
+    }
+
+    /// Every error so far, when there is known to be one.
+    pub fn failure(&mut self) -> Error {
+        Error { diagnostics: in_order(std::mem::take(&mut self.errors)), trial: None }
+    }
+
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        in_order(self.warnings)
+    }
+}
+
+/// Sorts by file and place, and drops repeats.
+fn in_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort_by(|a, b| a.identity().cmp(&b.identity()));
+    diagnostics.dedup_by(|a, b| a.identity() == b.identity());
+    diagnostics
+}

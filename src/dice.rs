@@ -1,0 +1,101 @@
+//! The host's only source of chance.
+//!
+//! Every draw takes exactly one number from the stream, and a larger number gives a larger
+//! result. Stored seeds depend on all of this: the tests pin it.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+/// The dice of one trial.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Dice {
+    stream: Xoshiro256PlusPlus,
+}
+
+impl Dice {
+    /// The dice for one trial of a seed, independent of every other trial.
+    #[inline]
+    pub fn new(seed: u64, trial: u64) -> Self {
+        let key = scramble(scramble(seed).wrapping_add(trial));
+        Self { stream: Xoshiro256PlusPlus::seed_from_u64(key) }
+    }
+
+    /// A number from 0 up to, but not including, 1.
+    #[inline]
+    fn fraction(&mut self) -> f64 {
+        (self.stream.next_u64() >> 11) as i64 as f64 / (1u64 << 53) as f64
+    }
+
+    #[inline]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.fraction() < probability
+    }
+
+    /// One of `0..sides`.
+    #[inline]
+    pub fn roll(&mut self, sides: u64) -> u64 {
+        ((u128::from(self.stream.next_u64()) * u128::from(sides)) >> 64) as u64
+    }
+
+    /// The best of `times` rolls of `0..sides`, by inverting P(result < k) = (k / sides)^times.
+    pub fn roll_best(&mut self, sides: u64, times: f64) -> u64 {
+        let best = libm::exp(libm::log(self.fraction()) / times);
+        ((best * sides as f64) as u64).min(sides - 1)
+    }
+
+    #[inline]
+    pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.fraction()
+    }
+}
+
+/// SplitMix64's output function: neighbouring inputs give unrelated outputs.
+#[inline]
+fn scramble(value: u64) -> u64 {
+    let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    value ^ (value >> 31)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DRAWS: u64 = 100_000;
+
+    /// How often the first draw of a trial satisfies `event`.
+    fn frequency(event: impl Fn(&mut Dice) -> bool) -> f64 {
+        (1..=DRAWS).filter(|&trial| event(&mut Dice::new(7, trial))).count() as f64 / DRAWS as f64
+    }
+
+    /// The expected values come from a separate implementation of SplitMix64 and xoshiro256++.
+    #[test]
+    fn streams_are_pinned() {
+        let mut dice = Dice::new(1, 1);
+        assert_eq!(dice.stream.next_u64(), 15_214_791_934_562_887_077);
+        assert_eq!(dice.roll(1000), 854);
+        assert_eq!(dice.uniform(0.0, 1.0), 0.7049295157300793);
+        assert_eq!(dice.roll_best(1000, 2.5), 888);
+        assert_eq!(Dice::new(u64::MAX, 1_000_000).stream.next_u64(), 17_515_142_840_757_338_826);
+    }
+
+    #[test]
+    fn certain_outcomes_still_draw() {
+        let (mut certain, mut rolled) = (Dice::new(1, 1), Dice::new(1, 1));
+        assert!(certain.chance(1.0));
+        assert!(!certain.chance(0.0));
+        rolled.roll(6);
+        rolled.roll(1);
+        assert_eq!(certain, rolled);
+    }
+
+    #[test]
+    fn draws_follow_their_distributions() {
+        assert!((frequency(|dice| dice.chance(0.3)) - 0.3).abs() < 0.006);
+        for face in 0..6 {
+            assert!((frequency(|dice| dice.roll(6) == face) - 1.0 / 6.0).abs() < 0.006);
+            let at_most = ((face + 1) as f64 / 6.0).powf(2.5);
+            assert!((frequency(|dice| dice.roll_best(6, 2.5) <= face) - at_most).abs() < 0.006);
+        }
+    }
+}

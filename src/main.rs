@@ -1,0 +1,5 @@
+//! The `turnwright` command.
+
+fn main() -> std::process::ExitCode {
+    turnwright::cli::main()
+}

@@ -1,0 +1,72 @@
+//! Results as text for people. The JSON is the results' own `Serialize`.
+
+mod log;
+mod sim;
+mod table;
+
+use anstyle::{AnsiColor, Style};
+pub(crate) use log::Narrator;
+pub(crate) use sim::summary_text;
+pub(crate) use table::table;
+
+use crate::text::printable;
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+const GOOD: Style = AnsiColor::Green.on_default();
+const WARY: Style = AnsiColor::Yellow.on_default();
+const BAD: Style = AnsiColor::Red.on_default();
+
+/// A colour for each team, starting again after the last.
+fn team_style(index: usize) -> Style {
+    use AnsiColor::{Blue, Cyan, Green, Magenta, Yellow};
+    [Cyan, Magenta, Yellow, Blue, Green][index % 5].on_default().bold()
+}
+
+/// Text in styles. Control characters are spelt out as they go in, so users' text stays text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Line(Vec<(Style, String)>);
+
+impl Line {
+    pub fn styled(style: Style, text: impl AsRef<str>) -> Self {
+        Self(vec![(style, printable(text.as_ref()).into_owned())])
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.iter().map(|(_, text)| unicode_width::UnicodeWidthStr::width(text.as_str())).sum()
+    }
+
+    /// Adds spaces up to a column, and at least `gap` of them.
+    fn padded(self, column: usize, gap: usize) -> Self {
+        let spaces = column.saturating_sub(self.width()).max(gap);
+        self + " ".repeat(spaces)
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Line {
+    fn from(text: T) -> Self {
+        Self::styled(Style::new(), text)
+    }
+}
+
+impl<T: Into<Line>> std::ops::Add<T> for Line {
+    type Output = Self;
+
+    fn add(mut self, more: T) -> Self {
+        self.0.extend(more.into().0);
+        self
+    }
+}
+
+/// Joins lines, each with a line end, with or without terminal colours.
+pub(crate) fn render(lines: &[Line], coloured: bool) -> String {
+    let mut text = String::new();
+    for line in lines {
+        for (style, part) in &line.0 {
+            text += &if coloured && !style.is_plain() { format!("{style}{part}{style:#}") } else { part.clone() };
+        }
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+    }
+    text
+}

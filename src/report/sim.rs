@@ -1,0 +1,138 @@
+//! A simulation's result, as tables and charts.
+
+use super::table::table;
+use super::{BOLD, DIM, Line, WARY, render, team_style};
+use crate::balance::{Summary, UnitSummary};
+use crate::stats::{Distribution, wilson};
+use crate::text::{count, number, plural};
+
+const BAR_WIDTH: f64 = 20.0;
+
+/// The report that `turnwright sim` prints, without colour.
+impl std::fmt::Display for Summary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&summary_text(self, false))
+    }
+}
+
+pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
+    let mut heading = Line::styled(BOLD, plural(summary.trials, "battle"));
+    if summary.partial {
+        heading = heading + Line::styled(WARY, ", stopped early (partial)");
+    }
+    heading = heading + Line::styled(DIM, format!("  seed {}, rules {}", summary.seed, summary.rules_hash));
+    let sections = [vec![heading], outcomes(summary), length(&summary.rounds), spreads(summary)];
+    render(&sections.join(&Line::default()), coloured)
+}
+
+fn headings(names: &[&str]) -> Vec<Line> {
+    names.iter().map(|name| Line::styled(DIM, name)).collect()
+}
+
+/// With two decimals, or as many as keep a rare outcome from reading as 0% or 100%.
+fn percent(rate: f64) -> String {
+    let rarity = rate.min(1.0 - rate) * 100.0;
+    let decimals = (2..8).find(|&decimals| rarity == 0.0 || rarity >= 10f64.powi(-decimals)).unwrap_or(8);
+    format!("{:.*}%", decimals as usize, rate * 100.0)
+}
+
+fn interval([low, high]: [f64; 2]) -> String {
+    format!("{} – {}", percent(low).trim_end_matches('%'), percent(high))
+}
+
+/// To three or four significant digits.
+fn figure(value: f64) -> String {
+    number(
+        value,
+        [100.0, 10.0, 0.1, 0.01].iter().filter(|&&limit| value.abs() < limit).count()
+            + usize::from(value.abs() < 1000.0),
+    )
+}
+
+fn bar(share: f64) -> String {
+    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * BAR_WIDTH * 8.0).round() as usize).max(usize::from(share > 0.0));
+    "█".repeat(eighths / 8) + PARTS[eighths % 8]
+}
+
+fn outcomes(summary: &Summary) -> Vec<Line> {
+    let teams = summary.teams.iter().enumerate().map(|(index, team)| {
+        (Line::styled(team_style(index), &team.name) + " wins", team_style(index), team.wins, team.sample_trial)
+    });
+    let others = [("Draw", summary.draws, summary.draw_trial), ("Timeout", summary.timeouts, summary.timeout_trial)];
+    let rows = teams.chain(others.map(|(name, battles, trial)| (name.into(), DIM, battles, trial))).map(
+        |(name, style, battles, trial)| {
+            let rate = battles as f64 / summary.trials as f64;
+            vec![
+                name,
+                Line::styled(BOLD, percent(rate)),
+                interval(wilson(battles, summary.trials)).into(),
+                count(battles).into(),
+                trial.map(|trial| format!("--trial {trial}")).unwrap_or_default().into(),
+                Line::styled(style, bar(rate)),
+            ]
+        },
+    );
+    table(
+        "<>>><<",
+        [headings(&["", "rate", "95% interval", "battles", "sample", ""])].into_iter().chain(rows).collect(),
+    )
+}
+
+fn length(rounds: &Distribution) -> Vec<Line> {
+    let tallest = rounds.histogram.iter().map(|bar| bar.count).max().unwrap_or(1) as f64;
+    let rows = rounds.histogram.iter().map(|column| {
+        let last = column.high - 1.0;
+        let label = if column.low == last { column.low.to_string() } else { format!("{}–{last}", column.low) };
+        let share = percent(column.count as f64 / rounds.count as f64);
+        vec![Line::default(), label.into(), share.into(), bar(column.count as f64 / tallest).into()]
+    });
+    [vec![Line::styled(BOLD, "Length in rounds")], table("<>><", rows.collect())].concat()
+}
+
+fn sparkline(distribution: &Distribution) -> Line {
+    const HEIGHTS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let tallest = distribution.histogram.iter().map(|bar| bar.count).max().unwrap_or(1) as f64;
+    let bars: String =
+        distribution.histogram.iter().map(|bar| HEIGHTS[(bar.count as f64 / tallest * 8.0).ceil() as usize]).collect();
+    Line::styled(DIM, figure(distribution.min) + " ")
+        + bars
+        + Line::styled(DIM, format!(" {}", figure(distribution.max)))
+}
+
+fn spread(name: &str, distribution: &Distribution) -> Vec<Line> {
+    let Distribution { mean, variance, percentiles, .. } = distribution;
+    let figures =
+        [*mean, *variance, percentiles.p5, percentiles.p50, percentiles.p95].map(|value| figure(value).into());
+    [format!("  {name}").into()].into_iter().chain(figures).chain([sparkline(distribution)]).collect()
+}
+
+fn spreads(summary: &Summary) -> Vec<Line> {
+    let mut rows = vec![headings(&["", "mean", "variance", "p5", "p50", "p95", "min, histogram, max"])];
+    rows.extend([
+        vec![Line::styled(BOLD, "Battle")],
+        spread("rounds", &summary.rounds),
+        spread("turns", &summary.turns),
+    ]);
+    for unit in &summary.units {
+        rows.push(vec![unit_heading(summary, unit)]);
+        let quantities = [
+            ("damage per hit", unit.damage_per_hit.as_ref()),
+            ("damage per battle", Some(&unit.damage_per_battle)),
+            ("HP if it survives", unit.hp_left.as_ref()),
+            ("round of defeat", unit.time_to_defeat.as_ref()),
+        ];
+        rows.extend(quantities.into_iter().filter_map(|(name, distribution)| Some(spread(name, distribution?))));
+    }
+    table("<>>>>><", rows)
+}
+
+fn unit_heading(summary: &Summary, unit: &UnitSummary) -> Line {
+    let style = summary.teams.iter().position(|team| team.name == unit.team).map_or(BOLD, team_style);
+    let team = if unit.team == unit.name { String::new() } else { format!(" ({})", unit.team) };
+    let survives = format!(" survives {}", percent(unit.survival.distribution.mean));
+    Line::styled(style, &unit.name)
+        + team
+        + survives
+        + Line::styled(DIM, format!("  {}", interval(unit.survival.interval)))
+}

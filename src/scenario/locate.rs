@@ -1,0 +1,45 @@
+//! Finds a scenario: a file, or one that ships in the binary.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use include_dir::{Dir, include_dir};
+
+use crate::diagnostic::{Error, Result};
+use crate::source::Source;
+use crate::text::nearest;
+
+static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+
+/// The name and the text of each shipped scenario.
+pub(crate) fn shipped() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SHIPPED.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".ron")?, file.contents_utf8()?)))
+}
+
+/// Reads a scenario, and gives the folder from which to look for its packs.
+///
+/// A bare name means `NAME.ron`, then `scenarios/NAME.ron`, then the shipped one.
+pub(super) fn read(path: &Path) -> Result<(Arc<Source>, PathBuf)> {
+    let bare = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
+    let guesses = bare
+        .into_iter()
+        .flat_map(|name| [PathBuf::from(format!("{name}.ron")), Path::new("scenarios").join(format!("{name}.ron"))]);
+    let mut candidates = [path.to_owned()].into_iter().chain(guesses);
+    if let Some(file) = candidates.find(|candidate| candidate.exists() && !candidate.is_dir()) {
+        return Ok((Source::read(&file)?, file.parent().unwrap_or(Path::new("")).to_owned()));
+    }
+    if let Some((name, text)) = shipped().find(|(name, _)| bare == Some(name)) {
+        return Ok((Source::decode(format!("built-in/{name}.ron"), text.as_bytes())?, PathBuf::new()));
+    }
+    if path.is_dir() {
+        return Err(Error::new(format!("{} is a folder", path.display())).help("name one scenario file in it"));
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let help = match nearest(&stem, shipped().map(|(name, _)| name)) {
+        Some(name) => format!("did you mean the shipped scenario `{name}`?"),
+        None => {
+            "give the path of a .ron file, or the name of a shipped scenario: `turnwright` alone lists them".to_owned()
+        }
+    };
+    Err(Error::new(format!("there is no scenario {}", path.display())).help(help))
+}

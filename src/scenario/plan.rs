@@ -1,0 +1,83 @@
+//! Reads `Battle(…)`, as far as that needs no rules.
+
+use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TeamPlan};
+use crate::content::node::{Name, Node};
+use crate::content::table::{Named, Row};
+use crate::diagnostic::Result;
+use crate::text::count;
+
+const FIELDS: [&str; 7] = ["rules", "seed", "max_rounds", "teams", "units", "effects", "dice"];
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_MAX_ROUNDS: u64 = 10_000;
+
+pub(crate) struct Written {
+    pub packs: Vec<Name>,
+    pub seed: u64,
+    pub battle: BattlePlan,
+}
+
+pub(crate) fn read(document: &Node) -> Result<Written> {
+    let fields = document.document("Battle", &FIELDS)?;
+    let rules = fields.required("rules", "[\"a_pack\"]")?;
+    let packs = rules.names()?;
+    if packs.is_empty() {
+        return Err(rules.span.error("a battle needs at least one pack").help("list the packs that hold its rules"));
+    }
+    let (list, teams): (_, Result<Vec<TeamPlan>>) = match (fields.get("teams"), fields.get("units")) {
+        (Some(teams), Some(units)) => {
+            let error =
+                units.span.error("a battle has `teams` or `units`, not both").also(&teams.span, "`teams` is here");
+            return Err(error.help("move the units into a team"));
+        }
+        (None, Some(units)) => (units, units.list()?.iter().map(lone_unit).collect()),
+        _ => {
+            let teams = fields.required("teams", "[(name: \"Red\", units: […]), …]")?;
+            (teams, teams.list()?.iter().map(team).collect())
+        }
+    };
+    let teams = teams?;
+    if teams.len() < 2 {
+        return Err(list.span.error("a battle needs at least two sides").help("add an opponent"));
+    }
+    if let Some((extra, _)) = teams.iter().flat_map(|team| &team.units).nth(MAX_UNITS) {
+        return Err(extra.span.error(format!("a battle may have at most {} units", count(MAX_UNITS as u64))));
+    }
+    let mut names = Named::default();
+    teams.iter().try_for_each(|team| names.add(&team.name, ()))?;
+    let seed = fields.optional("seed", |node| node.whole("seed", 0..=u64::MAX))?.unwrap_or(DEFAULT_SEED);
+    let max_rounds =
+        fields.optional("max_rounds", |node| node.whole("max_rounds", 1..=MAX_ROUNDS))?.unwrap_or(DEFAULT_MAX_ROUNDS);
+    let battle =
+        BattlePlan { teams, max_rounds, effects: fields.get("effects").cloned(), dice: fields.get("dice").cloned() };
+    Ok(Written { packs, seed, battle })
+}
+
+fn team(node: &Node) -> Result<TeamPlan> {
+    let fields = node.fields(&["name", "active", "units"])?;
+    let list = fields.required("units", "[(name: \"A\", …)]")?;
+    let units: Vec<_> = list.list()?.iter().map(unit).collect::<Result<_>>()?;
+    if units.is_empty() {
+        return Err(list.span.error("a team needs at least one unit").help("add a unit, or remove the team"));
+    }
+    let active = fields.optional("active", |node| node.whole("active", 1..=MAX_UNITS as u64))?;
+    Ok(TeamPlan {
+        name: fields.required("name", "\"Red\"")?.name()?,
+        active: active.map_or(units.len(), |active| active as usize),
+        units,
+    })
+}
+
+fn lone_unit(node: &Node) -> Result<TeamPlan> {
+    let (name, row) = unit(node)?;
+    Ok(TeamPlan { name: name.clone(), active: 1, units: vec![(name, row)] })
+}
+
+/// A unit with no name takes that of its template.
+fn unit(node: &Node) -> Result<(Name, Row)> {
+    let row = Row::read(node, None)?;
+    let name = row
+        .get("name")
+        .or(row.get("from"))
+        .ok_or_else(|| node.span.error("this unit has no `name`").help("add `name: \"A\"`"))?;
+    Ok((name.node.name()?, row))
+}

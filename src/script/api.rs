@@ -1,0 +1,384 @@
+//! The table of what scripts may call.
+//!
+//! A game declares each function and property here once. The interpreter's bindings, the
+//! compiler's, and the checks at load are all derived from the declarations.
+
+use std::collections::HashMap;
+
+use super::ir::Op;
+use super::machine::Machine;
+use super::runtime::{Flow, Runtime};
+use crate::text::suggest;
+
+/// The most arguments that a hook or a host function takes, counting `this`.
+pub(crate) const MAX_ARGS: usize = 4;
+
+/// Arguments as they cross between scripts and the host: one word each, the unused ones 0.
+pub(crate) type Args = [u64; MAX_ARGS];
+
+/// The one signature of host functions and compiled hooks.
+pub(crate) type Code<C> = extern "C" fn(&mut C, u64, u64, u64, u64) -> u64;
+
+/// A kind of thing that scripts hold by handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kind {
+    pub noun: &'static str,
+    /// A variant other than 0 has properties of its own, on top of those of variant 0.
+    pub variant: u32,
+}
+
+impl Kind {
+    pub const fn new(noun: &'static str) -> Self {
+        Self { noun, variant: 0 }
+    }
+
+    pub fn is_a(self, other: Self) -> bool {
+        self == other || Self::new(self.noun) == other
+    }
+}
+
+/// The type of a value that crosses between scripts and the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Nothing,
+    Bool,
+    Int,
+    /// As a parameter, it also takes an integer.
+    Float,
+    /// A string to scripts; its number in the [`Vocabulary`] to the host.
+    Name,
+    /// A string to scripts; its place in the [`Domain`] of this number to the host.
+    Key(usize),
+    Handle(Kind),
+    List(Kind),
+}
+
+impl Type {
+    pub fn describe(self) -> String {
+        match self {
+            Self::Nothing => "nothing".into(),
+            Self::Bool => "true or false".into(),
+            Self::Int => "an integer".into(),
+            Self::Float => "a number".into(),
+            Self::Name | Self::Key(_) => "a name".into(),
+            Self::Handle(kind) if kind.noun.starts_with(['a', 'e', 'i', 'o']) => format!("an {}", kind.noun),
+            Self::Handle(kind) => format!("a {}", kind.noun),
+            Self::List(kind) => format!("a list of {}s", kind.noun),
+        }
+    }
+}
+
+/// A Rust type that stands for a script [`Type`].
+pub(crate) trait Word: Copy {
+    const TYPE: Type;
+    fn from_word(word: u64) -> Self;
+    fn word(self) -> u64;
+}
+
+/// Implements [`Word`] for a type, given its conversions.
+macro_rules! word {
+    ($rust:ty, $script:expr, $from:expr, $into:expr) => {
+        impl $crate::script::Word for $rust {
+            const TYPE: $crate::script::Type = $script;
+
+            #[inline]
+            fn from_word(word: u64) -> Self {
+                ($from)(word)
+            }
+
+            #[inline]
+            fn word(self) -> u64 {
+                ($into)(self)
+            }
+        }
+    };
+}
+pub(crate) use word;
+
+word!((), Type::Nothing, |_| (), |()| 0);
+word!(bool, Type::Bool, |word| word != 0, u64::from);
+word!(i64, Type::Int, u64::cast_signed, i64::cast_unsigned);
+word!(f64, Type::Float, f64::from_bits, f64::to_bits);
+
+/// What a host function returns: a [`Word`], or a [`Flow`] of one if it can fail.
+pub(crate) trait Returned {
+    const RETURNS: Type;
+    const CAN_FAIL: bool;
+    fn returned(self) -> u64;
+}
+
+impl<T: Word> Returned for T {
+    const RETURNS: Type = T::TYPE;
+    const CAN_FAIL: bool = false;
+
+    #[inline]
+    fn returned(self) -> u64 {
+        self.word()
+    }
+}
+
+impl<T: Word> Returned for Flow<T> {
+    const RETURNS: Type = T::TYPE;
+    const CAN_FAIL: bool = true;
+
+    #[inline]
+    fn returned(self) -> u64 {
+        self.map_or(0, T::word)
+    }
+}
+
+/// Rust code with the types that scripts see it under. Made by [`bind!`].
+pub(crate) struct Binding<C> {
+    pub params: Vec<(&'static str, Type)>,
+    pub returns: Type,
+    pub can_fail: bool,
+    pub code: Code<C>,
+}
+
+/// Turns `|context: C, name: Type, …| -> Type { … }` into a [`Binding`].
+macro_rules! bind {
+    (|$context:tt: $context_type:ty $(, $param:ident: $param_type:ty)*| -> $returns:ty $body:block) => {{
+        extern "C" fn code($context: &mut $context_type, a: u64, b: u64, c: u64, d: u64) -> u64 {
+            let [$($param,)* ..] = [a, b, c, d];
+            $(let $param = <$param_type as $crate::script::Word>::from_word($param);)*
+            let result: $returns = $body;
+            $crate::script::Returned::returned(result)
+        }
+        $crate::script::Binding {
+            params: vec![$((stringify!($param).trim_start_matches("r#").trim_start_matches('_'), <$param_type as $crate::script::Word>::TYPE)),*],
+            returns: <$returns as $crate::script::Returned>::RETURNS,
+            can_fail: <$returns as $crate::script::Returned>::CAN_FAIL,
+            code,
+        }
+    }};
+}
+pub(crate) use bind;
+
+/// What the result of a function depends on, as bits that the game defines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Footprint(pub u32);
+
+impl Footprint {
+    /// Depends on the arguments alone.
+    pub const NONE: Self = Self(0);
+    /// Rolls dice or changes state.
+    pub const ACTS: Self = Self(1 << 31);
+    pub const EVERYTHING: Self = Self(u32::MAX);
+
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// How a function gets its result.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Body {
+    /// Runs the game's code of this number.
+    Game(usize),
+    /// Runs code that needs no game. A `primitive` is one instruction with the same result.
+    Builtin {
+        code: Code<Runtime>,
+        primitive: Option<Op>,
+    },
+    /// Reads the word of memory at this offset from a handle.
+    Field(usize),
+    /// Reads the word at this offset plus the sum of two arguments, a handle and a key.
+    Lookup(usize),
+    Constant(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    /// Called as `f(a, b)` or `a.f(b)`.
+    Function,
+    Getter,
+    Setter,
+    /// A name that every script can read.
+    Global,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub name: String,
+    pub form: Form,
+    pub params: Vec<(&'static str, Type)>,
+    pub returns: Type,
+    pub can_fail: bool,
+    pub body: Body,
+    /// Passed after the script's arguments, so that one piece of code serves many names.
+    pub bound: Option<u64>,
+    pub footprint: Footprint,
+    /// Its line in the reference. Empty for what packs declare, and for all but one overload.
+    pub doc: &'static str,
+}
+
+impl Function {
+    /// A function that reads memory or is a constant, and so cannot fail.
+    pub fn data(form: Form, name: &str, params: &[(&'static str, Type)], returns: Type, body: Body) -> Self {
+        let (name, params) = (name.to_owned(), params.to_vec());
+        Self { name, form, params, returns, can_fail: false, body, bound: None, footprint: Footprint::NONE, doc: "" }
+    }
+
+    pub fn builtin(name: &str, binding: Binding<Runtime>, primitive: Option<Op>) -> Self {
+        let body = Body::Builtin { code: binding.code, primitive };
+        Self { can_fail: binding.can_fail, ..Self::data(Form::Function, name, &binding.params, binding.returns, body) }
+    }
+
+    pub fn touches(&mut self, footprint: Footprint) -> &mut Self {
+        self.footprint = footprint;
+        self
+    }
+
+    pub fn doc(&mut self, doc: &'static str) -> &mut Self {
+        self.doc = doc;
+        self
+    }
+
+    /// Fixes the last parameter, which scripts then do not see.
+    pub fn bind_last(&mut self, word: u64) -> &mut Self {
+        self.params.pop();
+        self.bound = Some(word);
+        self
+    }
+
+    pub fn signature(&self) -> String {
+        let params: Vec<&str> = self.params.iter().map(|(name, _)| *name).collect();
+        format!("{}({})", self.name, params.join(", "))
+    }
+
+    /// Whether this is a property of, or a method on, handles of `kind`.
+    pub fn belongs_to(&self, kind: Kind) -> bool {
+        matches!(self.params.first(), Some((_, Type::Handle(owner))) if kind.is_a(*owner))
+    }
+}
+
+/// A function that the host calls and scripts define.
+#[derive(Debug)]
+pub(crate) struct Hook {
+    pub name: &'static str,
+    pub params: &'static [(&'static str, Type)],
+    pub returns: Type,
+    /// Its line in the reference.
+    pub doc: &'static str,
+}
+
+impl Hook {
+    pub fn signature(&self) -> String {
+        let params: Vec<&str> = self.params.iter().map(|(name, _)| *name).collect();
+        format!("{}({})", self.name, params.join(", "))
+    }
+}
+
+/// A closed set of names, such as the types or the effects. Case is ignored.
+#[derive(Clone, Debug)]
+pub(crate) struct Domain {
+    pub noun: &'static str,
+    pub names: Vec<String>,
+    places: HashMap<String, usize>,
+}
+
+impl Domain {
+    pub fn new<'a>(noun: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<String> = names.map(str::to_owned).collect();
+        let spellings = |(place, name): (usize, &String)| [(name.clone(), place), (name.to_lowercase(), place)];
+        Self { noun, places: names.iter().enumerate().flat_map(spellings).collect(), names }
+    }
+
+    /// The name's place, or else a message and a fix.
+    pub fn find(&self, name: &str) -> Result<usize, (String, String)> {
+        let place = self.places.get(name).or_else(|| self.places.get(&name.to_lowercase()));
+        let unknown =
+            || (format!("unknown {} `{name}`", self.noun), suggest(name, self.names.iter().map(String::as_str)));
+        place.copied().ok_or_else(unknown)
+    }
+}
+
+/// Every string that compiled code handles, each under one number.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Vocabulary {
+    pub domains: Vec<Domain>,
+    names: Vec<String>,
+    numbers: HashMap<String, u64>,
+}
+
+impl Vocabulary {
+    pub fn intern(&mut self, name: &str) -> u64 {
+        *self.numbers.entry(name.to_owned()).or_insert_with(|| {
+            self.names.push(name.to_owned());
+            self.names.len() as u64 - 1
+        })
+    }
+
+    pub fn name(&self, number: u64) -> &str {
+        &self.names[number as usize]
+    }
+}
+
+/// The declarations, apart from the game's code.
+#[derive(Clone, Default)]
+pub(crate) struct Declarations {
+    pub functions: Vec<Function>,
+    pub domains: Vec<Domain>,
+    by_name: HashMap<String, Vec<usize>>,
+}
+
+impl Declarations {
+    pub fn add(&mut self, function: Function) -> &mut Function {
+        let index = self.functions.len();
+        self.by_name.entry(function.name.clone()).or_default().push(index);
+        self.functions.push(function);
+        &mut self.functions[index]
+    }
+
+    /// The overloads of a name, in the order in which they are tried.
+    pub fn named(&self, form: Form, name: &str) -> impl Iterator<Item = &Function> + Clone + use<'_> {
+        let indexes = self.by_name.get(name).into_iter().flatten();
+        indexes.map(|&index| &self.functions[index]).filter(move |function| function.form == form)
+    }
+
+    pub fn of_form(&self, form: Form) -> impl Iterator<Item = &Function> {
+        self.functions.iter().filter(move |function| function.form == form)
+    }
+}
+
+/// What the scripts of the game `G` may call. It starts with the maths functions.
+pub(crate) struct Api<G> {
+    pub declarations: Declarations,
+    pub(super) code: Vec<Code<Machine<G>>>,
+}
+
+impl<G> Api<G> {
+    pub fn new(domains: Vec<Domain>) -> Self {
+        let mut declarations = Declarations { domains, ..Declarations::default() };
+        super::maths::declare(&mut declarations);
+        Self { declarations, code: Vec::new() }
+    }
+
+    /// Declares the game's code. It counts as rolling dice or changing state until told otherwise.
+    pub fn code(&mut self, form: Form, name: &str, binding: Binding<Machine<G>>) -> &mut Function {
+        let function = Function::data(form, name, &binding.params, binding.returns, Body::Game(self.code.len()));
+        self.code.push(binding.code);
+        self.declarations.add(Function { can_fail: binding.can_fail, footprint: Footprint::ACTS, ..function })
+    }
+
+    /// Declares a property that is the word at `offset` from a handle.
+    pub fn field(&mut self, kind: Kind, name: &str, returns: Type, offset: usize) -> &mut Function {
+        let owner = [(kind.noun, Type::Handle(kind))];
+        self.declarations.add(Function::data(Form::Getter, name, &owner, returns, Body::Field(offset)))
+    }
+
+    /// Declares a name that every script can read, as a handle.
+    pub fn global(&mut self, name: &str, kind: Kind, handle: u64) -> &mut Function {
+        self.declarations.add(Function::data(Form::Global, name, &[], Type::Handle(kind), Body::Constant(handle)))
+    }
+
+    /// Declares a property that never changes.
+    pub fn constant(&mut self, kind: Kind, name: &str, value: f64) -> &mut Function {
+        let owner = [(kind.noun, Type::Handle(kind))];
+        self.declarations.add(Function::data(Form::Getter, name, &owner, Type::Float, Body::Constant(value.word())))
+    }
+}

@@ -1,0 +1,194 @@
+//! Offers a game's declarations to Rhai.
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rhai::{
+    Dynamic, Engine, EvalAltResult, FuncRegistration, ImmutableString, Module, NativeCallContext, Position, RhaiFunc,
+};
+
+use super::{Host, RhaiResult, Scripts, with_frame};
+use crate::script::api::{Args, Body, Footprint, Form, Function, Kind, Type, Word};
+use crate::script::messages;
+use crate::script::runtime::{Flow, Runtime};
+
+/// How scripts hold a unit, a move or anything else of the game's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::script) struct Handle {
+    pub kind: Kind,
+    pub word: u64,
+}
+
+/// Adds a function that takes values as they are. Only one that `changes_first` gets its first
+/// argument by reference, which makes Rhai write it back to the property it came from.
+pub(super) fn add_raw(
+    module: &mut Module,
+    name: &str,
+    types: &[TypeId],
+    changes_first: bool,
+    code: impl Fn(&NativeCallContext<'_>, &mut [&mut Dynamic]) -> RhaiResult<Dynamic> + Send + Sync + 'static,
+) {
+    let func = Arc::new(move |context: Option<NativeCallContext<'_>>, args: &mut [&mut Dynamic]| match context {
+        Some(context) => code(&context, args),
+        None => Err("called without a context".into()),
+    });
+    let (has_context, is_pure, is_volatile) = (true, true, true);
+    let function = match changes_first {
+        true => RhaiFunc::Method { func, has_context, is_pure, is_volatile },
+        false => RhaiFunc::Pure { func, has_context, is_pure, is_volatile },
+    };
+    FuncRegistration::new(name).set_into_module_raw(module, types, function);
+}
+
+pub(super) fn register(engine: &mut Engine, module: &mut Module, scripts: &Arc<Scripts>) {
+    // Rhai picks an overload by Rust types. Every handle has the same one, so we pick among those.
+    let mut overloads: BTreeMap<(String, Vec<TypeId>), Vec<usize>> = BTreeMap::new();
+    for (index, function) in scripts.host.functions.iter().enumerate() {
+        let name = match function.form {
+            Form::Function => function.name.clone(),
+            Form::Getter => format!("get${}", function.name),
+            Form::Setter => format!("set${}", function.name),
+            Form::Global => continue,
+        };
+        for types in rust_signatures(function) {
+            overloads.entry((name.clone(), types)).or_default().push(index);
+        }
+    }
+    for ((name, types), candidates) in overloads {
+        let scripts = Arc::clone(scripts);
+        add_raw(module, &name, &types, false, move |context, args| {
+            let mut functions = candidates.iter().map(|&index| &scripts.host.functions[index]);
+            let Some(function) = functions.find(|function| takes(function, args)) else {
+                return Err(mismatch(&scripts.host.functions[candidates[0]], args));
+            };
+            let result = with_frame(|frame| {
+                if frame.open_lines > 0 && function.footprint.overlaps(Footprint::ACTS) {
+                    return Err(frame.host.runtime().fail_with(messages::SAY_ACTS, messages::SAY_HELP));
+                }
+                call(frame.host, function, args)
+            });
+            result.map_err(|_| scripts.halt_at(context.call_position()))
+        });
+    }
+    for name in ["to_string", "to_debug"] {
+        let scripts = Arc::clone(scripts);
+        engine.register_fn(name, move |handle: Handle| {
+            let getter = scripts.host.named(Form::Getter, "name").find(|getter| getter.belongs_to(handle.kind));
+            let name = getter
+                .and_then(|getter| with_frame(|frame| call(frame.host, getter, &[&mut Dynamic::from(handle)])).ok());
+            name.map_or_else(|| handle.kind.noun.to_owned(), |name| name.to_string())
+        });
+    }
+    engine.register_type_with_name::<Handle>("handle");
+    engine.register_fn("==", |a: Handle, b: Handle| a == b);
+    engine.register_fn("!=", |a: Handle, b: Handle| a != b);
+}
+
+/// Every list of Rust types that fits the function's parameters.
+fn rust_signatures(function: &Function) -> Vec<Vec<TypeId>> {
+    function.params.iter().fold(vec![Vec::new()], |signatures, (_, param)| {
+        let types = match param {
+            Type::Nothing => vec![TypeId::of::<()>()],
+            Type::Bool => vec![TypeId::of::<bool>()],
+            Type::Int => vec![TypeId::of::<i64>()],
+            Type::Float => vec![TypeId::of::<f64>(), TypeId::of::<i64>()],
+            Type::Name | Type::Key(_) => vec![TypeId::of::<ImmutableString>()],
+            Type::Handle(_) => vec![TypeId::of::<Handle>()],
+            Type::List(_) => vec![TypeId::of::<rhai::Array>()],
+        };
+        signatures
+            .iter()
+            .flat_map(|start| types.iter().map(move |&next| [start.as_slice(), &[next]].concat()))
+            .collect()
+    })
+}
+
+fn takes(function: &Function, args: &[&mut Dynamic]) -> bool {
+    function.params.iter().zip(args).all(|((_, param), arg)| match param {
+        Type::Handle(kind) => arg.read_lock::<Handle>().is_some_and(|handle| handle.kind.is_a(*kind)),
+        _ => true,
+    })
+}
+
+fn mismatch(function: &Function, args: &[&mut Dynamic]) -> Box<EvalAltResult> {
+    let found: Vec<String> = args.iter().map(|arg| describe(arg)).collect();
+    Box::new(match function.form {
+        Form::Function => EvalAltResult::ErrorRuntime(
+            format!("`{}` cannot take {}", function.signature(), found.join(", ")).into(),
+            Position::NONE,
+        ),
+        // Rhai ignores this kind of error when it writes a value back unasked.
+        _ => EvalAltResult::ErrorDotExpr(
+            format!("`{}` cannot be used like this on {}", function.name, found[0]),
+            Position::NONE,
+        ),
+    })
+}
+
+pub(super) fn describe(value: &Dynamic) -> String {
+    match value.read_lock::<Handle>() {
+        Some(handle) => Type::Handle(handle.kind).describe(),
+        None if value.is_unit() => Type::Nothing.describe(),
+        None if value.is_bool() => Type::Bool.describe(),
+        None if value.is_int() || value.is_float() => Type::Float.describe(),
+        None if value.is_string() => "text".to_owned(),
+        None if value.is_array() => "a list".to_owned(),
+        None => format!("a value of type {}", value.type_name()),
+    }
+}
+
+pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynamic]) -> Flow<Dynamic> {
+    let mut words = Args::default();
+    for ((word, arg), (_, param)) in words.iter_mut().zip(args).zip(&function.params) {
+        *word = to_word(host.runtime(), arg, *param)?.unwrap_or_default();
+    }
+    if let Some(bound) = function.bound {
+        words[args.len()] = bound;
+    }
+    let [a, b, c, d] = words;
+    let result = match function.body {
+        Body::Constant(word) => word,
+        Body::Builtin { code, .. } => code(host.runtime(), a, b, c, d),
+        Body::Game(index) => host.run(index, words),
+        Body::Field(offset) => host.read(a.wrapping_add(offset as u64)),
+        Body::Lookup(offset) => host.read(a.wrapping_add(b).wrapping_add(offset as u64)),
+    };
+    host.runtime().status()?;
+    Ok(from_word(host.runtime(), result, function.returns))
+}
+
+/// `None` if the value is not of that type.
+pub(super) fn to_word(runtime: &mut Runtime, value: &Dynamic, wanted: Type) -> Flow<Option<u64>> {
+    Ok(match wanted {
+        Type::Nothing => Some(0),
+        Type::Bool => value.as_bool().ok().map(Word::word),
+        Type::Int => value.as_int().ok().map(Word::word),
+        Type::Float => value.as_float().or_else(|_| value.as_int().map(|int| int as f64)).ok().map(Word::word),
+        Type::Key(domain) => match value.as_immutable_string_ref() {
+            Ok(name) => Some(runtime.key(domain, &name)?),
+            Err(_) => None,
+        },
+        Type::Handle(kind) => {
+            value.read_lock::<Handle>().filter(|handle| handle.kind.is_a(kind)).map(|handle| handle.word)
+        }
+        // The host only ever hands these out.
+        Type::Name | Type::List(_) => None,
+    })
+}
+
+pub(super) fn from_word(runtime: &Runtime, word: u64, declared: Type) -> Dynamic {
+    match declared {
+        Type::Nothing => Dynamic::UNIT,
+        Type::Bool => bool::from_word(word).into(),
+        Type::Int => i64::from_word(word).into(),
+        Type::Float => f64::from_word(word).into(),
+        Type::Name => runtime.vocabulary.name(word).into(),
+        Type::Key(domain) => runtime.vocabulary.domains[domain].names[word as usize].as_str().into(),
+        Type::Handle(kind) => Dynamic::from(Handle { kind, word }),
+        Type::List(kind) => {
+            let item = |index| Dynamic::from(Handle { kind, word: runtime.memory.read(word.wrapping_add(index)) });
+            Dynamic::from_array((0..word >> 32).map(item).collect())
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A game joined to its scripts: the one way that hooks are called.
+
+use std::sync::Arc;
+
+use super::api::{Args, Code, Vocabulary};
+use super::interpreter::Host;
+use super::program::{EntryId, Program};
+use super::runtime::{Flow, Runtime, Stop};
+use crate::diagnostic::Error;
+
+/// What scripts need of any game, besides what it declares.
+pub(crate) trait Game {
+    /// Takes a line that a script wrote for the log.
+    fn say(&mut self, line: String);
+}
+
+// The runtime comes first, so that compiled code has one pointer for both.
+#[repr(C)]
+pub(crate) struct Machine<G> {
+    pub runtime: Runtime,
+    pub game: G,
+    /// For each entry, its machine code, unless it is interpreted.
+    code: Box<[Option<Code<Self>>]>,
+    /// Also keeps that code alive.
+    program: Arc<Program<G>>,
+    keeps_log: bool,
+}
+
+impl<G: Game> Machine<G> {
+    /// `vocabulary` is the program's, with any names that the game has added.
+    pub fn new(program: &Arc<Program<G>>, vocabulary: &Arc<Vocabulary>, game: G, keeps_log: bool) -> Self {
+        // Compiled code leaves out the lines for the log.
+        let code = |index: usize| {
+            let narrates = keeps_log && program.routines[index].narration.is_some();
+            program.compiled.as_ref().filter(|_| !narrates)?.hook(index)
+        };
+        let code = (0..program.routines.len()).map(code).collect();
+        Self { runtime: Runtime::new(Arc::clone(vocabulary)), game, code, program: Arc::clone(program), keeps_log }
+    }
+
+    /// Calls a hook. If it has a `this`, that is the first argument.
+    #[inline]
+    pub fn call(&mut self, entry: EntryId, [a, b, c, d]: Args) -> Flow<u64> {
+        match self.code[entry.0 as usize] {
+            Some(code) => {
+                let result = code(self, a, b, c, d);
+                self.runtime.status().map(|()| result)
+            }
+            None => self.interpret(entry, a, b, c, d),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn interpret(&mut self, entry: EntryId, a: u64, b: u64, c: u64, d: u64) -> Flow<u64> {
+        let program = Arc::clone(&self.program);
+        let routine = &program.routines[entry.0 as usize];
+        let metered = routine.is_interpreted || (self.keeps_log && routine.narration == Some(true));
+        program.interpreter.run(self, &routine.entry, metered, [a, b, c, d])
+    }
+
+    /// Puts a failure at the function that `entry` is, unless it has a place already.
+    #[cold]
+    pub fn blame(&mut self, entry: EntryId) -> Stop {
+        let function = self.program.routines[entry.0 as usize].entry.function;
+        self.runtime.locate(self.program.library().site(function))
+    }
+
+    /// The error that a [`Stop`] stood for. The machine is then ready to use again.
+    #[cold]
+    pub fn error(&mut self, _: Stop) -> Error {
+        self.runtime.take_fault().into_error(self.program.library())
+    }
+}
+
+impl<G: Game> Host for Machine<G> {
+    fn runtime(&mut self) -> &mut Runtime {
+        &mut self.runtime
+    }
+
+    fn run(&mut self, index: usize, [a, b, c, d]: Args) -> u64 {
+        (self.program.game_code[index])(self, a, b, c, d)
+    }
+
+    fn read(&mut self, index: u64) -> u64 {
+        self.runtime.memory.read(index)
+    }
+
+    fn keeps_log(&self) -> bool {
+        self.keeps_log
+    }
+
+    fn say(&mut self, line: String) {
+        self.game.say(line);
+    }
+}

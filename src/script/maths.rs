@@ -1,0 +1,97 @@
+//! The maths functions. Each takes integers and floats alike.
+//!
+//! They use the `libm` crate, because the system's library rounds differently from one platform
+//! to the next and a seed must replay everywhere.
+
+use super::api::{Declarations, Form, Function, bind};
+use super::ir::Op;
+use super::runtime::{Flow, Runtime};
+
+/// Those that can also be written without brackets, as in `x.floor`.
+const PROPERTIES: [&str; 9] =
+    ["floor", "ceiling", "round", "int", "fraction", "is_nan", "is_finite", "is_odd", "is_even"];
+
+/// Binds a function of one float.
+macro_rules! unary {
+    ($function:expr) => {
+        bind!(|_: Runtime, x: f64| -> f64 { $function(x) })
+    };
+}
+
+pub(super) fn declare(declarations: &mut Declarations) {
+    // An overload for integers comes before the one for floats, which would also take them.
+    let functions = [
+        ("abs", bind!(|runtime: Runtime, x: i64| -> Flow<i64> { abs(runtime, x) }), None),
+        ("abs", unary!(f64::abs), Some(Op::FloatAbs)),
+        ("sign", bind!(|runtime: Runtime, x: f64| -> Flow<i64> { sign(runtime, x) }), None),
+        ("min", bind!(|_: Runtime, a: i64, b: i64| -> i64 { a.min(b) }), Some(Op::IntMin)),
+        ("min", bind!(|_: Runtime, a: f64, b: f64| -> f64 { if a < b { a } else { b } }), Some(Op::FloatMin)),
+        ("max", bind!(|_: Runtime, a: i64, b: i64| -> i64 { a.max(b) }), Some(Op::IntMax)),
+        ("max", bind!(|_: Runtime, a: f64, b: f64| -> f64 { if b < a { a } else { b } }), Some(Op::FloatMax)),
+        ("clamp", bind!(|runtime: Runtime, x: i64, lo: i64, hi: i64| -> Flow<i64> { clamp(runtime, x, lo, hi) }), None),
+        ("clamp", bind!(|runtime: Runtime, x: f64, lo: f64, hi: f64| -> Flow<f64> { clamp(runtime, x, lo, hi) }), None),
+        ("floor", unary!(f64::floor), Some(Op::FloatFloor)),
+        ("ceiling", unary!(f64::ceil), Some(Op::FloatCeil)),
+        ("ceil", unary!(f64::ceil), Some(Op::FloatCeil)),
+        ("round", unary!(f64::round), None),
+        ("int", unary!(f64::trunc), Some(Op::FloatTrunc)),
+        ("fraction", unary!(f64::fract), None),
+        ("sqrt", unary!(f64::sqrt), Some(Op::FloatSqrt)),
+        ("pow", bind!(|_: Runtime, x: f64, power: f64| -> f64 { libm::pow(x, power) }), None),
+        ("exp", unary!(libm::exp), None),
+        ("ln", unary!(libm::log), None),
+        ("log", unary!(libm::log10), None),
+        ("log", bind!(|_: Runtime, x: f64, base: f64| -> f64 { libm::log(x) / libm::log(base) }), None),
+        ("sin", unary!(libm::sin), None),
+        ("cos", unary!(libm::cos), None),
+        ("tan", unary!(libm::tan), None),
+        ("tanh", unary!(libm::tanh), None),
+        ("atan", unary!(libm::atan), None),
+        ("hypot", bind!(|_: Runtime, x: f64, y: f64| -> f64 { libm::hypot(x, y) }), None),
+        ("PI", bind!(|_: Runtime| -> f64 { std::f64::consts::PI }), None),
+        ("E", bind!(|_: Runtime| -> f64 { std::f64::consts::E }), None),
+        ("to_int", bind!(|_: Runtime, x: i64| -> i64 { x }), Some(Op::Same)),
+        ("to_int", bind!(|runtime: Runtime, x: f64| -> Flow<i64> { to_int(runtime, x) }), None),
+        ("to_float", unary!(std::convert::identity), Some(Op::Same)),
+        ("is_nan", bind!(|_: Runtime, x: f64| -> bool { x.is_nan() }), None),
+        ("is_finite", bind!(|_: Runtime, x: f64| -> bool { x.is_finite() }), None),
+        ("is_odd", bind!(|_: Runtime, x: i64| -> bool { x % 2 != 0 }), None),
+        ("is_odd", bind!(|_: Runtime, x: f64| -> bool { (x % 2.0).abs() == 1.0 }), None),
+        ("is_even", bind!(|_: Runtime, x: i64| -> bool { x % 2 == 0 }), None),
+        ("is_even", bind!(|_: Runtime, x: f64| -> bool { x % 2.0 == 0.0 }), None),
+    ];
+    for (name, binding, primitive) in functions {
+        let function = Function::builtin(name, binding, primitive);
+        if PROPERTIES.contains(&name) {
+            declarations.add(Function { form: Form::Getter, ..function.clone() });
+        }
+        declarations.add(function);
+    }
+}
+
+fn abs(runtime: &mut Runtime, x: i64) -> Flow<i64> {
+    x.checked_abs().ok_or_else(|| runtime.fail(format!("abs({x}) is too large for an integer")))
+}
+
+fn sign(runtime: &mut Runtime, x: f64) -> Flow<i64> {
+    x.partial_cmp(&0.0).map(|order| order as i64).ok_or_else(|| runtime.fail("NaN has no sign"))
+}
+
+fn clamp<T: PartialOrd + std::fmt::Display>(runtime: &mut Runtime, x: T, lo: T, hi: T) -> Flow<T> {
+    if lo <= hi {
+        Ok(if x < lo {
+            lo
+        } else if x > hi {
+            hi
+        } else {
+            x
+        })
+    } else {
+        Err(runtime.fail_with(format!("cannot clamp from {lo} up to {hi}"), "write clamp(x, lo, hi)"))
+    }
+}
+
+fn to_int(runtime: &mut Runtime, x: f64) -> Flow<i64> {
+    let fits = x.abs() < i64::MAX as f64;
+    if fits { Ok(x as i64) } else { Err(runtime.fail(format!("{x:e} does not fit in an integer"))) }
+}

@@ -1,0 +1,34 @@
+//! Runs Rhai scripts, interpreted or compiled. Knows no game: each hands it an [`Api`].
+
+mod api;
+mod constants;
+mod interpreter;
+mod ir;
+mod library;
+pub(crate) mod limits;
+mod lower;
+mod machine;
+mod maths;
+mod messages;
+#[cfg(feature = "native")]
+#[expect(unsafe_code, reason = "runs generated machine code")]
+mod native;
+mod parse;
+mod program;
+mod runtime;
+mod syntax;
+
+pub(crate) use api::{
+    Api, Binding, Body, Domain, Footprint, Form, Function, Hook, Kind, Returned, Type, Vocabulary, Word, bind, word,
+};
+pub(crate) use library::{File, Library};
+pub(crate) use machine::{Game, Machine};
+pub(crate) use parse::{is_property_name, parse};
+pub use program::Engine;
+pub(crate) use program::{Entry, EntryId, Program};
+pub(crate) use runtime::{Flow, Stop, list_word};
+
+/// Runs something that recurses over a script, whatever the stack of the calling thread.
+fn with_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(6 << 20, 32 << 20, run)
+}

@@ -1,0 +1,263 @@
+//! What a running script needs, on either engine: memory to read, limits, and a way to fail.
+
+use std::mem::offset_of;
+use std::sync::Arc;
+
+use super::api::Vocabulary;
+use super::library::Library;
+use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK};
+use crate::diagnostic::Error;
+use crate::text;
+
+/// Says that a script failed. The reason is kept in the [`Runtime`].
+#[derive(Debug)]
+pub(crate) struct Stop;
+
+pub(crate) type Flow<T> = Result<T, Stop>;
+
+/// A place in a script, in one word: the file's number and a byte offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Site(pub u64);
+
+impl Site {
+    pub fn new(file: usize, offset: usize) -> Self {
+        Self((file as u64) << 32 | offset as u64)
+    }
+
+    pub fn file(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    pub fn offset(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fault {
+    pub message: String,
+    pub help: Option<String>,
+    pub site: Option<Site>,
+}
+
+impl Fault {
+    pub fn into_error(self, library: &Library) -> Error {
+        let error = Error::new(self.message).help_if(self.help);
+        match self.site {
+            Some(site) => error.at(&library.span(site)),
+            None => error,
+        }
+    }
+}
+
+/// The words that scripts read directly.
+///
+/// A handle is a word whose low half is an index into them; the game may use the high half.
+/// A list is a word with an index in its low half and a length in its high half.
+#[derive(Debug)]
+pub(crate) struct Memory {
+    /// Always a power of two long, so that compiled code stays inside by masking an index.
+    words: Box<[u64]>,
+    address: usize,
+    mask: usize,
+}
+
+impl Memory {
+    fn new(mut words: Vec<u64>) -> Self {
+        words.resize(words.len().next_power_of_two(), 0);
+        let words = words.into_boxed_slice();
+        Self { address: words.as_ptr().expose_provenance(), mask: words.len() - 1, words }
+    }
+
+    /// Makes room for at least `length` words.
+    #[inline]
+    pub fn reserve(&mut self, length: usize) {
+        if length > self.words.len() {
+            self.grow(length);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, length: usize) {
+        let mut words = std::mem::take(&mut self.words).into_vec();
+        words.resize(length, 0);
+        *self = Self::new(words);
+    }
+
+    /// Reads as compiled code does.
+    pub(super) fn read(&self, index: u64) -> u64 {
+        self.words[index as usize & self.mask]
+    }
+}
+
+impl std::ops::Deref for Memory {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        &self.words
+    }
+}
+
+impl std::ops::DerefMut for Memory {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+}
+
+/// The word for the list of `length` words that starts at `start`.
+#[inline]
+pub(crate) fn list_word(start: usize, length: usize) -> u64 {
+    (length as u64) << 32 | start as u64
+}
+
+/// A word of the [`Runtime`] that compiled code uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Register {
+    MemoryAddress,
+    MemoryMask,
+    StepsLeft,
+    DepthLeft,
+    Failed,
+}
+
+impl Register {
+    /// Its distance in bytes from the start of a [`Runtime`], and so of a machine.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
+    pub fn offset(self) -> usize {
+        match self {
+            Self::MemoryAddress => offset_of!(Runtime, memory.address),
+            Self::MemoryMask => offset_of!(Runtime, memory.mask),
+            Self::StepsLeft => offset_of!(Runtime, steps_left),
+            Self::DepthLeft => offset_of!(Runtime, depth_left),
+            Self::Failed => offset_of!(Runtime, failed),
+        }
+    }
+}
+
+pub(crate) struct Runtime {
+    pub memory: Memory,
+    steps_left: i64,
+    depth_left: i64,
+    work_left: i64,
+    /// Not 0 once there is a fault.
+    failed: u64,
+    fault: Fault,
+    /// The message that compiled code is putting together.
+    pub(super) text: String,
+    pub(super) vocabulary: Arc<Vocabulary>,
+}
+
+impl Runtime {
+    pub(super) fn new(vocabulary: Arc<Vocabulary>) -> Self {
+        let (memory, fault, text) = (Memory::new(Vec::new()), Fault::default(), String::new());
+        Self {
+            memory,
+            steps_left: MAX_STEPS,
+            depth_left: MAX_DEPTH,
+            work_left: MAX_WORK,
+            failed: 0,
+            fault,
+            text,
+            vocabulary,
+        }
+    }
+
+    /// Starts a new budget of steps and work.
+    #[inline]
+    pub fn refill(&mut self) {
+        (self.steps_left, self.work_left) = (MAX_STEPS, MAX_WORK);
+    }
+
+    pub(super) fn work(&mut self, amount: i64) -> Flow<()> {
+        self.work_left -= amount;
+        if self.work_left >= 0 {
+            return Ok(());
+        }
+        let message = format!("the script did more than {} units of work", text::count(MAX_WORK as u64));
+        Err(self.fail_with(message, "look for a loop that never ends, or for data that keeps growing"))
+    }
+
+    #[inline]
+    pub fn step(&mut self) -> Flow<()> {
+        self.steps_left -= 1;
+        if self.steps_left < 0 { Err(self.out_of_steps()) } else { Ok(()) }
+    }
+
+    /// Counts a step and goes one level deeper, until [`Self::leave`].
+    #[inline]
+    pub fn enter(&mut self) -> Flow<()> {
+        self.step()?;
+        self.depth_left -= 1;
+        if self.depth_left < 0 { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn leave(&mut self) {
+        self.depth_left += 1;
+    }
+
+    #[cold]
+    pub(super) fn out_of_steps(&mut self) -> Stop {
+        let message = format!("the script took more than {} steps", text::count(MAX_STEPS as u64));
+        self.fail_with(message, "each round of a loop and each call is a step: look for a loop that never ends")
+    }
+
+    #[cold]
+    pub(super) fn too_deep(&mut self) -> Stop {
+        let message = format!("calls and hooks are nested more than {MAX_DEPTH} deep");
+        self.fail_with(message, "look for a function that calls itself, or hooks that set each other off")
+    }
+
+    /// The place of a name in a domain.
+    pub(super) fn key(&mut self, domain: usize, name: &str) -> Flow<u64> {
+        let place = self.vocabulary.domains[domain].find(name);
+        place.map(|place| place as u64).map_err(|(message, help)| self.fail_with(message, help))
+    }
+
+    /// The same, for a name in the vocabulary.
+    pub(super) fn key_of_name(&mut self, domain: usize, name: u64) -> Flow<u64> {
+        let place = self.vocabulary.domains[domain].find(self.vocabulary.name(name));
+        place.map(|place| place as u64).map_err(|(message, help)| self.fail_with(message, help))
+    }
+
+    #[inline]
+    pub(super) fn status(&self) -> Flow<()> {
+        if self.failed == 0 { Ok(()) } else { Err(Stop) }
+    }
+
+    /// The first failure stands: any later one is only its consequence.
+    #[cold]
+    pub(super) fn raise(&mut self, fault: Fault) -> Stop {
+        if self.failed == 0 {
+            self.failed = 1;
+            self.fault = fault;
+        }
+        Stop
+    }
+
+    #[cold]
+    pub fn fail(&mut self, message: impl Into<String>) -> Stop {
+        self.raise(Fault { message: message.into(), help: None, site: None })
+    }
+
+    #[cold]
+    pub fn fail_with(&mut self, message: impl Into<String>, help: impl Into<String>) -> Stop {
+        self.raise(Fault { message: message.into(), help: Some(help.into()), site: None })
+    }
+
+    /// Says where the failure happened, unless a place further in is already known.
+    #[cold]
+    pub fn locate(&mut self, site: Site) -> Stop {
+        self.fault.site.get_or_insert(site);
+        Stop
+    }
+
+    /// Takes the failure away, which leaves the runtime ready to use again.
+    pub(super) fn take_fault(&mut self) -> Fault {
+        (self.failed, self.depth_left) = (0, MAX_DEPTH);
+        self.text.clear();
+        std::mem::take(&mut self.fault)
+    }
+}

@@ -1,0 +1,300 @@
+//! Statistics kept in integers, so that tallies merge to the same bytes in any order.
+
+use ethnum::U256;
+use serde::Serialize;
+
+/// Samples are whole numbers of millionths.
+pub(crate) const ONE: u64 = 1_000_000;
+/// A larger sample counts as this one.
+pub(crate) const MAX_SAMPLE: u64 = 1_000_000_000_000 * ONE;
+/// The standard normal quantile for a two-sided 95% interval.
+pub(crate) const Z95: f64 = 1.959_963_984_540_054;
+
+/// Bins grow with the value, 128 to each doubling. Adding this first keeps them few near zero.
+const BIN_ORIGIN: u64 = 1 << 16;
+const BIN_SHIFT: u32 = 52 - 7;
+const HISTOGRAM_BARS: u64 = 18;
+
+/// A non-negative number as a sample.
+#[inline]
+pub(crate) fn sample(value: f64) -> u64 {
+    ((value * ONE as f64 + 0.5) as i64 as u64).min(MAX_SAMPLE)
+}
+
+/// The 95% Wilson interval for a proportion.
+pub(crate) fn wilson(successes: u64, trials: u64) -> [f64; 2] {
+    if trials == 0 {
+        return [0.0, 1.0];
+    }
+    let n = trials as f64;
+    let rate = successes as f64 / n;
+    let widening = Z95 * Z95 / n;
+    let centre = (rate + widening / 2.0) / (1.0 + widening);
+    let half = Z95 * (rate * (1.0 - rate) / n + widening / (4.0 * n)).sqrt() / (1.0 + widening);
+    let low = if successes == 0 { 0.0 } else { centre - half };
+    let high = if successes == trials { 1.0 } else { centre + half };
+    [low, high]
+}
+
+/// The furthest that the Wilson interval reaches from the rate.
+pub(crate) fn margin(successes: u64, trials: u64) -> f64 {
+    let ([low, high], rate) = (wilson(successes, trials), successes as f64 / trials as f64);
+    (rate - low).max(high - rate)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Bin {
+    count: u64,
+    /// Stands for the whole bin, so that a percentile is always a value that occurred.
+    largest: u64,
+}
+
+/// The running tally of one quantity. Its size depends on the largest sample, not on their number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Samples {
+    sum: u128,
+    squares: u128,
+    square_carries: u64,
+    smallest: u64,
+    bins: Vec<Bin>,
+}
+
+impl Default for Samples {
+    fn default() -> Self {
+        Self { sum: 0, squares: 0, square_carries: 0, smallest: u64::MAX, bins: Vec::new() }
+    }
+}
+
+#[inline]
+fn bin_of(sample: u64) -> usize {
+    let bits = |value: u64| (value as i64 as f64).to_bits() >> BIN_SHIFT;
+    (bits(sample + BIN_ORIGIN) - bits(BIN_ORIGIN)) as usize
+}
+
+impl Samples {
+    /// Adds a sample of at most [`MAX_SAMPLE`].
+    #[inline]
+    pub fn record(&mut self, sample: u64) {
+        self.sum += u128::from(sample);
+        self.add_squares(u128::from(sample) * u128::from(sample));
+        self.smallest = self.smallest.min(sample);
+        let index = bin_of(sample);
+        let bin = match self.bins.get_mut(index) {
+            Some(bin) => bin,
+            None => self.grow(index),
+        };
+        bin.count += 1;
+        bin.largest = bin.largest.max(sample);
+    }
+
+    /// The tally of `ones` samples of 1 among `total`, the rest being 0.
+    pub fn of_ones(ones: u64, total: u64) -> Self {
+        let mut samples = Self::default();
+        for (sample, count) in [(0, total - ones), (ONE, ones)].into_iter().filter(|&(_, count)| count > 0) {
+            *samples.grow(bin_of(sample)) = Bin { count, largest: sample };
+            samples.smallest = samples.smallest.min(sample);
+        }
+        samples.sum = u128::from(ones) * u128::from(ONE);
+        samples.squares = samples.sum * u128::from(ONE);
+        samples
+    }
+
+    #[inline]
+    fn add_squares(&mut self, squares: u128) {
+        let (total, carried) = self.squares.overflowing_add(squares);
+        self.squares = total;
+        self.square_carries += u64::from(carried);
+    }
+
+    #[cold]
+    fn grow(&mut self, index: usize) -> &mut Bin {
+        self.bins.resize(self.bins.len().max(index + 1), Bin::default());
+        &mut self.bins[index]
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.sum += other.sum;
+        self.add_squares(other.squares);
+        self.square_carries += other.square_carries;
+        self.smallest = self.smallest.min(other.smallest);
+        self.bins.resize(self.bins.len().max(other.bins.len()), Bin::default());
+        for (bin, other) in self.bins.iter_mut().zip(&other.bins) {
+            bin.count += other.count;
+            bin.largest = bin.largest.max(other.largest);
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.bins.iter().map(|bin| bin.count).sum()
+    }
+
+    /// The figures that describe the samples, or `None` if there are none.
+    pub fn summary(&self) -> Option<Distribution> {
+        let bins: Vec<Bin> = self.bins.iter().copied().filter(|bin| bin.count > 0).collect();
+        let largest = bins.last()?.largest;
+        let count = self.count();
+        let percentile = |percent: u128| {
+            let rank = (u128::from(count) * percent).div_ceil(100);
+            let mut seen = 0;
+            let reached = bins.iter().find(|bin| {
+                seen += u128::from(bin.count);
+                seen >= rank
+            });
+            value(reached.map_or(largest, |bin| bin.largest))
+        };
+        let [p5, p25, p50, p75, p95, p99] = [5, 25, 50, 75, 95, 99].map(percentile);
+        Some(Distribution {
+            count,
+            mean: self.sum as f64 / (count as f64 * ONE as f64),
+            variance: self.variance(count),
+            min: value(self.smallest),
+            max: value(largest),
+            percentiles: Percentiles { p5, p25, p50, p75, p95, p99 },
+            histogram: histogram(&bins, self.smallest, largest),
+        })
+    }
+
+    /// The sample variance. The subtraction is exact, so equal samples give exactly 0.
+    fn variance(&self, count: u64) -> f64 {
+        if count < 2 {
+            return 0.0;
+        }
+        let squares = U256::from_words(self.square_carries.into(), self.squares);
+        let spread = U256::from(count) * squares - U256::from(self.sum) * U256::from(self.sum);
+        spread.as_f64() / (count as f64 * (count - 1) as f64 * (ONE * ONE) as f64)
+    }
+}
+
+fn value(sample: u64) -> f64 {
+    sample as f64 / ONE as f64
+}
+
+/// Regroups the fine bins into a few bars of one round width.
+fn histogram(bins: &[Bin], smallest: u64, largest: u64) -> Vec<Bar> {
+    // Bars narrower than the step between the values would show gaps that mean nothing.
+    let values = || bins.iter().map(|bin| bin.largest).chain([smallest]);
+    let steps = [ONE, ONE / 2, ONE / 10, ONE / 100];
+    let step = steps.into_iter().find(|step| values().all(|value| value % step == 0)).unwrap_or(1);
+    let round_widths = (0..=18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let fits = |width: &u64| width.is_multiple_of(step) && largest / width - smallest / width < HISTOGRAM_BARS;
+    let width = round_widths.into_iter().find(fits).unwrap_or(MAX_SAMPLE);
+    let first = smallest / width;
+    let bar = |index: u64| Bar { low: value(index * width), high: value((index + 1) * width), count: 0 };
+    let mut bars: Vec<Bar> = (first..=largest / width).map(bar).collect();
+    for bin in bins {
+        bars[(bin.largest / width - first) as usize].count += bin.count;
+    }
+    bars
+}
+
+/// How one quantity varied over a simulation.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Distribution {
+    /// The number of samples.
+    pub count: u64,
+    /// Their mean.
+    pub mean: f64,
+    /// Their sample variance.
+    pub variance: f64,
+    /// The smallest sample.
+    pub min: f64,
+    /// The largest sample.
+    pub max: f64,
+    /// Nearest-rank percentiles.
+    pub percentiles: Percentiles,
+    /// Bars of equal width, from the smallest sample to the largest.
+    pub histogram: Vec<Bar>,
+}
+
+/// Values that a given share of the samples do not exceed, to within 0.8%.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Percentiles {
+    /// The 5th percentile.
+    pub p5: f64,
+    /// The lower quartile.
+    pub p25: f64,
+    /// The median.
+    pub p50: f64,
+    /// The upper quartile.
+    pub p75: f64,
+    /// The 95th percentile.
+    pub p95: f64,
+    /// The 99th percentile.
+    pub p99: f64,
+}
+
+/// One bar of a histogram.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Bar {
+    /// Where the bar starts, included.
+    pub low: f64,
+    /// Where it ends, not included.
+    pub high: f64,
+    /// The samples in it.
+    pub count: u64,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+
+    fn tally(values: impl IntoIterator<Item = f64>) -> Samples {
+        let mut samples = Samples::default();
+        values.into_iter().for_each(|value| samples.record(sample(value)));
+        samples
+    }
+
+    #[test]
+    fn a_small_set_by_hand() {
+        let summary = tally([2.0, 4.0, 4.0, 4.0, 5.0, 5.0, 7.0, 9.0]).summary().unwrap();
+        assert_eq!((summary.count, summary.mean, summary.variance), (8, 5.0, 32.0 / 7.0));
+        assert_eq!((summary.min, summary.max), (2.0, 9.0));
+        let Percentiles { p5, p25, p50, p75, p95, .. } = summary.percentiles;
+        assert_eq!([p5, p25, p50, p75, p95], [2.0, 4.0, 4.0, 5.0, 9.0]);
+        let bars: Vec<u64> = summary.histogram.iter().map(|bar| bar.count).collect();
+        assert_eq!(bars, [1, 0, 3, 2, 0, 1, 0, 1]);
+    }
+
+    #[test]
+    fn equal_samples_have_no_variance_however_large() {
+        for value in [0.0, 0.1, 4.5, 1e12, f64::MAX] {
+            assert_eq!(tally([value; 1000]).summary().unwrap().variance, 0.0);
+        }
+    }
+
+    #[test]
+    fn merging_in_any_order_gives_the_same_tally() {
+        let mut dice = Dice::new(3, 1);
+        let values: Vec<f64> = (0..3000).map(|_| dice.uniform(0.0, 1e6).powi(2)).collect();
+        let mut merged = Samples::default();
+        values.chunks(700).rev().for_each(|part| merged.merge(&tally(part.iter().copied())));
+        assert_eq!(merged, tally(values));
+    }
+
+    #[test]
+    fn percentiles_are_within_the_stated_error() {
+        let summary = tally((1..=100_000).map(|n| f64::from(n) / 100.0)).summary().unwrap();
+        let Percentiles { p5, p50, p99, .. } = summary.percentiles;
+        for (found, exact) in [(p5, 50.0), (p50, 500.0), (p99, 990.0)] {
+            assert!((exact..=exact * 1.008).contains(&found), "{found} for {exact}");
+        }
+    }
+
+    #[test]
+    fn counted_ones_equal_recorded_ones() {
+        assert_eq!(Samples::of_ones(2, 3), tally([1.0, 0.0, 1.0]));
+        assert_eq!(Samples::of_ones(0, 2), tally([0.0, 0.0]));
+    }
+
+    #[test]
+    fn wilson_interval_by_hand() {
+        let [low, high] = wilson(50, 100);
+        assert!((low - 0.403_831_5).abs() < 1e-6 && (high - 0.596_168_5).abs() < 1e-6);
+        let [low, high] = wilson(10, 10);
+        assert!((low - 0.722_467_2).abs() < 1e-6 && high == 1.0);
+    }
+}

@@ -1,0 +1,168 @@
+//! Text on its way in from a file and out to a person.
+
+use std::borrow::Cow;
+
+/// Decodes a file as editors save it: UTF-8 or UTF-16, with any line ends.
+///
+/// On failure, returns the text up to the first byte that could not be decoded.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
+        _ => utf8(bytes),
+    };
+    text.map(unify_line_ends).map_err(unify_line_ends)
+}
+
+fn unify_line_ends(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+fn utf8(bytes: &[u8]) -> Result<String, String> {
+    str::from_utf8(bytes)
+        .map(str::to_owned)
+        .map_err(|error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned())
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let mut text = String::new();
+    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        match decoded {
+            Ok(letter) => text.push(letter),
+            Err(_) => return Err(text),
+        }
+    }
+    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// Spells out control characters, so that users' text cannot drive the terminal.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_control) {
+        return Cow::Borrowed(text);
+    }
+    let spell = |c: char| if is_control(c) { c.escape_default().collect() } else { String::from(c) };
+    Cow::Owned(text.chars().map(spell).collect())
+}
+
+/// Whether a character moves the cursor or changes the direction of text.
+pub(crate) fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Writes a number with at most `decimals` places and no trailing zeros.
+pub(crate) fn number(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e15 {
+        return format!("{value:.decimals$e}");
+    }
+    let text = format!("{value:.decimals$}");
+    let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+/// Writes a count with thousands separators.
+pub(crate) fn count(value: u64) -> String {
+    let digits = value.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// Writes "1 round" or "3 rounds".
+pub(crate) fn plural(value: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+}
+
+/// Whether two names differ only in letter case.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let allowed = name.chars().count().div_ceil(3).min(3);
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let comparable = candidate.len().abs_diff(name.len()) <= 4 * allowed;
+        if comparable { strsim::osa_distance(&name, &candidate) } else { usize::MAX }
+    };
+    let scored = known.into_iter().map(|candidate| (distance(candidate), candidate));
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+/// A fix for an unknown name: the likely spelling, or else what there is to choose from.
+pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 20;
+    let mut known: Vec<&str> = known.into_iter().filter(|name| !name.is_empty()).collect();
+    known.sort_unstable();
+    known.dedup();
+    match nearest(name, known.iter().copied()) {
+        Some(candidate) => format!("did you mean `{candidate}`?"),
+        None if known.is_empty() => "none is defined".to_owned(),
+        None if known.len() > LISTED => format!("choose from: {}, …", known[..LISTED].join(", ")),
+        None => format!("choose from: {}", known.join(", ")),
+    }
+}
+
+/// Explains a character that word processors put in place of the one a parser expects.
+pub(crate) fn typographic_hint(line: &str) -> Option<&'static str> {
+    line.chars().find_map(|c| match c {
+        '“' | '”' | '‘' | '’' | '„' | '«' | '»' => Some("replace the curly quotes with plain ones: \""),
+        '\u{A0}' | '\u{202F}' | '\u{2009}' | '\u{200B}' | '\u{FEFF}' => {
+            Some("this line has a no-break or invisible space: retype it as a plain one")
+        }
+        '−' | '–' | '—' => Some("replace the dash with a plain minus: -"),
+        '×' => Some("replace × with *"),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_decodes_to_the_same_text() {
+        let units = || "é\r\nb".encode_utf16();
+        let little: Vec<u8> = [0xFF, 0xFE].into_iter().chain(units().flat_map(u16::to_le_bytes)).collect();
+        let big: Vec<u8> = [0xFE, 0xFF].into_iter().chain(units().flat_map(u16::to_be_bytes)).collect();
+        for bytes in [&little, &big, "\u{FEFF}é\r\nb".as_bytes(), "é\rb".as_bytes()] {
+            assert_eq!(decode(bytes).as_deref(), Ok("é\nb"));
+        }
+    }
+
+    #[test]
+    fn undecodable_text_says_how_far_it_got() {
+        assert_eq!(decode(b"ab\ncaf\xE9"), Err("ab\ncaf".to_owned()));
+    }
+
+    #[test]
+    fn numbers_are_short() {
+        assert_eq!(number(4.5, 2), "4.5");
+        assert_eq!(number(20.0, 2), "20");
+        assert_eq!(number(100.0, 0), "100");
+        assert_eq!(number(-0.001, 2), "0");
+        assert_eq!(count(1_234_567), "1,234,567");
+        assert_eq!(count(999), "999");
+    }
+
+    #[test]
+    fn suggestions_prefer_a_near_miss() {
+        assert_eq!(suggest("akt", ["atk", "def"]), "did you mean `atk`?");
+        assert_eq!(suggest("wisdom", ["def", "atk"]), "choose from: atk, def");
+    }
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(printable("a\u{1b}[2J"), "a\\u{1b}[2J");
+    }
+}

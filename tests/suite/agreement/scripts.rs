@@ -1,0 +1,329 @@
+//! Writes random damage formulas from the whole of what the compiler takes.
+
+use super::Random;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sort {
+    Int,
+    Float,
+    /// Either of the two, perhaps by turns.
+    Number,
+    Bool,
+    Name,
+    Unit,
+}
+
+const SORTS: [Sort; 8] =
+    [Sort::Int, Sort::Int, Sort::Float, Sort::Number, Sort::Number, Sort::Bool, Sort::Name, Sort::Unit];
+const INTS: [&str; 8] = ["0", "1", "2", "3", "7", "(-1)", "(-5)", "100"];
+const EDGE_INTS: [&str; 5] =
+    ["9223372036854775807", "(-9223372036854775807 - 1)", "4294967296", "9007199254740993", "64"];
+const FLOATS: [&str; 8] = ["0.0", "1.0", "0.5", "2.5", "(-1.5)", "0.1", "3.0", "(0.1 + 0.2)"];
+const EDGE_FLOATS: [&str; 8] =
+    ["(-0.0)", "1e308", "1e-320", "(1.0 / 0.0)", "(0.0 / 0.0)", "1.0000000000000002", "1e-17", "0.3"];
+const PRELUDE: &str = r#"
+const LIMIT = 3;
+const SHARE = LIMIT * 0.25;
+const INTS = [3, -1, 4];
+const MIXED = [1, 2.5, -3];
+const CHART = [[1, 2], [0.5, 4.0]];
+const KINDS = ["Fire", "water"];
+fn probe(unit, x) { unit.probe = if is_finite(x) { x } else if is_nan(x) { -1e300 } else { sign(x) * 1e299 }; }
+fn sum_to(n) { if n <= 0 { 0 } else if n > 5 { sum_to(5) } else { n + sum_to(n - 1) * 0.5 } }
+fn ping(n) { if n < 1 { return 1; } pong(n / 2) }
+fn pong(n) { ping(n - 1) + 1 }
+fn share() { this.hp / this.max_hp }
+"#;
+
+struct Writer<'a> {
+    random: &'a mut Random,
+    variables: Vec<(String, Sort)>,
+    /// The helpers that may be called from here: those already written.
+    helpers: usize,
+    in_loop: bool,
+}
+
+pub fn generate(random: &mut Random) -> String {
+    let mut writer = Writer { random, variables: Vec::new(), helpers: 0, in_loop: false };
+    let mut script = PRELUDE.to_owned();
+    for helper in 0..2 {
+        writer.variables = vec![("x".into(), Sort::Number), ("y".into(), Sort::Int)];
+        let body = writer.statements(2, 1);
+        script += &format!(
+            "fn helper{helper}(attacker, defender, move, x, y) {{\n{body}{}\n}}\n",
+            writer.expr(Sort::Number, 2)
+        );
+        writer.helpers += 1;
+    }
+    writer.variables.clear();
+    let body = writer.statements(8, 2);
+    let shown: String = writer.variables.iter().map(|(name, _)| format!(" {name}=${{{name}}}")).collect();
+    let ending = if writer.random.one_in(5) {
+        format!("throw `so:{shown}`;")
+    } else {
+        format!("abs({})", writer.expr(Sort::Number, 2))
+    };
+    script
+        + format!("fn damage(attacker, defender, move) {{\n{body}probe(attacker, roll(0, 1000000));\n{ending}\n}}\n")
+            .as_str()
+}
+
+impl Writer<'_> {
+    /// Fills in a form: `@i`, `@f`, `@n`, `@b`, `@s` and `@u` are expressions of each sort, `@+` an
+    /// arithmetic operator, `@<` a comparison, and `@{` a block.
+    fn fill(&mut self, form: &str, depth: usize) -> String {
+        let mut parts = form.split('@');
+        let mut text = parts.next().unwrap().to_owned();
+        for part in parts {
+            let (hole, rest) = part.split_at(1);
+            let inner = depth.saturating_sub(1);
+            text += &match hole {
+                "i" => self.expr(Sort::Int, inner),
+                "f" => self.expr(Sort::Float, inner),
+                "n" => self.expr(Sort::Number, inner),
+                "b" => self.expr(Sort::Bool, inner),
+                "s" => self.expr(Sort::Name, inner),
+                "u" => self.expr(Sort::Unit, inner),
+                "+" => self.random.pick(&["+", "-", "*", "+", "-", "*", "/", "%"]).into(),
+                "<" => self.random.pick(&["<", "<=", ">", ">=", "==", "!="]).into(),
+                _ => self.block(inner),
+            };
+            text += rest;
+        }
+        text
+    }
+
+    fn variable(&mut self, sort: Sort) -> Option<String> {
+        let names: Vec<&String> = self.variables.iter().filter(|(_, own)| *own == sort).map(|(name, _)| name).collect();
+        (!names.is_empty()).then(|| self.random.pick(&names).clone())
+    }
+
+    fn leaf(&mut self, sort: Sort) -> String {
+        if let Some(variable) = self.variable(sort).filter(|_| !self.random.one_in(3)) {
+            return variable;
+        }
+        let choices: &[&str] = match sort {
+            Sort::Int if self.random.one_in(30) => &EDGE_INTS,
+            Sort::Int if self.random.one_in(4) => {
+                &["LIMIT", "global::LIMIT", "roll(1, 6)", "INTS.len()", "battle.turn", "attacker.enemies.len"]
+            }
+            Sort::Int => &INTS,
+            Sort::Float if self.random.one_in(10) => &EDGE_FLOATS,
+            Sort::Float if self.random.one_in(3) => {
+                &["SHARE", "attacker.atk", "defender.hp", "params.venom_chance", "uniform(-2, 2)", "move.power"]
+            }
+            Sort::Float => &FLOATS,
+            Sort::Number => {
+                let sort = self.random.pick(&[Sort::Int, Sort::Float]);
+                return self.leaf(sort);
+            }
+            Sort::Bool => &[
+                "true",
+                "false",
+                "chance(0.5)",
+                "chance(0.5)",
+                "defender.has_type(\"Grass\")",
+                "attacker.has_effect(\"poison\")",
+            ],
+            Sort::Name => &["move.type", "\"Fire\"", "\"Water\"", "\"Grass\""],
+            Sort::Unit => &["attacker", "defender"],
+        };
+        self.random.pick(choices).into()
+    }
+
+    fn expr(&mut self, sort: Sort, depth: usize) -> String {
+        if depth == 0 || self.random.one_in(5) {
+            return self.leaf(sort);
+        }
+        let forms: &[&str] = match sort {
+            Sort::Int => &[
+                "(@i @+ @i)",
+                "(@i @+ @i)",
+                "(-@i)",
+                "abs(@i)",
+                "min(@i, @i)",
+                "max(@i, @i)",
+                "(@i ** (@i % 4))",
+                "(@i << @i)",
+                "(@i >> @i)",
+                "(@i & @i | @i ^ @i)",
+                "to_int(@n)",
+                "sign(@n)",
+                "INTS[@i % 3]",
+                "[@i, @i][@i % 3]",
+                "(if @b { @i } else { @i })",
+                "clamp(@i, -2, 9)",
+                "roll_best(1, 20, 2.5)",
+                "roll(-3, abs(floor(@n)))",
+                "@u.enemies.len()",
+                "@u.stacks(\"poison\")",
+                "(switch @s { \"Fire\" => @i, \"Water\" | \"Grass\" if @b => @i, _ => @i })",
+            ],
+            Sort::Float => &[
+                "(@f @+ @n)",
+                "(@n @+ @f)",
+                "(-@f)",
+                "(@f ** @n)",
+                "(@i ** @f)",
+                "floor(@n)",
+                "ceiling(@n)",
+                "round(@n)",
+                "(@f).int",
+                "sqrt(@n)",
+                "fraction(@n)",
+                "exp(@n)",
+                "ln(@n)",
+                "log(@n, 2)",
+                "pow(@n, @n)",
+                "tanh(@n)",
+                "min(@f, @n)",
+                "max(@n, @f)",
+                "(@n).to_float()",
+                "effectiveness(@s, @u)",
+                "@u.hp",
+                "@u.share()",
+                "@u.hurt(abs(@f) % 7.0)",
+                "@u.heal(2)",
+                "(if @b { @f } else { @f })",
+                "previous::damage(@u, @u, move)",
+                "effectiveness(KINDS[@i % 2], @u)",
+            ],
+            Sort::Number if self.helpers > 0 && self.random.one_in(8) => {
+                let form = format!("helper{}(attacker, @u, move, @n, @i)", self.random.below(self.helpers));
+                return self.fill(&form, depth);
+            }
+            Sort::Number => &[
+                "@i",
+                "@f",
+                "(@n @+ @n)",
+                "(@n @+ @n)",
+                "(-@n)",
+                "(+@n)",
+                "(if @b { @i } else { @f })",
+                "(if @b { @n } else if @b { @n } else { @n })",
+                "min(@n, @n)",
+                "max(@n, @n)",
+                "abs(@n)",
+                "clamp(@n, @n, 50)",
+                "MIXED[@i % 3]",
+                "CHART[@i % 2][@i % 2]",
+                "[@n, @n, @n][@i % 3]",
+                "sum_to(@n)",
+                "ping(@i % 50)",
+                "(@n ** 2)",
+                "(switch @n { 1 => @n, 2.5 => @n, 0 | 3 if @b => @n, 0..3 | 5..=7 => @n, -9..9 if @b => @n, _ => @n })",
+                "(switch @b { true => @n, false => @n })",
+                "(loop { break @n; })",
+            ],
+            Sort::Bool => &[
+                "(@n @< @n)",
+                "(@n @< @n)",
+                "(@f @< @f)",
+                "(@i @< @i)",
+                "(!@b)",
+                "(@b && @b)",
+                "(@b || @b && @b)",
+                "(@b ^ @b)",
+                "(@b & @b | @b)",
+                "(@b @< @b)",
+                "(@s == @s)",
+                "(@u != @u)",
+                "(@u.name == \"B\")",
+                "(@n in MIXED)",
+                "(@i !in 0..=3)",
+                "(@u in attacker.enemies)",
+                "[@s, @s].contains(@s)",
+                "@u.has_type(@s)",
+                "is_odd(@n)",
+                "@u.allies.is_empty()",
+                "(@u != ())",
+            ],
+            Sort::Name => &["(if @b { @s } else { @s })", "@u.moves[0].type", "@u.moves[-1].type"],
+            Sort::Unit => &["(if @b { @u } else { @u })", "attacker.enemies[@i % 2]", "[attacker, @u][@i % 2]"],
+        };
+        let form = self.random.pick(forms);
+        if self.random.one_in(25)
+            && let Some(changed) = self.variable(sort)
+        {
+            // A variable that changes while the expression it is in is being worked out.
+            let (new, value) = (self.expr(sort, 0), self.fill(form, depth));
+            return format!("({{ {changed} = {new}; {value} }})");
+        }
+        self.fill(form, depth)
+    }
+
+    fn block(&mut self, depth: usize) -> String {
+        let outer = self.variables.len();
+        let count = 1 + self.random.below(3);
+        let statements = self.statements(count, depth);
+        self.variables.truncate(outer);
+        format!("{{\n{statements}}}")
+    }
+
+    fn statements(&mut self, count: usize, depth: usize) -> String {
+        (0..count).map(|_| self.statement(depth) + "\n").collect()
+    }
+
+    fn statement(&mut self, depth: usize) -> String {
+        let sort = self.random.pick(&SORTS);
+        let form = match self.random.below(12) {
+            0..=2 => {
+                let (name, value) = (format!("v{}", self.variables.len()), self.expr(sort, 3));
+                self.variables.push((name.clone(), sort));
+                return format!("let {name} = {value};");
+            }
+            3..=5 if let Some(name) = self.variable(sort) => {
+                let numeric = matches!(sort, Sort::Int | Sort::Float | Sort::Number);
+                let operator = if numeric { self.random.pick(&["=", "+=", "-=", "*=", "/=", "%="]) } else { "=" };
+                return format!("{name} {operator} {};", self.expr(sort, 2));
+            }
+            6 | 7 if depth > 0 => return self.repeat(depth),
+            8 if depth > 0 => {
+                self.random.pick(&["if @b @{", "if @b @{ else @{", "switch @i { 1 => @{, 2 | 3 => @{, _ => {} }"])
+            }
+            9 if self.in_loop => self.random.pick(&["if @b { break; }", "if @b { continue; }"]),
+            10 => self.random.pick(&[
+                "defender.atk += @i;",
+                "defender.add_effect(\"poison\", 2);",
+                "move.power = @i;",
+                "if @b && @b && @b { return abs(@n); }",
+            ]),
+            _ => return self.fill("probe(defender, @n);", 4),
+        };
+        self.fill(form, depth)
+    }
+
+    fn repeat(&mut self, depth: usize) -> String {
+        let (item, was_in_loop) = (format!("v{}", self.variables.len()), self.in_loop);
+        let (over, sort) = self.random.pick(&[
+            ("0..3", Sort::Int),
+            ("(@i % 4)..=2", Sort::Int),
+            ("range(5, @i % 3, -2)", Sort::Int),
+            ("range(0, 3)", Sort::Int),
+            ("INTS", Sort::Int),
+            ("MIXED", Sort::Number),
+            ("[@n, @n]", Sort::Number),
+            ("attacker.enemies", Sort::Unit),
+            ("KINDS", Sort::Name),
+        ]);
+        self.in_loop = false;
+        let over = self.fill(over, 2);
+        self.in_loop = true;
+        self.variables.push((item.clone(), if sort == Sort::Name { Sort::Int } else { sort }));
+        let body = self.block(depth - 1);
+        self.variables.pop();
+        self.in_loop = was_in_loop;
+        let counted = format!("n{depth} += 1; let {item} = n{depth};");
+        match self.random.below(8) {
+            _ if sort == Sort::Name => format!("for (kind, {item}) in {over} {body}"),
+            0 if sort == Sort::Int => format!("let n{depth} = 0; while n{depth} < 3 {{ {counted} {body} }}"),
+            1 if sort == Sort::Int => {
+                format!("let n{depth} = 0; loop {{ {counted} if n{depth} > 2 {{ break; }} {body} }}")
+            }
+            2 if sort == Sort::Int => {
+                format!("let n{depth} = 0; do {{ {counted} if n{depth} > 4 {{ break; }} {body} }} until n{depth} >= 2;")
+            }
+            _ => format!("for {item} in {over} {body}"),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The full log of every file in `scenarios/`, against `snapshots/`.
+
+use turnwright::{BattleScenario, Options};
+
+use crate::project::{ENGINES, files_in, stem};
+
+#[test]
+fn every_scenario_matches_its_snapshot_on_both_engines() {
+    let mut settings = insta::Settings::new();
+    settings.set_snapshot_path("../../snapshots");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    let _bound = settings.bind_to_scope();
+    for path in files_in("scenarios") {
+        let [log, interpreted] = ENGINES.map(|engine| {
+            let mut options = Options::default();
+            options.engine = engine;
+            let scenario = BattleScenario::load(&path, &options).unwrap_or_else(|error| panic!("{error}"));
+            assert!(scenario.warnings().is_empty(), "{:#?}", scenario.warnings());
+            scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}"))
+        });
+        assert_eq!(log, interpreted);
+        insta::assert_snapshot!(stem(&path), log);
+    }
+}
+
+#[test]
+fn no_snapshot_has_lost_its_scenario() {
+    let scenarios = files_in("scenarios");
+    for snapshot in
+        files_in("snapshots").iter().filter(|path| path.extension().is_some_and(|extension| extension == "snap"))
+    {
+        assert!(scenarios.iter().any(|scenario| stem(scenario) == stem(snapshot)), "{}", snapshot.display());
+    }
+}
