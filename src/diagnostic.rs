@@ -46,8 +46,8 @@ impl Diagnostic {
         for (span, label) in &self.related {
             group = group.element(quote(span, AnnotationKind::Context, Some(label)));
         }
-        group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))));
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
+        group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))));
         renderer.render(&[group])
     }
 

@@ -18,7 +18,24 @@ const HISTOGRAM_BARS: u64 = 18;
 /// A non-negative number as a sample.
 #[inline]
 pub(crate) fn sample(value: f64) -> u64 {
-    ((value * ONE as f64 + 0.5) as i64 as u64).min(MAX_SAMPLE)
+    nearest_whole(value * ONE as f64).cast_unsigned().min(MAX_SAMPLE)
+}
+
+/// Rounds to the nearest integer, and a half to the even one. Faster than a cast.
+#[inline(always)]
+pub(crate) fn nearest_whole(value: f64) -> i64 {
+    // Around this number, floats are exactly the integers.
+    const ORIGIN: f64 = (3u64 << 51) as f64;
+    #[cold]
+    fn far_out(value: f64) -> i64 {
+        value.round_ties_even() as i64
+    }
+    let shifted = (value + ORIGIN).to_bits();
+    if shifted >> 52 == ORIGIN.to_bits() >> 52 {
+        shifted.wrapping_sub(ORIGIN.to_bits()).cast_signed()
+    } else {
+        far_out(value)
+    }
 }
 
 /// The 95% Wilson interval for a proportion.
@@ -73,7 +90,7 @@ fn bin_of(sample: u64) -> usize {
 
 impl Samples {
     /// Adds a sample of at most [`MAX_SAMPLE`].
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, sample: u64) {
         self.sum += u128::from(sample);
         self.add_squares(u128::from(sample) * u128::from(sample));
@@ -288,6 +305,14 @@ mod tests {
     fn counted_ones_equal_recorded_ones() {
         assert_eq!(Samples::of_ones(2, 3), tally([1.0, 0.0, 1.0]));
         assert_eq!(Samples::of_ones(0, 2), tally([0.0, 0.0]));
+    }
+
+    #[test]
+    fn rounding_agrees_with_the_standard_library() {
+        for value in [0.0, -1e-6, 0.5, 1.5, 2.499, -7.6, 2e15 + 0.75, 3e15, 1e18, -1e18, 1e300, f64::INFINITY, f64::NAN]
+        {
+            assert_eq!(nearest_whole(value), value.round_ties_even() as i64, "{value}");
+        }
     }
 
     #[test]

@@ -143,7 +143,7 @@ fn actions(api: &mut Api) {
         (
             "strike",
             bind!(|world: World, unit: Unit, target: Unit, r#move: Move| -> Flow<f64> {
-                world.after_setup("strike").and_then(|()| world.nested(|world| world.strike(unit, target, r#move)))
+                world.scripted_strike(unit, target, r#move)
             }),
             "A full strike. Gives the HP lost. Does nothing unless both units are on the field.",
         ),
@@ -231,8 +231,12 @@ fn own_effect(api: &mut Api) {
 
 fn whole_battle(api: &mut Api, layout: &Layout) {
     api.global("battle", Whole::KIND, BATTLE.word());
-    field(api, "round", Whole::ROUND).touches(PROGRESS).doc("The round, from 1. 0 during set-up.");
-    field(api, "turn", Whole::TURNS).touches(PROGRESS).doc("The turn, counted across rounds from 1.");
+    api.code(Getter, "round", bind!(|world: World, _battle: Whole| -> i64 { world.game.clock.round }))
+        .touches(PROGRESS)
+        .doc("The round, from 1. 0 during set-up.");
+    api.code(Getter, "turn", bind!(|world: World, _battle: Whole| -> i64 { world.game.clock.turns }))
+        .touches(PROGRESS)
+        .doc("The turn, counted across rounds from 1.");
     let units = bind!(|world: World, _battle: Whole| -> Flow<Units> { world.everyone() });
     api.code(Getter, "units", units).touches(ROSTER).doc("Every unit on the field.");
     lookup(api, "has_effect", [("battle", Whole::TYPE), ("name", Type::Key(EFFECTS))], Type::Bool, layout.has_effect)

@@ -2,26 +2,26 @@
 
 use super::fight::{Actor, World};
 use super::hooks::Formula;
-use super::state::{BATTLE, Phase, Unit, Whole};
+use super::state::{Phase, Unit};
 use crate::script::{EntryId, Flow, Stop, Word};
 
 impl World {
     /// Calls a hook. `units` are those that an error in it should name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_for<T: Word>(&mut self, entry: EntryId, units: [Unit; 2], args: [u64; 3]) -> Flow<T> {
         let [a, b, c] = args;
         self.call(entry, [a, b, c, 0]).map(T::from_word).map_err(|_| self.failed_in(entry, units))
     }
 
     /// Calls a formula of one unit, with a budget of its own.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ask<T: Word>(&mut self, formula: Formula, unit: Unit, extra: u64) -> Flow<T> {
         self.runtime.refill();
         self.call_for(formula.entry(), [unit, Unit::NONE], [unit.word(), extra, 0])
     }
 
     /// Runs the scripts in `run` as those of `actor`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn acting<T>(&mut self, actor: Actor, run: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.game.actor, actor);
         let result = run(self);
@@ -40,33 +40,39 @@ impl World {
     }
 
     /// Checks an amount of HP that a script passed or returned.
-    #[inline]
+    #[inline(always)]
     pub(super) fn amount(&mut self, what: &str, amount: f64) -> Flow<f64> {
-        // Adding 0 turns -0 into 0.
-        if (0.0..f64::INFINITY).contains(&amount) { Ok(amount + 0.0) } else { Err(self.bad_amount(what, amount)) }
+        // As bits, the floats from 0 up to infinity come first.
+        if amount.to_bits() < f64::INFINITY.to_bits() { Ok(amount) } else { self.odd_amount(what, amount) }
     }
 
     #[cold]
-    fn bad_amount(&mut self, what: &str, amount: f64) -> Stop {
+    fn odd_amount(&mut self, what: &str, amount: f64) -> Flow<f64> {
+        // That is, -0.
+        if amount == 0.0 {
+            return Ok(0.0);
+        }
         let (fault, help) = match amount.is_finite() {
             true => ("cannot be negative", "keep it at 0 or above, as in `max(0.0, amount)`"),
             false => ("must be finite", "look for a division by 0, or the root or logarithm of a negative number"),
         };
-        self.runtime.fail_with(format!("{what} {amount}, but an amount {fault}"), help)
+        Err(self.runtime.fail_with(format!("{what} {amount}, but an amount {fault}"), help))
     }
 
     /// Checks a number that a script stores or orders by.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finite(&mut self, what: &str, value: f64) -> Flow<f64> {
-        if value.is_finite() {
-            return Ok(value);
-        }
-        Err(self.runtime.fail_with(format!("{what} must be finite, but is {value}"), "look for a division by 0"))
+        if value.is_finite() { Ok(value) } else { Err(self.not_finite(what, value)) }
+    }
+
+    #[cold]
+    fn not_finite(&mut self, what: &str, value: f64) -> Stop {
+        self.runtime.fail_with(format!("{what} must be finite, but is {value}"), "look for a division by 0")
     }
 
     /// Does something for a script that may call more scripts. Such nesting is limited, so hooks
     /// cannot set each other off for ever.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.runtime.enter()?;
         let result = run(self)?;
@@ -74,18 +80,20 @@ impl World {
         Ok(result)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_setting_up(&self) -> bool {
-        self.get(BATTLE, Whole::PHASE) == Phase::SETUP
+        self.game.clock.phase == Phase::Setup
     }
 
     /// Refuses something that needs every unit's HP to be settled.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after_setup(&mut self, what: &str) -> Flow<()> {
-        if !self.is_setting_up() {
-            return Ok(());
-        }
+        if self.is_setting_up() { Err(self.too_early(what)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_early(&mut self, what: &str) -> Stop {
         let help = "set `unit.hp` here, give `start_hp` in the scenario, or do it in an effect's `on_enter`";
-        Err(self.runtime.fail_with(format!("`{what}` cannot be used during set-up"), help))
+        self.runtime.fail_with(format!("`{what}` cannot be used during set-up"), help)
     }
 }

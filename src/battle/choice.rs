@@ -5,16 +5,27 @@
 
 use super::fight::{World, reads};
 use super::hooks::Formula;
-use super::state::{BATTLE, Move, Record, Unit, Whole};
+use super::state::{Move, Record, Unit};
 use crate::script::{Flow, Footprint, Stop, Word};
 
 impl World {
-    #[inline]
+    #[inline(never)]
     pub(super) fn choice_for_turn(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
-        match self.get(unit, Unit::INTENDED_MOVE) {
-            Move::NONE => self.choose(unit),
-            used => self.keep_to_intent(unit, used),
-        }
+        let choice = match self.get(unit, Unit::INTENDED_MOVE) {
+            Move::NONE => self.choose(unit)?,
+            used => self.keep_to_intent(unit, used)?,
+        };
+        self.note_routine(unit);
+        Ok(choice)
+    }
+
+    /// Lets the unit's next turns skip choosing, if they would only find what is already known.
+    #[inline]
+    fn note_routine(&mut self, unit: Unit) {
+        let used = self.get(unit, Unit::KNOWN_MOVE);
+        let is_known = used != Move::NONE && self.get(unit, Unit::KNOWN_TARGET_FOR) == used;
+        let is_free = self.get(unit, Unit::PLAYS_LEFT) == 0 && !self.game.rules.data.chooses_at_round_start;
+        self.set(unit, Unit::IS_ROUTINE, is_known && is_free && !self.has_script(used));
     }
 
     /// The move chosen at the start of the round, on a new target if the old one has gone.
@@ -36,7 +47,7 @@ impl World {
         Ok((used, self.choose_target(unit, used)?))
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose_move(&mut self, unit: Unit) -> Flow<Move> {
         let known = self.get(unit, Unit::KNOWN_MOVE);
         if known != Move::NONE {
@@ -49,7 +60,7 @@ impl World {
         Ok(used)
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose_target(&mut self, unit: Unit, used: Move) -> Flow<Unit> {
         if self.get(unit, Unit::KNOWN_TARGET_FOR) == used {
             return Ok(self.get(unit, Unit::KNOWN_TARGET));
@@ -112,7 +123,7 @@ impl World {
         let reusable = self.game.reusable;
         let is_stale = |footprint: Option<Footprint>| footprint.is_some_and(|footprint| footprint.overlaps(changed));
         if is_stale(reusable.order) {
-            self.set(BATTLE, Whole::ORDER_HOLDS, false);
+            self.game.clock.order_holds = false;
         }
         // A target has to be on the field, whatever its formula reads.
         let (moves, targets) =
@@ -120,6 +131,7 @@ impl World {
         if moves || targets {
             let words = &mut self.runtime.memory[..];
             for &unit in &self.game.encounter.units {
+                Unit::IS_ROUTINE.set(words, unit, false);
                 if moves {
                     Unit::KNOWN_MOVE.set(words, unit, Move::NONE);
                 }
@@ -144,6 +156,7 @@ impl World {
                 self.error(stop);
                 self.game.involved.clear();
             }
+            self.note_routine(unit);
         }
     }
 }

@@ -4,7 +4,7 @@ use super::event::Event;
 use super::fight::{Actor, World};
 use super::hooks::EffectHook;
 use super::rules::EffectRules;
-use super::state::{BATTLE, EFFECTS, Effect, Field, Key, Move, Record, Unit, Whole};
+use super::state::{EFFECTS, Effect, Field, Key, Move, Record, Unit};
 use crate::script::{EntryId, Flow, Word};
 
 impl World {
@@ -32,33 +32,30 @@ impl World {
         })
     }
 
-    /// Puts the effects that have a hook for a unit on top of those that are due, in order.
-    #[inline]
-    fn gather(&mut self, unit: Unit, hook: EffectHook) {
-        let first = self.game.due.len();
-        self.gather_from(unit, hook);
-        if self.has_hook(Unit::NONE, hook) {
-            self.gather_from(Unit::NONE, hook);
-            let priority = |effect: &Effect| self.game.rules.effects[effect.index()].1.priority;
-            self.game.due[first..].sort_by(|a, b| priority(b).total_cmp(&priority(a)));
-        }
-    }
-
-    #[inline]
-    fn gather_from(&mut self, holder: Unit, hook: EffectHook) {
-        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
-        while effect != Effect::NONE {
-            if self.effect_rules(effect).hook_set & hook.bit() != 0 {
-                self.game.due.push(effect);
-            }
-            effect = self.get(effect, Effect::NEXT);
-        }
-    }
-
     /// Has `run` call a hook of each effect that a unit has now and still has when its turn comes,
     /// until `run` gives false.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_effect(
+        &mut self,
+        unit: Unit,
+        hook: EffectHook,
+        mut run: impl FnMut(&mut Self, Effect, EntryId) -> Flow<bool>,
+    ) -> Flow<()> {
+        if !self.has_hook(unit, hook) {
+            return Ok(());
+        }
+        if self.get(unit, Unit::CROWDED_HOOKS).cast_unsigned() & hook.bit() != 0 {
+            return self.each_of_several(unit, hook, run);
+        }
+        let mut effect = self.get(unit, Unit::FIRST_EFFECT);
+        while self.hooks_of(effect) & hook.bit() == 0 {
+            effect = self.get(effect, Effect::NEXT);
+        }
+        self.run_hook(unit, effect, hook, &mut run).map(drop)
+    }
+
+    #[inline(never)]
+    fn each_of_several(
         &mut self,
         unit: Unit,
         hook: EffectHook,
@@ -66,12 +63,14 @@ impl World {
     ) -> Flow<()> {
         let first = self.game.due.len();
         self.gather(unit, hook);
+        if self.has_hook(Unit::NONE, hook) {
+            self.gather(Unit::NONE, hook);
+            let priority = |effect: &Effect| self.game.rules.effects[effect.index()].1.priority;
+            self.game.due[first..].sort_by(|a, b| priority(b).total_cmp(&priority(a)));
+        }
         for place in first..self.game.due.len() {
             let effect = self.game.due[place];
-            if let Some(entry) = self.effect_rules(effect).hook(hook)
-                && self.get(effect, Effect::STACKS) > 0
-                && !self.acting(Actor { unit, effect, used: Move::NONE }, |world| run(world, effect, entry))?
-            {
+            if self.get(effect, Effect::STACKS) > 0 && !self.run_hook(unit, effect, hook, &mut run)? {
                 break;
             }
         }
@@ -79,11 +78,37 @@ impl World {
         Ok(())
     }
 
+    /// Puts a holder's effects that have a hook on top of those that are due.
+    #[inline]
+    fn gather(&mut self, holder: Unit, hook: EffectHook) {
+        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
+        while effect != Effect::NONE {
+            if self.hooks_of(effect) & hook.bit() != 0 {
+                self.game.due.push(effect);
+            }
+            effect = self.get(effect, Effect::NEXT);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn run_hook(
+        &mut self,
+        unit: Unit,
+        effect: Effect,
+        hook: EffectHook,
+        run: &mut impl FnMut(&mut Self, Effect, EntryId) -> Flow<bool>,
+    ) -> Flow<bool> {
+        let Some(entry) = self.effect_rules(effect).hook(hook) else { return Ok(true) };
+        self.acting(Actor { unit, effect, used: Move::NONE }, |world| run(world, effect, entry))
+    }
+
+    #[inline(always)]
+    fn hooks_of(&self, effect: Effect) -> u64 {
+        self.get(effect, Effect::HOOKS).cast_unsigned()
+    }
+
     /// Runs a hook that takes only the unit, for each of its effects.
     pub(super) fn trigger(&mut self, unit: Unit, hook: EffectHook) -> Flow<()> {
-        if !self.has_hook(unit, hook) {
-            return Ok(());
-        }
         self.each_effect(unit, hook, |world, effect, entry| {
             world.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
             Ok(world.is_on_field(unit))
@@ -141,7 +166,7 @@ impl World {
         let (had, had_rounds) = (self.get(effect, Effect::STACKS), self.get(effect, Effect::ROUNDS_LEFT));
         let rounds = if had == 0 { rounds } else { rounds.max(had_rounds) };
         let was_timed = had > 0 && had_rounds != Effect::FOREVER;
-        self.add(BATTLE, Whole::TIMED_EFFECTS, i64::from(rounds != Effect::FOREVER) - i64::from(was_timed));
+        self.game.clock.timed_effects += i64::from(rounds != Effect::FOREVER) - i64::from(was_timed);
         let rules = self.effect_rules(effect);
         let (stacks, on_added, adjusts_stats) =
             ((had + stacks).min(rules.max_stacks), rules.hook(EffectHook::Added), rules.adjusts_stats());
@@ -175,11 +200,8 @@ impl World {
         let next = self.link_after(holder, before, effect);
         self.set(effect, Effect::NEXT, next);
         self.set(holder, Field::at(self.game.rules.layout.has_effect + effect.index()), true);
-        match holder {
-            Unit::NONE => self.refresh_hooks(holder),
-            _ => self.set(holder, Unit::HOOKS, (self.hooks(holder) | hook_set).cast_signed()),
-        }
-        if self.game.is_ticking && hook_set & EffectHook::RoundEnd.bit() != 0 {
+        self.refresh_hooks(holder);
+        if self.game.ticking_unit != Unit::NONE && hook_set & EffectHook::RoundEnd.bit() != 0 {
             self.tick_late(holder, effect);
         }
     }
@@ -192,13 +214,21 @@ impl World {
         Effect::from_word(std::mem::replace(&mut self.runtime.memory[link], next.word()))
     }
 
+    #[inline]
     fn refresh_hooks(&mut self, holder: Unit) {
-        let shared = if holder == Unit::NONE { 0 } else { self.hooks(Unit::NONE) };
-        let hooks = self.effects_on(holder).fold(shared, |hooks, effect| hooks | self.effect_rules(effect).hook_set);
-        self.set(holder, Unit::HOOKS, hooks.cast_signed());
+        self.refresh_own_hooks(holder);
         if holder == Unit::NONE {
-            (0..self.unit_count()).for_each(|index| self.refresh_hooks(self.unit(index)));
+            (0..self.unit_count()).for_each(|index| self.refresh_own_hooks(self.unit(index)));
         }
+    }
+
+    #[inline(always)]
+    fn refresh_own_hooks(&mut self, holder: Unit) {
+        let shared = if holder == Unit::NONE { 0 } else { self.hooks(Unit::NONE) };
+        let own = self.effects_on(holder).map(|effect| self.hooks_of(effect));
+        let (hooks, crowded) = own.fold((shared, shared), |(hooks, crowded), own| (hooks | own, crowded | hooks & own));
+        self.set(holder, Unit::HOOKS, hooks.cast_signed());
+        self.set(holder, Unit::CROWDED_HOOKS, crowded.cast_signed());
     }
 
     pub(super) fn remove_effect(&mut self, effect: Effect) -> Flow<()> {
@@ -206,7 +236,7 @@ impl World {
             return Ok(());
         }
         let holder = self.get(effect, Effect::HOLDER);
-        self.add(BATTLE, Whole::TIMED_EFFECTS, -i64::from(self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER));
+        self.game.clock.timed_effects -= i64::from(self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER);
         self.set(effect, Effect::STACKS, 0);
         self.set(effect, Effect::ROUNDS_LEFT, 0);
         let before = self.effects_on(holder).take_while(|&other| other != effect).last();
@@ -232,76 +262,5 @@ impl World {
         }
         self.set(effect, Effect::STACKS, (stacks as i64).min(self.effect_rules(effect).max_stacks));
         self.refresh_stats(self.get(effect, Effect::HOLDER), effect)
-    }
-
-    /// Runs `on_round_end` for every unit on the field.
-    #[inline]
-    pub(super) fn tick_effects(&mut self) -> Flow<()> {
-        self.game.ticking.clear();
-        for index in 0..self.unit_count() {
-            let unit = self.unit(index);
-            if self.has_hook(unit, EffectHook::RoundEnd) && self.is_on_field(unit) {
-                self.gather(unit, EffectHook::RoundEnd);
-                self.game.ticking.extend(self.game.due.drain(..).map(|effect| (unit, effect)));
-            }
-        }
-        self.game.is_ticking = true;
-        let mut next = 0;
-        while let Some(&(unit, effect)) = self.game.ticking.get(next) {
-            next += 1;
-            if let Some(entry) = self.effect_rules(effect).hook(EffectHook::RoundEnd)
-                && self.is_on_field(unit)
-                && self.get(effect, Effect::STACKS) > 0
-            {
-                self.runtime.refill();
-                self.call_hook(unit, effect, entry)?;
-            }
-        }
-        self.game.is_ticking = false;
-        Ok(())
-    }
-
-    /// An effect that lands during the round's end still ticks in that round, once, after the rest.
-    #[cold]
-    fn tick_late(&mut self, holder: Unit, effect: Effect) {
-        let units = if holder == Unit::NONE { &self.game.encounter.units[..] } else { &[holder] };
-        for &unit in units {
-            if !self.game.ticking.contains(&(unit, effect)) {
-                self.game.ticking.push((unit, effect));
-            }
-        }
-    }
-
-    /// Takes a round from each duration on the field, and then removes what has run out.
-    pub(super) fn count_down(&mut self) -> Flow<()> {
-        for index in 0..self.unit_count() {
-            if self.is_on_field(self.unit(index)) {
-                self.count_down_on(self.unit(index));
-            }
-        }
-        self.count_down_on(Unit::NONE);
-        for place in 0..self.game.due.len() {
-            let effect = self.game.due[place];
-            // Another's `on_removed` may have renewed it.
-            if self.get(effect, Effect::ROUNDS_LEFT) == 0 {
-                self.runtime.refill();
-                self.remove_effect(effect)?;
-            }
-        }
-        self.game.due.clear();
-        Ok(())
-    }
-
-    #[inline]
-    fn count_down_on(&mut self, holder: Unit) {
-        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
-        while effect != Effect::NONE {
-            if self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER
-                && self.add(effect, Effect::ROUNDS_LEFT, -1) == 0
-            {
-                self.game.due.push(effect);
-            }
-            effect = self.get(effect, Effect::NEXT);
-        }
     }
 }

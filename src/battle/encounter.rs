@@ -7,7 +7,7 @@ use super::data::{NO_MOVE, NO_TYPE};
 use super::rolls::FixedDie;
 use super::rules::Rules;
 use super::sheet::{Sheet, StartingEffect, starting_effects};
-use super::state::{BATTLE, Effect, Field, Key, MOVES, Move, Record, Status, TYPES, Team, Unit, Whole};
+use super::state::{Clock, Effect, Field, Key, MOVES, Move, Record, Status, TYPES, Team, Unit};
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
 use crate::diagnostic::{Problems, Result};
@@ -53,6 +53,7 @@ pub(crate) struct Encounter {
     pub(super) vocabulary: Arc<Vocabulary>,
     /// The state before set-up.
     pub(super) words: Vec<u64>,
+    pub(super) clock: Clock,
     /// The move of a direct loss.
     pub(super) no_move: Move,
     /// Where the order of the round starts.
@@ -75,6 +76,7 @@ impl Encounter {
             max_rounds: plan.max_rounds.cast_signed(),
             vocabulary: Arc::new(rules.program.vocabulary.clone()),
             words: vec![0; rules.layout.holder_words],
+            clock: Clock::default(),
             no_move: Move::NONE,
             order: 0,
         };
@@ -119,8 +121,8 @@ impl Encounter {
                 units: first..first + size,
             });
         }
-        Whole::TEAMS_LEFT.set(&mut self.words, BATTLE, self.sides.len() as i64);
-        Whole::FIELDED.set(&mut self.words, BATTLE, self.sides.iter().map(|side| side.active).sum());
+        self.clock.teams_left = self.sides.len() as i64;
+        self.clock.fielded = self.sides.iter().map(|side| side.active).sum();
         self.order = self.words.len();
         self.words.resize(self.order + self.units.len(), 0);
     }
@@ -153,7 +155,9 @@ impl Encounter {
 
     fn lay_out_effects(&mut self, holder: Unit) {
         for effect in (0..self.rules.effects.len()).map(Key) {
-            Effect::HOLDER.set(&mut self.words, self.rules.layout.effect(holder, effect), holder);
+            let record = self.rules.layout.effect(holder, effect);
+            Effect::HOLDER.set(&mut self.words, record, holder);
+            Effect::HOOKS.set(&mut self.words, record, self.rules.effects[effect.0].1.hook_set.cast_signed());
         }
     }
 

@@ -6,7 +6,7 @@ use super::encounter::Encounter;
 use super::event::Event;
 use super::hooks::Formula;
 use super::rules::Rules;
-use super::state::{BATTLE, Effect, Field, Hit, Move, Phase, Record, Status, Unit, Whole};
+use super::state::{Clock, Effect, Field, Hit, Move, Phase, Record, Status, Unit};
 use super::strike::Blow;
 use super::tally::Tally;
 use crate::dice::Dice;
@@ -47,15 +47,18 @@ pub(super) struct Reusable {
     pub targets: Option<Footprint>,
 }
 
-/// All that a battle has besides its words. Between steps, only the dice and the sinks matter.
+/// All that a battle has besides its words. Between steps, only the clock, the dice and the
+/// sinks matter.
 pub(crate) struct Fight {
+    pub(super) clock: Clock,
     pub(super) dice: Dice,
     pub(super) fixed_dice_left: usize,
     /// Ticks of HP to a whole point.
     pub(super) hp_scale: f64,
     pub(super) rules: Arc<Rules>,
     pub(super) encounter: Arc<Encounter>,
-    pub(super) log: Option<Vec<Event>>,
+    pub(super) keeps_log: bool,
+    pub(super) log: Vec<Event>,
     pub(super) tally: Option<Tally>,
     pub(super) reusable: Reusable,
     pub(super) actor: Actor,
@@ -65,9 +68,10 @@ pub(crate) struct Fight {
     pub(super) scenario_fault: Option<Span>,
     /// Effects that are due to run a hook, those of the innermost event last.
     pub(super) due: Vec<Effect>,
-    /// At a round's end, each effect that is due to tick, with the unit that it ticks for.
-    pub(super) ticking: Vec<(Unit, Effect)>,
-    pub(super) is_ticking: bool,
+    /// At a round's end, the unit whose effects are ticking.
+    pub(super) ticking_unit: Unit,
+    /// The effects that have landed too late to tick in their place, each with its unit.
+    pub(super) late_ticks: Vec<(Unit, Effect)>,
     /// The blows that felled the units whose `on_faint` is still to run.
     pub(super) falling: Vec<Blow>,
     /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
@@ -83,7 +87,7 @@ pub(crate) struct Fight {
 
 impl Game for Fight {
     fn say(&mut self, text: String) {
-        self.log.iter_mut().for_each(|log| log.push(Event::Say { text: text.clone() }));
+        self.log.push(Event::Say { text });
     }
 }
 
@@ -101,12 +105,14 @@ impl World {
         // Each level of nesting can have a strike and a faint under way.
         let lists = encounter.words.len() + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
         let fight = Fight {
+            clock: encounter.clock,
             dice: Dice::new(0, 0),
             fixed_dice_left: 0,
             hp_scale: rules.data.hp_scale,
             rules: Arc::clone(rules),
             encounter: Arc::clone(encounter),
-            log: keeps_log.then(Vec::new),
+            keeps_log,
+            log: Vec::new(),
             tally: None,
             reusable: Reusable {
                 order,
@@ -117,8 +123,8 @@ impl World {
             involved: Vec::new(),
             scenario_fault: None,
             due: Vec::new(),
-            ticking: Vec::new(),
-            is_ticking: false,
+            ticking_unit: Unit::NONE,
+            late_ticks: Vec::new(),
             falling: Vec::new(),
             faints_wait: 0,
             next_hit: encounter.words.len(),
@@ -138,60 +144,61 @@ impl World {
         fight.involved.clear();
         fight.due.clear();
         fight.falling.clear();
-        (fight.actor, fight.is_ticking, fight.faints_wait) = (Actor::NOBODY, false, 0);
+        fight.late_ticks.clear();
+        (fight.actor, fight.ticking_unit, fight.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
         fight.next_hit = fight.encounter.words.len();
-        self.set(BATTLE, Whole::PHASE, Phase::OVER);
+        self.game.clock.phase = Phase::Over;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get<R: Record, T: Word>(&self, record: R, field: Field<R, T>) -> T {
         field.get(&self.runtime.memory, record)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set<R: Record, T: Word>(&mut self, record: R, field: Field<R, T>, value: T) {
         field.set(&mut self.runtime.memory, record, value);
     }
 
     /// Adds to a count, and returns its new value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add<R: Record>(&mut self, record: R, field: Field<R, i64>, change: i64) -> i64 {
         let count = field.get(&self.runtime.memory, record) + change;
         self.set(record, field, count);
         count
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_on_field(&self, unit: Unit) -> bool {
         self.get(unit, Unit::STATUS) == Status::FIELD
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_alive(&self, unit: Unit) -> bool {
         matches!(self.get(unit, Unit::STATUS), Status::FIELD | Status::RESERVE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn unit_count(&self) -> usize {
         self.game.encounter.units.len()
     }
 
     /// The unit at a place in the listed order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unit(&self, index: usize) -> Unit {
         self.game.encounter.units[index]
     }
 
     /// Adds an event to the log. If none is kept, the event is not even built.
-    #[inline]
+    #[inline(always)]
     pub(super) fn log(&mut self, event: impl FnOnce(&Self) -> Event) {
         #[cold]
         #[inline(never)]
         fn push(world: &mut World, event: impl FnOnce(&World) -> Event) {
             let event = event(world);
-            world.game.log.iter_mut().zip([event]).for_each(|(log, event)| log.push(event));
+            world.game.log.push(event);
         }
-        if self.game.log.is_some() {
+        if self.game.keeps_log {
             push(self, event);
         }
     }
@@ -222,7 +229,7 @@ impl World {
 
     /// Who answers for what the running script does to `target`. What an effect does to the unit
     /// that it runs for is down to whoever added it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn responsible(&self, target: Unit) -> Unit {
         let Actor { unit, effect, .. } = self.game.actor;
         if effect != Effect::NONE && unit == target { self.get(effect, Effect::SOURCE) } else { unit }

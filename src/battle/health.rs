@@ -4,6 +4,7 @@ use super::event::Event;
 use super::fight::{World, reads};
 use super::state::{Status, Unit};
 use crate::script::Flow;
+use crate::stats::nearest_whole;
 
 pub(super) const MAX_HP: f64 = 1e12;
 /// In ticks. Most decimal halves have no exact float, and must round as if they had.
@@ -19,13 +20,13 @@ impl World {
     /// HP as ticks. A half rounds up.
     #[inline]
     pub(super) fn ticks(&self, points: f64) -> i64 {
-        (points * self.game.hp_scale + (0.5 + SLACK)) as i64
+        nearest_whole(points * self.game.hp_scale + SLACK)
     }
 
     /// The ticks that an amount takes. A half rounds down, so that what is left rounds up.
     #[inline]
     pub(super) fn ticks_lost(&self, amount: f64) -> i64 {
-        (amount * self.game.hp_scale + (0.5 - SLACK)) as i64
+        nearest_whole(amount * self.game.hp_scale - SLACK)
     }
 
     #[inline]
@@ -35,7 +36,7 @@ impl World {
     }
 
     /// Gives the HP really gained.
-    #[inline]
+    #[inline(always)]
     pub(super) fn heal(&mut self, unit: Unit, amount: f64) -> Flow<f64> {
         self.after_setup("heal")?;
         let amount = self.amount("`heal` was given", amount)?;
@@ -46,7 +47,7 @@ impl World {
         }
         self.set_ticks(unit, before + gained);
         let amount = self.points(gained);
-        self.log(|world| {
+        self.log(move |world| {
             let (hp, max_hp) = (world.get(unit, Unit::HP), world.get(unit, Unit::MAX_HP));
             Event::Heal { target: world.name(unit), amount, hp, max_hp, cause: world.cause() }
         });

@@ -13,6 +13,7 @@ mod hooks;
 mod numbers;
 mod rolls;
 mod roster;
+mod round_end;
 mod rules;
 mod runner;
 mod setup;

@@ -54,16 +54,23 @@ impl World {
 
     #[inline]
     pub(super) fn chance(&mut self, p: f64) -> Flow<bool> {
-        if !(-ROUNDING..=1.0 + ROUNDING).contains(&p) {
-            return Err(self.bad_probability(p));
+        // As bits, the floats from 0 to 1 come first.
+        if p.to_bits() <= 1f64.to_bits() && self.game.fixed_dice_left == 0 {
+            Ok(self.game.dice.chance(p))
+        } else {
+            self.odd_chance(p)
         }
-        if self.game.fixed_dice_left > 0 {
-            return self.fixed_chance(p);
-        }
-        Ok(self.game.dice.chance(p))
     }
 
     #[cold]
+    fn odd_chance(&mut self, p: f64) -> Flow<bool> {
+        match (-ROUNDING..=1.0 + ROUNDING).contains(&p) {
+            true if self.game.fixed_dice_left > 0 => self.fixed_chance(p),
+            true => Ok(self.game.dice.chance(p)),
+            false => Err(self.bad_probability(p)),
+        }
+    }
+
     fn bad_probability(&mut self, p: f64) -> Stop {
         let help = "write 0.3 for 30%, and keep a sum in range with `clamp(p, 0, 1)`";
         self.runtime.fail_with(format!("`chance` takes a probability from 0 to 1, but was given {p}"), help)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::event::Event;
 use super::fight::{World, reads};
 use super::hooks::EffectHook;
-use super::state::{BATTLE, Move, Phase, Record, Status, Team, Unit, Units, Whole};
+use super::state::{Move, Phase, Record, Status, Team, Unit, Units};
 use crate::script::{Flow, Word, list_word};
 
 /// The words of lists that may pile up before the room is used again, and that may be in use.
@@ -15,7 +15,7 @@ const MAX_LIST_WORDS: usize = 1 << 23;
 impl World {
     #[inline]
     pub(super) fn has_enemy(&self, unit: Unit) -> bool {
-        self.get(BATTLE, Whole::FIELDED) > self.get(self.get(unit, Unit::TEAM), Team::FIELDED)
+        self.game.clock.fielded > self.get(self.get(unit, Unit::TEAM), Team::FIELDED)
     }
 
     pub(super) fn change_status(&mut self, unit: Unit, status: Status) {
@@ -24,28 +24,22 @@ impl World {
         self.set(unit, Unit::STATUS, status);
         let fielded = i64::from(self.is_on_field(unit)) - i64::from(was_fielded);
         let living = i64::from(self.is_alive(unit)) - i64::from(was_alive);
-        self.add(BATTLE, Whole::FIELDED, fielded);
+        self.game.clock.fielded += fielded;
         let (team_fielded, team_living) =
             (self.add(team, Team::FIELDED, fielded), self.add(team, Team::LIVING, living));
-        self.add(BATTLE, Whole::TEAMS_LEFT, i64::from(team_living > 0) - i64::from(team_living - living > 0));
+        self.game.clock.teams_left += i64::from(team_living > 0) - i64::from(team_living - living > 0);
         if team_living > team_fielded {
-            self.set(BATTLE, Whole::HAS_VACANCY, true);
+            self.game.clock.has_vacancy = true;
         }
         if fielded > 0 {
-            self.set(BATTLE, Whole::ORDER_HOLDS, false);
+            self.game.clock.order_holds = false;
             self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
-            if self.get(BATTLE, Whole::PHASE) == Phase::TURN {
-                self.set(unit, Unit::LATE_IN, self.get(BATTLE, Whole::ROUND));
+            if self.game.clock.phase == Phase::Turn {
+                self.set(unit, Unit::LATE_IN, self.game.clock.round);
             }
         }
         self.forget_lists();
         self.forget_results(reads::ROSTER);
-    }
-
-    /// A unit that was falling now counts among the fainted.
-    #[inline]
-    pub(super) fn finish_falling(&mut self, unit: Unit) {
-        self.set(unit, Unit::STATUS, Status::FAINTED);
     }
 
     pub(super) fn return_to_life(&mut self, unit: Unit) {
@@ -58,6 +52,7 @@ impl World {
     }
 
     /// Fills each team's empty places, in listed order. They all come in before any `on_enter` runs.
+    #[inline(never)]
     pub(super) fn send_in_reserves(&mut self) -> Flow<()> {
         self.game.ranking.clear();
         for index in 0..self.unit_count() {
@@ -68,7 +63,7 @@ impl World {
                 self.game.ranking.push((0.0, 0.0, unit));
             }
         }
-        self.set(BATTLE, Whole::HAS_VACANCY, false);
+        self.game.clock.has_vacancy = false;
         for place in 0..self.game.ranking.len() {
             self.trigger_on_field(self.game.ranking[place].2, EffectHook::Enter)?;
         }
@@ -118,7 +113,7 @@ impl World {
             let own = self.team_places(unit);
             let list = self.list([own.start..unit.index(), unit.index() + 1..own.end], Status::FIELD)?;
             self.set(unit, Unit::ALLIES, list);
-            self.set(BATTLE, Whole::HAS_ALLY_LISTS, true);
+            self.game.clock.has_ally_lists = true;
         }
         Ok(self.get(unit, Unit::ALLIES))
     }
@@ -159,8 +154,7 @@ impl World {
             Team::ENEMIES.set(words, side.record, Units::STALE);
             Team::PARTY.set(words, side.record, Units::STALE);
         }
-        if Whole::HAS_ALLY_LISTS.get(words, BATTLE) {
-            Whole::HAS_ALLY_LISTS.set(words, BATTLE, false);
+        if std::mem::take(&mut self.game.clock.has_ally_lists) {
             self.game.encounter.units.iter().for_each(|&unit| Unit::ALLIES.set(words, unit, Units::STALE));
         }
     }

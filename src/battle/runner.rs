@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::encounter::Encounter;
 use super::event::{Event, Outcome};
 use super::fight::World;
-use super::state::{BATTLE, Phase, Whole};
+use super::state::{Clock, Phase};
 use super::tally::Tally;
 use crate::content::node::FORMAT;
 use crate::diagnostic::{Error, Result};
@@ -14,24 +14,32 @@ use crate::script::{Flow, Stop};
 
 /// A battle between two steps, without its dice.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-struct State(Vec<u64>);
+struct State {
+    clock: Clock,
+    words: Vec<u64>,
+}
 
 impl World {
     fn save(&self) -> State {
-        State(self.runtime.memory[..self.game.encounter.words.len()].to_vec())
+        State { clock: self.game.clock, words: self.runtime.memory[..self.game.encounter.words.len()].to_vec() }
     }
 
     #[inline]
-    fn start_from(&mut self, words: &[u64], dice: Dice) {
+    fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
+        self.game.clock = clock;
         self.runtime.memory[..words.len()].copy_from_slice(words);
         self.game.lists_top = self.game.lists_floor;
         self.game.dice = dice;
         self.game.fixed_dice_left = self.game.encounter.fixed_dice.len();
     }
 
-    #[inline]
+    fn step(&mut self) -> Flow<bool> {
+        self.advance::<true>()
+    }
+
+    #[inline(never)]
     fn play_out(&mut self) -> Flow<()> {
-        while self.step()? {}
+        self.advance::<false>()?;
         self.check_dice_used()
     }
 
@@ -42,11 +50,11 @@ impl World {
         if let Some(span) = self.game.scenario_fault.take() {
             error = error.at(&span);
         }
-        let round = self.get(BATTLE, Whole::ROUND);
-        let when = match self.get(BATTLE, Whole::PHASE) {
+        let round = self.game.clock.round;
+        let when = match self.game.clock.phase {
             _ if round == 0 => "during set-up".to_owned(),
-            Phase::ROUND_START => format!("at the start of round {round}"),
-            Phase::TURN => format!("in round {round}, turn {}", self.get(BATTLE, Whole::TURNS)),
+            Phase::RoundStart => format!("at the start of round {round}"),
+            Phase::Turn => format!("in round {round}, turn {}", self.game.clock.turns),
             _ => format!("at the end of round {round}"),
         };
         let names: Vec<String> = self.game.involved.iter().map(|&unit| self.name(unit)).collect();
@@ -66,7 +74,7 @@ pub struct Replay {
 impl Replay {
     pub(crate) fn new(encounter: &Arc<Encounter>, seed: u64, trial: u64) -> Self {
         let mut world = World::create(encounter, true);
-        world.start_from(&encounter.words, Dice::new(seed, trial));
+        world.start_from(encounter.clock, &encounter.words, Dice::new(seed, trial));
         world.log(|_| Event::Start {
             format: FORMAT,
             rules_hash: encounter.rules.hash.clone(),
@@ -89,7 +97,7 @@ impl Iterator for Replay {
                 .and_then(|goes_on| if goes_on { Ok(true) } else { world.check_dice_used().map(|()| false) });
             self.is_over = !matches!(goes_on, Ok(true));
             self.failure = goes_on.err().map(|stop| world.explain(stop));
-            self.ready = world.game.log.replace(Vec::new()).unwrap_or_default().into_iter();
+            self.ready = std::mem::take(&mut world.game.log).into_iter();
         }
         self.ready.next().map(Ok).or_else(|| self.failure.take().map(Err))
     }
@@ -115,11 +123,11 @@ impl Trials {
     #[inline]
     pub fn play(&mut self, trial: u64) -> Result<(Outcome, Option<usize>)> {
         let world = &mut self.world;
-        world.start_from(&self.opening.0, Dice::new(self.seed, trial));
+        world.start_from(self.opening.clock, &self.opening.words, Dice::new(self.seed, trial));
         world.play_out().map_err(|stop| world.explain(stop))?;
         let outcome = world.outcome();
         if let Some(tally) = &mut world.game.tally {
-            tally.finish(trial, outcome, &world.runtime.memory, &world.game.encounter.units);
+            tally.finish(trial, outcome, &world.game.clock, &world.runtime.memory, &world.game.encounter.units);
         }
         Ok(outcome)
     }
@@ -132,16 +140,13 @@ impl Trials {
 /// Plays the steps before the first turn for as long as they are the same in every trial.
 fn common_opening(world: &mut World, encounter: &Encounter) -> State {
     let untouched = Dice::new(0, 0);
-    let mut opening = State(encounter.words.clone());
-    world.start_from(&opening.0, untouched.clone());
-    world.game.log = Some(Vec::new());
-    while matches!(world.get(BATTLE, Whole::PHASE), Phase::SETUP | Phase::ROUND_START) {
+    let mut opening = State { clock: encounter.clock, words: encounter.words.clone() };
+    world.start_from(opening.clock, &opening.words, untouched.clone());
+    world.game.keeps_log = true;
+    while matches!(world.game.clock.phase, Phase::Setup | Phase::RoundStart) {
         let stepped = world.step().map_err(|stop| world.explain(stop));
         let drew = world.game.dice != untouched || world.game.fixed_dice_left < encounter.fixed_dice.len();
-        if stepped.is_err()
-            || drew
-            || world.game.log.iter().flatten().any(|event| matches!(event, Event::Damage { .. }))
-        {
+        if stepped.is_err() || drew || world.game.log.iter().any(|event| matches!(event, Event::Damage { .. })) {
             break;
         }
         world.choose_ahead();
@@ -149,6 +154,6 @@ fn common_opening(world: &mut World, encounter: &Encounter) -> State {
         world.game.lists_floor = world.game.lists_top;
         opening = world.save();
     }
-    world.game.log = None;
+    world.game.keeps_log = false;
     opening
 }

@@ -7,13 +7,14 @@ use super::event::{Entrant, Event};
 use super::fight::{World, reads};
 use super::hooks::{EffectHook, Formula};
 use super::sheet::Sheet;
-use super::state::{BATTLE, Phase, Record, Unit, Whole};
+use super::state::{Phase, Record, Unit};
 use crate::script::Flow;
 
 impl World {
+    #[inline(never)]
     pub(super) fn set_up(&mut self) -> Flow<()> {
         self.derive_units()?;
-        self.set(BATTLE, Whole::PHASE, Phase::ROUND_START);
+        self.game.clock.phase = Phase::RoundStart;
         self.announce();
         let encounter = Arc::clone(&self.game.encounter);
         let own = encounter.units.iter().map(|&unit| (unit, &encounter.sheets[unit.index()].1.effects));
@@ -62,7 +63,7 @@ impl World {
 
     /// Fills in the units of the event that the log starts with.
     fn announce(&mut self) {
-        let Some(mut log) = self.game.log.take() else { return };
+        let mut log = std::mem::take(&mut self.game.log);
         if let Some(Event::Start { units, .. }) = log.first_mut() {
             let (encounter, chart) = (&self.game.encounter, &self.game.rules.data.chart);
             let entrant = |(&unit, (name, team)): (&Unit, (&str, &str))| Entrant {
@@ -80,6 +81,6 @@ impl World {
             };
             units.extend(encounter.units.iter().zip(encounter.unit_names()).map(entrant));
         }
-        self.game.log = Some(log);
+        self.game.log = log;
     }
 }

@@ -1,4 +1,4 @@
-//! Where everything about a battle is kept: one flat run of words.
+//! Where everything about a battle is kept: one flat run of words, and a [`Clock`].
 //!
 //! Flat state is reset by one copy, hashes and serialises as it is, and can be read by compiled
 //! scripts without a call. It holds the battle's own record, then the records of the teams, the
@@ -6,10 +6,15 @@
 
 use std::marker::PhantomData;
 
+use serde::{Deserialize, Serialize};
+
 use crate::script::{Kind, Type, Word, word};
 
 /// Something with a record. The low half of its word is where that record starts.
 pub(super) trait Record: Word {
+    /// How many words every such record has, whatever the rules.
+    const FIXED_WORDS: usize;
+
     #[inline]
     fn start(self) -> usize {
         self.word() as u32 as usize
@@ -37,7 +42,9 @@ macro_rules! records {
             pub const KIND: Kind = Kind::new($noun);
         }
 
-        impl Record for $name {}
+        impl Record for $name {
+            const FIXED_WORDS: usize = $name::WORDS;
+        }
         word!($name, Type::Handle($name::KIND), $name, |record: $name| record.0);
     )*};
 }
@@ -55,6 +62,10 @@ records! {
 }
 
 pub(super) const BATTLE: Whole = Whole(0);
+
+impl Whole {
+    const WORDS: usize = Unit::WORDS;
+}
 
 impl Unit {
     /// No unit. As the holder of an effect, the battle.
@@ -91,34 +102,27 @@ word!(Key<TYPES>, Type::Key(TYPES), |word| Key(word as usize), |key: Self| key.0
 word!(Key<EFFECTS>, Type::Key(EFFECTS), |word| Key(word as usize), |key: Self| key.0 as u64);
 word!(Key<MOVES>, Type::Key(MOVES), |word| Key(word as usize), |key: Self| key.0 as u64);
 
-macro_rules! codes {
-    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident),* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) struct $name(u64);
-
-        codes!(@number $name, 0, $($(#[$variant_doc])* $variant),*);
-        word!($name, Type::Int, $name, |code: $name| code.0);
-    )*};
-    (@number $name:ident, $number:expr, $(#[$doc:meta])* $variant:ident $(, $($rest:tt)*)?) => {
-        impl $name {
-            $(#[$doc])*
-            pub const $variant: Self = Self($number);
-        }
-        $(codes!(@number $name, $number + 1, $($rest)*);)?
-    };
+/// What the next step of the battle is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Phase {
+    #[default]
+    Setup,
+    RoundStart,
+    Turn,
+    RoundEnd,
+    Over,
 }
 
-codes! {
-    /// What the next step of the battle is.
-    Phase { SETUP, ROUND_START, TURN, ROUND_END, OVER }
-    Status {
-        RESERVE,
-        FIELD,
-        /// At 0 HP, with `on_faint` still to run.
-        FALLING,
-        FAINTED
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Status(u64);
+word!(Status, Type::Int, Status, |status: Status| status.0);
+
+impl Status {
+    pub const RESERVE: Self = Self(0);
+    pub const FIELD: Self = Self(1);
+    /// At 0 HP, with `on_faint` still to run.
+    pub const FALLING: Self = Self(2);
+    pub const FAINTED: Self = Self(3);
 }
 
 /// A value of type `T` in each record of kind `R`.
@@ -133,14 +137,20 @@ impl<R: Record, T: Word> Field<R, T> {
         Self { offset, types: PhantomData }
     }
 
-    #[inline]
-    pub fn get(&self, words: &[u64], record: R) -> T {
-        T::from_word(words[record.start() + self.offset])
+    /// Slicing out the fixed part first lets all its fields share one bounds check.
+    #[inline(always)]
+    fn extent(&self, record: R) -> std::ops::Range<usize> {
+        record.start()..record.start() + R::FIXED_WORDS.max(self.offset + 1)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn get(&self, words: &[u64], record: R) -> T {
+        T::from_word(words[self.extent(record)][self.offset])
+    }
+
+    #[inline(always)]
     pub fn set(&self, words: &mut [u64], record: R, value: T) {
-        words[record.start() + self.offset] = value.word();
+        words[self.extent(record)][self.offset] = value.word();
     }
 }
 
@@ -157,13 +167,13 @@ macro_rules! fields {
 }
 
 impl Unit {
-    fields! { Unit from 0, until HOLDER_WORDS;
+    fields! { Unit from 0, until WORDS;
         /// The set of hooks that its effects have, the battle's included.
         HOOKS: i64,
         /// Its effects are linked in the order in which they run.
         FIRST_EFFECT: Effect,
-    }
-    fields! { Unit from Self::HOLDER_WORDS, until WORDS;
+        /// The hooks for which its list alone does not give one effect to run.
+        CROWDED_HOOKS: i64,
         STATUS: Status,
         /// HP is counted in ticks, the smallest amounts that the pack's decimals allow.
         TICKS: i64,
@@ -185,32 +195,32 @@ impl Unit {
         KNOWN_TARGET: Unit,
         KNOWN_TARGET_FOR: Move,
         ALLIES: Units,
+        /// Whether its turn is a plain strike with the known move on the known target.
+        IS_ROUTINE: bool,
     }
 }
 
-impl Whole {
-    fields! { Whole from Unit::HOLDER_WORDS, until WORDS;
-        PHASE: Phase,
-        ROUND: i64,
-        TURNS: i64,
-        /// The place in the order of the next unit to act.
-        CURSOR: i64,
-        ORDER_LENGTH: i64,
-        /// Whether the order will do for the next round too.
-        ORDER_HOLDS: bool,
-        /// The teams that have a living unit.
-        TEAMS_LEFT: i64,
-        FIELDED: i64,
-        /// Whether a reserve may be due to come in.
-        HAS_VACANCY: bool,
-        /// How many effects have a duration.
-        TIMED_EFFECTS: i64,
-        /// Whether any unit has its allies cached.
-        HAS_ALLY_LISTS: bool,
-    }
+/// Where the battle as a whole has got to. With the words, this is all of its state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Clock {
+    pub phase: Phase,
+    pub round: i64,
+    pub turns: i64,
+    /// The word that holds the next unit to act, and the word after the last.
+    pub cursor: usize,
+    pub order_end: usize,
+    /// Whether the order will do for the next round too.
+    pub order_holds: bool,
+    /// The teams that have a living unit.
+    pub teams_left: i64,
+    pub fielded: i64,
+    /// Whether a reserve may be due to come in.
+    pub has_vacancy: bool,
+    /// How many effects have a duration.
+    pub timed_effects: i64,
+    /// Whether any unit has its allies cached.
+    pub has_ally_lists: bool,
 }
-
-const _: () = assert!(Whole::WORDS <= Unit::WORDS);
 
 impl Team {
     fields! { Team from 0, until WORDS;
@@ -236,12 +246,16 @@ impl Move {
 impl Effect {
     fields! { Effect from 0, until WORDS;
         HOLDER: Unit,
+        /// The set of the hooks that it has.
+        HOOKS: i64,
         /// 0 while the effect is absent.
         STACKS: i64,
         ROUNDS_LEFT: i64,
         /// The unit that added it.
         SOURCE: Unit,
         NEXT: Effect,
+        /// The last round at whose end it ticked.
+        TICKED_IN: i64,
     }
 
     /// The rounds left to an effect with no duration.

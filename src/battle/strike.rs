@@ -3,7 +3,7 @@
 use super::event::Event;
 use super::fight::World;
 use super::hooks::{EffectHook, Formula};
-use super::state::{BATTLE, Field, Hit, Move, Record, Status, Unit, Whole};
+use super::state::{Field, Hit, Move, Record, Status, Unit};
 use crate::script::{Flow, Word};
 
 /// A strike or a direct loss.
@@ -20,12 +20,17 @@ pub(super) struct Blow {
 }
 
 impl World {
-    /// Gives the HP that the target lost. Only a unit on the field strikes, or is struck.
+    /// A strike that a script asks for. Only a unit on the field strikes, or is struck.
+    pub(super) fn scripted_strike(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<f64> {
+        self.after_setup("strike")?;
+        let stands = self.is_on_field(attacker) && self.is_on_field(target);
+        let lost = self.nested(|world| if stands { world.strike(attacker, target, used) } else { Ok(0) })?;
+        Ok(self.points(lost))
+    }
+
+    /// Gives the ticks that the target lost.
     #[inline(always)]
-    pub(super) fn strike(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<f64> {
-        if !self.is_on_field(attacker) || !self.is_on_field(target) {
-            return Ok(0.0);
-        }
+    pub(super) fn strike(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<i64> {
         let (formula, units) = (Formula::Damage.entry(), [attacker, target]);
         self.game.faints_wait += 1;
         let amount = self.call_for(formula, units, [attacker.word(), target.word(), used.word()])?;
@@ -34,78 +39,83 @@ impl World {
         if (self.hooks(attacker) & EffectHook::DamageDealt.bit()) | (self.hooks(target) & EffectHook::DamageTaken.bit())
             != 0
         {
-            blow.amount = self.adjust(&blow)?;
+            blow.amount = self.adjust(blow)?;
         }
         self.land(&mut blow);
         if blow.lost > 0
             && (self.hooks(attacker) & EffectHook::Hit.bit()) | (self.hooks(target) & EffectHook::Struck.bit()) != 0
         {
-            self.with_hit(&blow, |world, hit| {
-                world.react(attacker, EffectHook::Hit, hit, target)?;
-                world.react(target, EffectHook::Struck, hit, attacker)
-            })?;
+            let hit = self.open_hit(&blow);
+            self.react(attacker, EffectHook::Hit, hit, target)?;
+            self.react(target, EffectHook::Struck, hit, attacker)?;
+            self.close_hit();
         }
         self.game.faints_wait -= 1;
         self.resolve_faints()?;
-        Ok(self.points(blow.lost))
+        Ok(blow.lost)
     }
 
     /// The amount after the attacker's effects, and then the defender's, have had their say.
-    fn adjust(&mut self, blow: &Blow) -> Flow<f64> {
+    #[inline(never)]
+    fn adjust(&mut self, blow: Blow) -> Flow<f64> {
+        let hit = self.open_hit(&blow);
         let units = [blow.attacker, blow.target];
-        self.with_hit(blow, |world, hit| {
-            for (unit, hook) in units.into_iter().zip([EffectHook::DamageDealt, EffectHook::DamageTaken]) {
-                if !world.has_hook(unit, hook) {
-                    continue;
-                }
-                world.each_effect(unit, hook, |world, effect, entry| {
-                    let amount = world.call_for(entry, units, [effect.word(), unit.word(), hit.word()])?;
-                    let what = if hook == EffectHook::DamageDealt {
-                        "`damage_dealt` returned"
-                    } else {
-                        "`damage_taken` returned"
-                    };
-                    let amount = world.amount(what, amount).map_err(|_| world.failed_in(entry, units))?;
-                    world.set(hit, Hit::AMOUNT, amount);
-                    Ok(true)
-                })?;
-            }
-            Ok(world.get(hit, Hit::AMOUNT))
+        self.adjust_by(blow.attacker, EffectHook::DamageDealt, "`damage_dealt` returned", hit, units)?;
+        self.adjust_by(blow.target, EffectHook::DamageTaken, "`damage_taken` returned", hit, units)?;
+        self.close_hit();
+        Ok(self.get(hit, Hit::AMOUNT))
+    }
+
+    #[inline(always)]
+    fn adjust_by(&mut self, unit: Unit, hook: EffectHook, what: &str, hit: Hit, units: [Unit; 2]) -> Flow<()> {
+        self.each_effect(unit, hook, move |world, effect, entry| {
+            let amount = world.call_for(entry, units, [effect.word(), unit.word(), hit.word()])?;
+            let amount = world.amount(what, amount).map_err(|_| world.failed_in(entry, units))?;
+            world.set(hit, Hit::AMOUNT, amount);
+            Ok(true)
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn react(&mut self, unit: Unit, hook: EffectHook, hit: Hit, other: Unit) -> Flow<()> {
-        if !self.has_hook(unit, hook) {
-            return Ok(());
-        }
-        self.each_effect(unit, hook, |world, effect, entry| {
+        self.each_effect(unit, hook, move |world, effect, entry| {
             world.call_for(entry, [unit, other], [effect.word(), unit.word(), hit.word()]).map(|()| true)
         })
     }
 
-    /// Lets scripts see a blow while `run` runs.
-    #[inline]
-    fn with_hit<T>(&mut self, blow: &Blow, run: impl FnOnce(&mut Self, Hit) -> Flow<T>) -> Flow<T> {
+    /// Lets scripts see a blow, until [`Self::close_hit`].
+    #[inline(always)]
+    fn open_hit(&mut self, blow: &Blow) -> Hit {
         let hit = Hit::at(self.game.next_hit, 0);
-        let is_strike = blow.used != Move::NONE;
-        let (lost, used) = (self.points(blow.lost), if is_strike { blow.used } else { self.game.encounter.no_move });
-        let words = &mut self.runtime.memory[hit.start()..][..Hit::WORDS];
-        let first = Hit::at(0, 0);
-        Hit::ATTACKER.set(words, first, if blow.attacker == Unit::NONE { blow.target } else { blow.attacker });
-        Hit::TARGET.set(words, first, blow.target);
-        Hit::MOVE.set(words, first, used);
-        Hit::AMOUNT.set(words, first, blow.amount);
-        Hit::LOST.set(words, first, lost);
-        Hit::IS_STRIKE.set(words, first, is_strike);
         self.game.next_hit += Hit::WORDS;
-        let result = run(self, hit);
+        let (lost, words) = (self.points(blow.lost), &mut self.runtime.memory[..]);
+        Hit::ATTACKER.set(words, hit, blow.attacker);
+        Hit::TARGET.set(words, hit, blow.target);
+        Hit::MOVE.set(words, hit, blow.used);
+        Hit::AMOUNT.set(words, hit, blow.amount);
+        Hit::LOST.set(words, hit, lost);
+        Hit::IS_STRIKE.set(words, hit, true);
+        hit
+    }
+
+    /// The same for a blow that may be a direct loss, which has no move and perhaps no attacker.
+    fn open_last_hit(&mut self, blow: &Blow) -> Hit {
+        let hit = self.open_hit(blow);
+        if blow.used == Move::NONE {
+            self.set(hit, Hit::ATTACKER, if blow.attacker == Unit::NONE { blow.target } else { blow.attacker });
+            self.set(hit, Hit::MOVE, self.game.encounter.no_move);
+            self.set(hit, Hit::IS_STRIKE, false);
+        }
+        hit
+    }
+
+    #[inline(always)]
+    fn close_hit(&mut self) {
         self.game.next_hit -= Hit::WORDS;
-        result
     }
 
     /// Takes HP with no formula and no reactions, and gives what was lost.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hurt(&mut self, target: Unit, amount: f64) -> Flow<f64> {
         self.after_setup("hurt")?;
         let amount = self.amount("`hurt` was given", amount)?;
@@ -130,10 +140,18 @@ impl World {
         if let Some(tally) = &mut self.game.tally {
             tally.blow(blow);
         }
-        let blow = *blow;
-        self.log(move |world| world.damage_event(&blow));
-        if blow.lost == before {
-            self.change_status(blow.target, Status::FALLING);
+        if blow.lost == before || self.game.keeps_log {
+            self.report(blow.attacker, blow.target, blow.used, blow.amount, blow.lost);
+        }
+    }
+
+    /// Takes the blow in parts, so that the usual one, which needs none of this, stays in registers.
+    #[inline(never)]
+    fn report(&mut self, attacker: Unit, target: Unit, used: Move, amount: f64, lost: i64) {
+        let blow = Blow { attacker, target, used, amount, lost };
+        self.log(|world| world.damage_event(&blow));
+        if self.get(target, Unit::TICKS) == 0 {
+            self.change_status(target, Status::FALLING);
             self.game.falling.push(blow);
         }
     }
@@ -156,26 +174,28 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn resolve_faints(&mut self) -> Flow<()> {
         if self.game.falling.is_empty() || self.game.faints_wait > 0 { Ok(()) } else { self.run_faints() }
     }
 
     /// Faints that these set off join the same queue, so a long chain of them does not nest.
+    #[inline(never)]
     fn run_faints(&mut self) -> Flow<()> {
         self.game.faints_wait += 1;
         let mut next = 0;
         while let Some(&blow) = self.game.falling.get(next) {
             next += 1;
-            let (unit, round) = (blow.target, self.get(BATTLE, Whole::ROUND));
-            self.finish_falling(unit);
+            let (unit, round) = (blow.target, self.game.clock.round);
+            self.set(unit, Unit::STATUS, Status::FAINTED);
             if let Some(tally) = &mut self.game.tally {
                 tally.faint(unit, round);
             }
             self.log(|world| Event::Faint { unit: world.name(unit) });
             if self.has_hook(unit, EffectHook::Faint) {
-                let react = |world: &mut Self, hit| world.react(unit, EffectHook::Faint, hit, blow.attacker);
-                self.nested(|world| world.with_hit(&blow, react))?;
+                let hit = self.open_last_hit(&blow);
+                self.nested(|world| world.react(unit, EffectHook::Faint, hit, blow.attacker))?;
+                self.close_hit();
             }
         }
         self.game.falling.clear();

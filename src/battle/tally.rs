@@ -2,7 +2,7 @@
 
 use super::encounter::Encounter;
 use super::event::Outcome;
-use super::state::{BATTLE, Move, Record, Unit, Whole};
+use super::state::{Clock, Move, Record, Unit};
 use super::strike::Blow;
 use crate::stats::{self, MAX_SAMPLE, ONE, Samples};
 
@@ -72,7 +72,7 @@ impl Tally {
         self.wins.iter().chain([&self.draws, &self.timeouts]).map(|count| count.battles).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn blow(&mut self, blow: &Blow) {
         if blow.attacker == Unit::NONE {
             return;
@@ -97,6 +97,7 @@ impl Tally {
         &mut self,
         trial: u64,
         (outcome, winner): (Outcome, Option<usize>),
+        clock: &Clock,
         words: &[u64],
         units: &[Unit],
     ) {
@@ -106,8 +107,8 @@ impl Tally {
             (None, _) => &mut self.timeouts,
         };
         count.merge(Count { battles: 1, first_trial: trial });
-        self.rounds.record(Whole::ROUND.get(words, BATTLE).cast_unsigned() * ONE);
-        self.turns.record(Whole::TURNS.get(words, BATTLE).cast_unsigned() * ONE);
+        self.rounds.record(clock.round.cast_unsigned() * ONE);
+        self.turns.record(clock.turns.cast_unsigned() * ONE);
         for (tally, &unit) in self.units.iter_mut().zip(units) {
             tally.dealt.record(std::mem::take(&mut tally.ticks_dealt).saturating_mul(self.tick).min(MAX_SAMPLE));
             let ticks = Unit::TICKS.get(words, unit).cast_unsigned();

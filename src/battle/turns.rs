@@ -4,45 +4,59 @@ use super::data::PRIORITY;
 use super::event::{Event, Outcome};
 use super::fight::{Actor, World};
 use super::hooks::{EffectHook, Formula};
-use super::state::{BATTLE, Effect, Move, Phase, Record, Team, Unit, Whole};
-use crate::script::{Flow, Word};
+use super::state::{Effect, Move, Phase, Record, Team, Unit};
+use crate::script::{EntryId, Flow, Word};
 
 impl World {
-    /// Plays the set-up, a round's start, a turn or a round's end. Gives whether there is more.
-    #[inline]
-    pub(super) fn step(&mut self) -> Flow<bool> {
-        match self.get(BATTLE, Whole::PHASE) {
-            Phase::TURN => self.next_turn()?,
-            Phase::ROUND_START => self.start_round()?,
-            Phase::ROUND_END => self.end_round()?,
-            Phase::SETUP => self.set_up()?,
-            _ => return Ok(false),
+    /// Plays to the end or, if it `PAUSES`, one step: the set-up, a round's start, a turn or a
+    /// round's end. Gives whether there may be more.
+    #[inline(always)]
+    pub(super) fn advance<const PAUSES: bool>(&mut self) -> Flow<bool> {
+        loop {
+            if self.game.clock.phase == Phase::RoundStart {
+                self.start_round()?;
+                if PAUSES {
+                    return Ok(true);
+                }
+            }
+            while self.game.clock.phase == Phase::Turn {
+                self.next_turn()?;
+                if PAUSES {
+                    return Ok(true);
+                }
+            }
+            match self.game.clock.phase {
+                Phase::RoundEnd => self.end_round()?,
+                Phase::Setup => self.set_up()?,
+                _ => return Ok(false),
+            }
+            if PAUSES {
+                return Ok(true);
+            }
         }
-        Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn start_round(&mut self) -> Flow<()> {
-        let round = self.add(BATTLE, Whole::ROUND, 1);
-        self.log(|_| Event::Round { round: round.cast_unsigned() });
+        self.game.clock.round += 1;
+        self.log(|world| Event::Round { round: world.game.clock.round.cast_unsigned() });
         self.reclaim_lists();
-        if self.get(BATTLE, Whole::HAS_VACANCY) {
+        if self.game.clock.has_vacancy || self.game.rules.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
-        }
-        if self.game.rules.has_hook(EffectHook::RoundStart) {
             self.trigger_for_all(EffectHook::RoundStart)?;
+            if self.ends_here() {
+                return Ok(());
+            }
         }
-        if self.ends_here() {
-            return Ok(());
-        }
-        if !self.get(BATTLE, Whole::ORDER_HOLDS) {
+        if !self.game.clock.order_holds {
             self.set_order()?;
         }
-        self.set(BATTLE, Whole::CURSOR, 0);
-        self.set(BATTLE, Whole::PHASE, Phase::TURN);
+        self.game.clock.cursor = self.game.encounter.order;
+        self.game.clock.phase = Phase::Turn;
         Ok(())
     }
 
+    #[inline(never)]
     fn set_order(&mut self) -> Flow<()> {
         self.game.ranking.clear();
         for index in 0..self.unit_count() {
@@ -61,8 +75,8 @@ impl World {
         self.game.ranking.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
         let order = &mut self.runtime.memory[self.game.encounter.order..];
         order.iter_mut().zip(&self.game.ranking).for_each(|(word, (.., unit))| *word = unit.word());
-        self.set(BATTLE, Whole::ORDER_LENGTH, self.game.ranking.len() as i64);
-        self.set(BATTLE, Whole::ORDER_HOLDS, self.game.reusable.order.is_some());
+        self.game.clock.order_end = self.game.encounter.order + self.game.ranking.len();
+        self.game.clock.order_holds = self.game.reusable.order.is_some();
         Ok(())
     }
 
@@ -74,46 +88,32 @@ impl World {
         Ok(if used == Move::NONE { 0.0 } else { self.get(used, Move::stat(PRIORITY)) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_turn(&mut self) -> Flow<()> {
-        let (cursor, length) = (self.get(BATTLE, Whole::CURSOR), self.get(BATTLE, Whole::ORDER_LENGTH));
-        self.set(BATTLE, Whole::CURSOR, cursor + 1);
-        if cursor < length {
-            let unit = Unit::from_word(self.runtime.memory[self.game.encounter.order + cursor as usize]);
-            if self.is_on_field(unit) && self.get(unit, Unit::LATE_IN) != self.get(BATTLE, Whole::ROUND) {
-                self.play_turn(unit)?;
-                if self.get(BATTLE, Whole::PHASE) == Phase::OVER {
-                    return Ok(());
-                }
-            }
+        let cursor = self.game.clock.cursor;
+        if cursor == self.game.clock.order_end {
+            self.game.clock.phase = Phase::RoundEnd;
+            return Ok(());
         }
-        if cursor + 1 >= length {
-            self.set(BATTLE, Whole::PHASE, Phase::ROUND_END);
+        self.game.clock.cursor += 1;
+        let unit = Unit::from_word(self.runtime.memory[cursor]);
+        if !self.is_on_field(unit) || self.get(unit, Unit::LATE_IN) == self.game.clock.round {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    #[inline]
-    fn play_turn(&mut self, unit: Unit) -> Flow<()> {
-        let turn = self.add(BATTLE, Whole::TURNS, 1);
-        self.log(|world| Event::Turn { turn: turn.cast_unsigned(), unit: world.name(unit) });
+        self.game.clock.turns += 1;
+        self.log(move |world| Event::Turn { turn: world.game.clock.turns.cast_unsigned(), unit: world.name(unit) });
         let gates = EffectHook::TurnStart.bit() | EffectHook::CanAct.bit();
         if self.hooks(unit) & gates == 0 || self.may_act(unit)? {
-            if self.has_enemy(unit) {
-                let (used, target) = self.choice_for_turn(unit)?;
-                self.act(unit, used, target)?;
-            } else {
-                self.log(|world| Event::Pass { unit: world.name(unit), effect: None });
-            }
+            self.act(unit)?;
         }
-        if !self.ends_here() && self.has_hook(unit, EffectHook::TurnEnd) && self.is_on_field(unit) {
-            self.runtime.refill();
-            self.trigger(unit, EffectHook::TurnEnd)?;
+        if !self.ends_here() && self.has_hook(unit, EffectHook::TurnEnd) {
+            self.trigger_on_field(unit, EffectHook::TurnEnd)?;
             self.ends_here();
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn may_act(&mut self, unit: Unit) -> Flow<bool> {
         self.runtime.refill();
         self.trigger(unit, EffectHook::TurnStart)?;
@@ -131,12 +131,31 @@ impl World {
         Ok(stopper == Effect::NONE && self.is_on_field(unit))
     }
 
-    #[inline]
-    fn act(&mut self, unit: Unit, used: Move, target: Unit) -> Flow<()> {
-        self.runtime.refill();
-        let Some(on_use) = self.game.rules.move_scripts[used.index()] else {
-            return self.strike(unit, target, used).map(drop);
+    #[inline(always)]
+    fn act(&mut self, unit: Unit) -> Flow<()> {
+        let (used, target) = if self.get(unit, Unit::IS_ROUTINE) {
+            (self.get(unit, Unit::KNOWN_MOVE), self.get(unit, Unit::KNOWN_TARGET))
+        } else if self.has_enemy(unit) {
+            let (used, target) = self.choice_for_turn(unit)?;
+            // A formula that chooses may also hurt.
+            if !self.is_on_field(unit) {
+                return Ok(());
+            }
+            if let Some(on_use) = self.game.rules.move_scripts[used.index()] {
+                return self.use_move(unit, used, target, on_use);
+            }
+            (used, target)
+        } else {
+            self.log(move |world| Event::Pass { unit: world.name(unit), effect: None });
+            return Ok(());
         };
+        self.runtime.refill();
+        self.strike(unit, target, used).map(drop)
+    }
+
+    #[inline(never)]
+    fn use_move(&mut self, unit: Unit, used: Move, target: Unit, on_use: EntryId) -> Flow<()> {
+        self.runtime.refill();
         self.log(|world| Event::Use {
             unit: world.name(unit),
             r#move: world.move_name(used),
@@ -146,18 +165,18 @@ impl World {
         self.acting(Actor { unit, effect: Effect::NONE, used }, |world| world.call_for(on_use, [unit, target], args))
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_round(&mut self) -> Flow<()> {
         self.tick_effects()?;
-        if self.get(BATTLE, Whole::TIMED_EFFECTS) > 0 {
+        if self.game.clock.timed_effects > 0 {
             self.count_down()?;
         }
         if self.ends_here() {
             return Ok(());
         }
-        match self.get(BATTLE, Whole::ROUND) >= self.game.encounter.max_rounds {
+        match self.game.clock.round >= self.game.encounter.max_rounds {
             true => self.end(),
-            false => self.set(BATTLE, Whole::PHASE, Phase::ROUND_START),
+            false => self.game.clock.phase = Phase::RoundStart,
         }
         Ok(())
     }
@@ -165,7 +184,7 @@ impl World {
     /// Ends the battle if at most one team is left.
     #[inline]
     pub(super) fn ends_here(&mut self) -> bool {
-        let is_decided = self.get(BATTLE, Whole::TEAMS_LEFT) <= 1;
+        let is_decided = self.game.clock.teams_left <= 1;
         if is_decided {
             self.end();
         }
@@ -174,14 +193,14 @@ impl World {
 
     #[inline]
     fn end(&mut self) {
-        self.set(BATTLE, Whole::PHASE, Phase::OVER);
+        self.game.clock.phase = Phase::Over;
         self.log(|world| {
             let (outcome, winner) = world.outcome();
             Event::End {
                 outcome,
                 winner: winner.map(|team| world.game.encounter.sides[team].name.clone()),
-                rounds: world.get(BATTLE, Whole::ROUND).cast_unsigned(),
-                turns: world.get(BATTLE, Whole::TURNS).cast_unsigned(),
+                rounds: world.game.clock.round.cast_unsigned(),
+                turns: world.game.clock.turns.cast_unsigned(),
             }
         });
     }
@@ -189,7 +208,7 @@ impl World {
     /// How a battle that is over ended, and the place of the team that won.
     #[inline]
     pub(super) fn outcome(&self) -> (Outcome, Option<usize>) {
-        match self.get(BATTLE, Whole::TEAMS_LEFT) {
+        match self.game.clock.teams_left {
             0 => (Outcome::Draw, None),
             1 => (
                 Outcome::Win,

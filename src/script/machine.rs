@@ -39,7 +39,7 @@ impl<G: Game> Machine<G> {
     }
 
     /// Calls a hook. If it has a `this`, that is the first argument.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, entry: EntryId, [a, b, c, d]: Args) -> Flow<u64> {
         match self.code[entry.0 as usize] {
             Some(code) => {

@@ -110,7 +110,7 @@ fn a_script_error_gives_a_command_that_replays_it() {
     assert_eq!((failed.status, failed.stdout.as_str()), (1, ""));
     let (error, command) = failed.stderr.split_once("replay it: turnwright ").unwrap();
     assert_mentions(error, &["x.rhai:1", "cannot be negative", " with ", "A", "B"]);
-    let replayed = project.run(command);
+    let replayed = project.run(command.trim());
     assert_eq!(replayed.status, 1);
     assert!(
         error.starts_with(replayed.stderr.trim_end()) && replayed.stdout.contains("Round 1"),

@@ -43,6 +43,7 @@ fn values_worked_out_by_hand() {
         ("1.0 / 0.0 > 1.0", "false"),
         ("0.0 / 0.0 == 0.0", "true"),
         ("fib(15)", "610"),
+        ("let total = 0; for x in TABLE[1] { x += 1; total += x; } total", "9"),
         ("TABLE[0][1] + TABLE[-1][0]", "5.5"),
         ("switch 1.0 { 1 => \"int\", 0..2 => \"range\", _ => \"none\" }", "range"),
         ("switch move.type { \"Water\" => 1, \"Fire\" => 2, _ => 3 }", "2"),
@@ -82,7 +83,7 @@ fn anything_else_falls_back_alone_and_says_where() {
     for (line, what, blow) in [
         ("[1, 2, 3].map(|x| x * 2).reduce(|sum, x| sum + x, 0)", "a closure", 12.0),
         ("let bonus = 2; let f = |x| x + bonus + params.poison_share; f.call(1)", "a closure", 3.125),
-        ("let table = #{ Fire: 7 }; table[move.type]", "a map", 7.0),
+        ("let table = #{ Fire: 7, Grass: 1 }; table[move.type]", "a map", 7.0),
         ("let all = []; all.push(defender); all[0].def", "an array that is filled in later", 4.0),
         ("attacker.name.to_lower().len()", "`to_lower`", 1.0),
         ("let x = 0; try { fail(); } catch (thrown) { x = thrown; } x", "`try`", 6.0),

@@ -282,7 +282,7 @@ fn register_calls(module: &mut Module, scripts: &Arc<Scripts>) {
     bindings::add_raw(module, rewrite::POINTER, &[TypeId::of::<rhai::ImmutableString>()], false, move |_, args| {
         let name = args[0].to_string();
         shared.pointer(with_frame(|frame| frame.site.file()), &name).unwrap_or_else(|| {
-            match name.starts_with(rewrite::PREFIX) {
+            match name.starts_with(rewrite::PREFIX) || sandbox::BANNED_WORDS.contains(&name.as_str()) {
                 true => Err(EvalAltResult::ErrorFunctionNotFound(name, Position::NONE).into()),
                 false => FnPtr::new(name).map(Dynamic::from),
             }
@@ -331,7 +331,9 @@ fn register_callbacks(engine: &mut Engine, scripts: &Arc<Scripts>) {
     let scripts = Arc::clone(scripts);
     engine.on_progress(|_| guard::before_operation());
     engine.on_var(move |name, index, context| match index {
-        0 if !context.scope().contains(name) => scripts.variable(name),
+        // Rhai marks what it is given here as constant, through and through, and that mark would
+        // follow the value into parameters and loop variables. It does not reach into a shared cell.
+        0 if !context.scope().contains(name) => Ok(scripts.variable(name)?.map(Dynamic::into_shared)),
         _ => guard::before_variable(name, &context).map(|()| None),
     });
     engine.on_def_var(|_, _, context| {

@@ -1,0 +1,103 @@
+//! What effects do at the end of a round: tick, count down and run out.
+
+use super::fight::World;
+use super::hooks::EffectHook;
+use super::state::{Effect, Record, Unit};
+use crate::script::{EntryId, Flow, Word};
+
+impl World {
+    /// Runs `on_round_end` for every unit on the field.
+    #[inline(always)]
+    pub(super) fn tick_effects(&mut self) -> Flow<()> {
+        for index in 0..self.unit_count() {
+            let unit = self.unit(index);
+            if self.has_hook(unit, EffectHook::RoundEnd) && self.is_on_field(unit) {
+                self.game.ticking_unit = unit;
+                self.each_effect(unit, EffectHook::RoundEnd, move |world, effect, entry| {
+                    world.tick(unit, effect, entry)
+                })?;
+            }
+        }
+        if !self.game.late_ticks.is_empty() {
+            self.run_late_ticks()?;
+        }
+        self.game.ticking_unit = Unit::NONE;
+        Ok(())
+    }
+
+    /// Gives whether the unit is still on the field.
+    #[inline(always)]
+    fn tick(&mut self, unit: Unit, effect: Effect, entry: EntryId) -> Flow<bool> {
+        self.runtime.refill();
+        self.set(effect, Effect::TICKED_IN, self.game.clock.round);
+        self.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
+        Ok(self.is_on_field(unit))
+    }
+
+    /// An effect that lands during the round's end, on a unit that has had its ticks, still ticks
+    /// in that round: once, after the rest.
+    #[cold]
+    pub(super) fn tick_late(&mut self, holder: Unit, effect: Effect) {
+        if self.get(effect, Effect::TICKED_IN) == self.game.clock.round {
+            return;
+        }
+        let passed = &self.game.encounter.units[..=self.game.ticking_unit.index()];
+        for &unit in passed.iter().filter(|&&unit| holder == Unit::NONE || unit == holder) {
+            if !self.game.late_ticks.contains(&(unit, effect)) {
+                self.game.late_ticks.push((unit, effect));
+            }
+        }
+    }
+
+    #[cold]
+    fn run_late_ticks(&mut self) -> Flow<()> {
+        self.game.ticking_unit = self.unit(self.unit_count() - 1);
+        let mut next = 0;
+        while let Some(&(unit, effect)) = self.game.late_ticks.get(next) {
+            next += 1;
+            let has_ticked = self.get(effect, Effect::HOLDER) == unit
+                && self.get(effect, Effect::TICKED_IN) == self.game.clock.round;
+            if !has_ticked && self.is_on_field(unit) && self.get(effect, Effect::STACKS) > 0 {
+                self.run_hook(unit, effect, EffectHook::RoundEnd, &mut |world, effect, entry| {
+                    world.tick(unit, effect, entry)
+                })?;
+            }
+        }
+        self.game.late_ticks.clear();
+        Ok(())
+    }
+
+    /// Takes a round from each duration on the field, and then removes what has run out.
+    #[inline(always)]
+    pub(super) fn count_down(&mut self) -> Flow<()> {
+        for index in 0..self.unit_count() {
+            if self.is_on_field(self.unit(index)) {
+                self.count_down_on(self.unit(index));
+            }
+        }
+        self.count_down_on(Unit::NONE);
+        for place in 0..self.game.due.len() {
+            let effect = self.game.due[place];
+            // Another's `on_removed` may have renewed it.
+            if self.get(effect, Effect::ROUNDS_LEFT) == 0 {
+                self.runtime.refill();
+                self.remove_effect(effect)?;
+            }
+        }
+        self.game.due.clear();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn count_down_on(&mut self, holder: Unit) {
+        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
+        while effect != Effect::NONE {
+            if self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER
+                && self.add(effect, Effect::ROUNDS_LEFT, -1) == 0
+            {
+                self.game.due.push(effect);
+            }
+            effect = self.get(effect, Effect::NEXT);
+        }
+    }
+}
