@@ -6,24 +6,48 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+/// Numbers are taken from the stream this many at a time, so that compiled code can read them.
+pub(crate) const BATCH: usize = 16;
+/// The furthest from 0 that the bound of a roll may be, which keeps every result exact as a float.
+pub(crate) const MAX_BOUND: i64 = 1 << 53;
+/// A fraction is a number without its lowest bits, times the unit.
+pub(crate) const SPARE_BITS: u32 = 11;
+pub(crate) const FRACTION_UNIT: f64 = 1.0 / (1u64 << 53) as f64;
+
 /// The dice of one trial.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Dice {
     stream: Xoshiro256PlusPlus,
+    batch: [u64; BATCH],
+    /// The place in the batch of the next number. At its end, compiled code asks the game instead.
+    next: usize,
 }
 
 impl Dice {
+    pub const BATCH_OFFSET: usize = std::mem::offset_of!(Self, batch);
+    pub const NEXT_OFFSET: usize = std::mem::offset_of!(Self, next);
+
     /// The dice for one trial of a seed, independent of every other trial.
     #[inline]
     pub fn new(seed: u64, trial: u64) -> Self {
         let key = scramble(scramble(seed).wrapping_add(trial));
-        Self { stream: Xoshiro256PlusPlus::seed_from_u64(key) }
+        Self { stream: Xoshiro256PlusPlus::seed_from_u64(key), batch: [0; BATCH], next: BATCH }
+    }
+
+    #[inline]
+    fn number(&mut self) -> u64 {
+        if self.next >= BATCH {
+            self.batch.fill_with(|| self.stream.next_u64());
+            self.next = 0;
+        }
+        self.next += 1;
+        self.batch[self.next - 1]
     }
 
     /// A number from 0 up to, but not including, 1.
     #[inline]
     fn fraction(&mut self) -> f64 {
-        (self.stream.next_u64() >> 11) as i64 as f64 / (1u64 << 53) as f64
+        (self.number() >> SPARE_BITS) as i64 as f64 * FRACTION_UNIT
     }
 
     #[inline]
@@ -34,7 +58,7 @@ impl Dice {
     /// One of `0..sides`.
     #[inline]
     pub fn roll(&mut self, sides: u64) -> u64 {
-        ((u128::from(self.stream.next_u64()) * u128::from(sides)) >> 64) as u64
+        ((u128::from(self.number()) * u128::from(sides)) >> 64) as u64
     }
 
     /// The best of `times` rolls of `0..sides`, by inverting P(result < k) = (k / sides)^times.
@@ -72,11 +96,11 @@ mod tests {
     #[test]
     fn streams_are_pinned() {
         let mut dice = Dice::new(1, 1);
-        assert_eq!(dice.stream.next_u64(), 15_214_791_934_562_887_077);
+        assert_eq!(dice.number(), 15_214_791_934_562_887_077);
         assert_eq!(dice.roll(1000), 854);
         assert_eq!(dice.uniform(0.0, 1.0), 0.7049295157300793);
         assert_eq!(dice.roll_best(1000, 2.5), 888);
-        assert_eq!(Dice::new(u64::MAX, 1_000_000).stream.next_u64(), 17_515_142_840_757_338_826);
+        assert_eq!(Dice::new(u64::MAX, 1_000_000).number(), 17_515_142_840_757_338_826);
     }
 
     #[test]

@@ -16,26 +16,23 @@ const BIN_SHIFT: u32 = 52 - 7;
 const HISTOGRAM_BARS: u64 = 18;
 
 /// A non-negative number as a sample.
-#[inline]
+#[inline(always)]
 pub(crate) fn sample(value: f64) -> u64 {
-    nearest_whole(value * ONE as f64).cast_unsigned().min(MAX_SAMPLE)
+    nearest_whole(value * ONE as f64, MAX_SAMPLE)
 }
 
-/// Rounds to the nearest integer, and a half to the even one. Faster than a cast.
+/// Rounds a number above -0.5 to the nearest integer, a half to the even one, and at most to
+/// `limit`, which must be over 2^52. Faster than a cast.
 #[inline(always)]
-pub(crate) fn nearest_whole(value: f64) -> i64 {
-    // Around this number, floats are exactly the integers.
+pub(crate) fn nearest_whole(value: f64, limit: u64) -> u64 {
+    // For 2^51 on either side of this, floats are exactly the integers.
     const ORIGIN: f64 = (3u64 << 51) as f64;
     #[cold]
-    fn far_out(value: f64) -> i64 {
-        value.round_ties_even() as i64
+    fn far_out(value: f64, limit: u64) -> u64 {
+        (value.round_ties_even() as u64).min(limit)
     }
-    let shifted = (value + ORIGIN).to_bits();
-    if shifted >> 52 == ORIGIN.to_bits() >> 52 {
-        shifted.wrapping_sub(ORIGIN.to_bits()).cast_signed()
-    } else {
-        far_out(value)
-    }
+    let whole = (value + ORIGIN).to_bits().wrapping_sub(ORIGIN.to_bits());
+    if whole >> 51 == 0 { whole } else { far_out(value, limit) }
 }
 
 /// The 95% Wilson interval for a proportion.
@@ -64,10 +61,13 @@ struct Bin {
     count: u64,
     /// Stands for the whole bin, so that a percentile is always a value that occurred.
     largest: u64,
+    /// Further samples equal to `largest`, not yet in any count or sum. Most games deal few
+    /// distinct amounts, so most samples need only this.
+    repeats: u64,
 }
 
 /// The running tally of one quantity. Its size depends on the largest sample, not on their number.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Samples {
     sum: u128,
     squares: u128,
@@ -92,27 +92,63 @@ impl Samples {
     /// Adds a sample of at most [`MAX_SAMPLE`].
     #[inline(always)]
     pub fn record(&mut self, sample: u64) {
+        match self.bins.get_mut(bin_of(sample)) {
+            Some(bin) if bin.largest == sample => bin.repeats += 1,
+            _ => self.record_other(sample),
+        }
+    }
+
+    #[inline(never)]
+    fn record_other(&mut self, sample: u64) {
+        let index = bin_of(sample);
+        if self.bins.get(index).is_none_or(|bin| bin.largest < sample) {
+            self.raise(index, sample);
+        }
         self.sum += u128::from(sample);
         self.add_squares(u128::from(sample) * u128::from(sample));
         self.smallest = self.smallest.min(sample);
-        let index = bin_of(sample);
-        let bin = match self.bins.get_mut(index) {
-            Some(bin) => bin,
-            None => self.grow(index),
-        };
-        bin.count += 1;
-        bin.largest = bin.largest.max(sample);
+        self.bins[index].count += 1;
+    }
+
+    #[cold]
+    fn raise(&mut self, index: usize, largest: u64) {
+        let old = *self.grow(index);
+        self.add_repeats(old);
+        self.bins[index] = Bin { count: old.count + old.repeats, largest, repeats: 0 };
+    }
+
+    /// Adds a bin's repeats to the sums.
+    fn add_repeats(&mut self, Bin { largest, repeats, .. }: Bin) {
+        if repeats > 0 {
+            let sum = u128::from(largest) * u128::from(repeats);
+            let (carries, squares) = (U256::from(sum) * U256::from(largest)).into_words();
+            self.sum += sum;
+            self.add_squares(squares);
+            self.square_carries += carries as u64;
+            self.smallest = self.smallest.min(largest);
+        }
+    }
+
+    /// Adds a sample many times over.
+    pub fn record_many(&mut self, sample: u64, times: u64) {
+        self.take_in(bin_of(sample), Bin { count: 0, largest: sample, repeats: times });
+    }
+
+    /// Adds the samples of another tally's bin, of which only the repeats are not in the sums.
+    fn take_in(&mut self, index: usize, theirs: Bin) {
+        if theirs.count + theirs.repeats > 0 {
+            let largest = self.grow(index).largest.max(theirs.largest);
+            self.raise(index, largest);
+            self.add_repeats(theirs);
+            self.bins[index].count += theirs.count + theirs.repeats;
+        }
     }
 
     /// The tally of `ones` samples of 1 among `total`, the rest being 0.
     pub fn of_ones(ones: u64, total: u64) -> Self {
         let mut samples = Self::default();
-        for (sample, count) in [(0, total - ones), (ONE, ones)].into_iter().filter(|&(_, count)| count > 0) {
-            *samples.grow(bin_of(sample)) = Bin { count, largest: sample };
-            samples.smallest = samples.smallest.min(sample);
-        }
-        samples.sum = u128::from(ones) * u128::from(ONE);
-        samples.squares = samples.sum * u128::from(ONE);
+        samples.record_many(0, total - ones);
+        samples.record_many(ONE, ones);
         samples
     }
 
@@ -134,19 +170,22 @@ impl Samples {
         self.add_squares(other.squares);
         self.square_carries += other.square_carries;
         self.smallest = self.smallest.min(other.smallest);
-        self.bins.resize(self.bins.len().max(other.bins.len()), Bin::default());
-        for (bin, other) in self.bins.iter_mut().zip(&other.bins) {
-            bin.count += other.count;
-            bin.largest = bin.largest.max(other.largest);
-        }
+        other.bins.iter().enumerate().for_each(|(index, &theirs)| self.take_in(index, theirs));
     }
 
     pub fn count(&self) -> u64 {
-        self.bins.iter().map(|bin| bin.count).sum()
+        self.bins.iter().map(|bin| bin.count + bin.repeats).sum()
     }
 
     /// The figures that describe the samples, or `None` if there are none.
     pub fn summary(&self) -> Option<Distribution> {
+        // Merging takes in the repeats.
+        let mut settled = Self::default();
+        settled.merge(self);
+        settled.describe()
+    }
+
+    fn describe(&self) -> Option<Distribution> {
         let bins: Vec<Bin> = self.bins.iter().copied().filter(|bin| bin.count > 0).collect();
         let largest = bins.last()?.largest;
         let count = self.count();
@@ -286,10 +325,12 @@ mod tests {
     #[test]
     fn merging_in_any_order_gives_the_same_tally() {
         let mut dice = Dice::new(3, 1);
-        let values: Vec<f64> = (0..3000).map(|_| dice.uniform(0.0, 1e6).powi(2)).collect();
+        let values: Vec<f64> = (0..3000)
+            .map(|n| if n % 2 == 0 { dice.uniform(0.0, 1e6).powi(2) } else { 1e11 + dice.roll(3) as f64 })
+            .collect();
         let mut merged = Samples::default();
         values.chunks(700).rev().for_each(|part| merged.merge(&tally(part.iter().copied())));
-        assert_eq!(merged, tally(values));
+        assert_eq!(merged.summary(), tally(values).summary());
     }
 
     #[test]
@@ -303,15 +344,15 @@ mod tests {
 
     #[test]
     fn counted_ones_equal_recorded_ones() {
-        assert_eq!(Samples::of_ones(2, 3), tally([1.0, 0.0, 1.0]));
-        assert_eq!(Samples::of_ones(0, 2), tally([0.0, 0.0]));
+        assert_eq!(Samples::of_ones(2, 3).summary(), tally([1.0, 0.0, 1.0]).summary());
+        assert_eq!(Samples::of_ones(0, 2).summary(), tally([0.0, 0.0]).summary());
     }
 
     #[test]
     fn rounding_agrees_with_the_standard_library() {
         for value in [0.0, -1e-6, 0.5, 1.5, 2.499, -7.6, 2e15 + 0.75, 3e15, 1e18, -1e18, 1e300, f64::INFINITY, f64::NAN]
         {
-            assert_eq!(nearest_whole(value), value.round_ties_even() as i64, "{value}");
+            assert_eq!(nearest_whole(value, MAX_SAMPLE), (value.round_ties_even() as u64).min(MAX_SAMPLE), "{value}");
         }
     }
 

@@ -11,10 +11,10 @@ use std::{fs, thread};
 
 use turnwright::{BattleScenario, Engine, Options, Simulation};
 
-const REPEATS: usize = 7;
+const REPEATS: usize = 9;
 const CHECKED_TRIALS: u64 = 2000;
 /// The interpreter plays this many times fewer.
-const INTERPRETER_SHARE: u64 = 100;
+const INTERPRETER_SHARE: u64 = 400;
 const STARTS: usize = 41;
 const MEMORY_TRIALS: &str = "100000000";
 
@@ -28,8 +28,8 @@ struct Workload {
 }
 
 const WORKLOADS: [Workload; 2] = [
-    Workload { name: "duel", trials: 2_000_000, by_hand: by_hand::duel },
-    Workload { name: "teams", trials: 300_000, by_hand: by_hand::teams },
+    Workload { name: "duel", trials: 1_000_000, by_hand: by_hand::duel },
+    Workload { name: "teams", trials: 100_000, by_hand: by_hand::teams },
 ];
 
 fn file(name: &str) -> PathBuf {
@@ -101,7 +101,7 @@ impl Workload {
         let round = |_| {
             let native = rate(trials, self.turnwright(Engine::Native, trials, 1));
             let native_pair = rate(trials, self.turnwright(Engine::Native, trials, 2));
-            let [rust, rust_pair] = [1, 2].map(|threads| rate(4 * trials, self.rust(4 * trials, threads)));
+            let [rust, rust_pair] = [1, 2].map(|threads| rate(3 * trials, self.rust(3 * trials, threads)));
             let [lua_same, lua_own] = ["same", "own"].map(|dice| rate(trials, self.luajit(trials, dice)));
             let interpreter = rate(few, self.turnwright(Engine::Interpreter, few, 1));
             [

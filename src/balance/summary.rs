@@ -13,6 +13,8 @@ use crate::stats::{Distribution, Samples, margin, wilson};
 pub struct Summary {
     /// The version of this format.
     pub format: u64,
+    /// The packs, in load order.
+    pub packs: Vec<String>,
     /// Differs whenever the rules do.
     pub rules_hash: String,
     /// The seed of the dice.
@@ -121,6 +123,7 @@ impl Summary {
         });
         Self {
             format: FORMAT,
+            packs: encounter.rules.packs.clone(),
             rules_hash: encounter.rules.hash.clone(),
             seed: scenario.seed(),
             trials,

@@ -7,7 +7,7 @@ use super::rules::{EffectFile, effect_kind};
 use super::state::{BATTLE, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole};
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{self, Body, Domain, Flow, Kind, Type, Word, bind};
+use crate::script::{self, Body, Domain, Draw, Flow, Kind, Type, Word, bind};
 
 type Api = script::Api<Fight>;
 
@@ -22,9 +22,9 @@ pub(super) fn declare(data: &Data, layout: &Layout, effects: &Named<EffectFile>)
     let mut api = Api::new(domains.into());
     // What packs name comes first, so that it hides any property that the host gains later.
     declared_by_packs(&mut api, data, layout, effects);
-    units(&mut api, layout);
+    units(&mut api, layout, data.hp_scale);
     actions(&mut api);
-    moves_and_hits(&mut api);
+    moves_and_hits(&mut api, data.hp_scale);
     own_effect(&mut api);
     whole_battle(&mut api, layout);
     dice(&mut api);
@@ -59,7 +59,11 @@ fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Name
         api.code(Setter, name, assign).bind_last(stat as u64);
     }
     for (stat, name) in data.move_stats.names().enumerate() {
-        field(api, name, Move::stat(stat)).touches(STATS);
+        let docs = [
+            "Whatever the pack's formulas make of it. 0 by default.",
+            "Orders the round, in a pack whose units choose at its start.",
+        ];
+        field(api, name, Move::stat(stat)).touches(STATS).doc(docs.get(stat).unwrap_or(&""));
         let assign = bind!(|world: World, used: Move, value: f64, stat: i64| -> Flow<()> {
             world.assign_move_stat(used, stat as usize, value)
         });
@@ -79,10 +83,10 @@ fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Name
     }
 }
 
-fn units(api: &mut Api, layout: &Layout) {
+fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
     let (unit, kind) = (("unit", Unit::TYPE), ("type", Type::Key(TYPES)));
     api.field(Unit::KIND, "name", Type::Name, Unit::NAME.offset).doc("Its name.");
-    field(api, "hp", Unit::HP)
+    api.scaled(Unit::KIND, "hp", Unit::TICKS.offset, hp_scale)
         .touches(PROGRESS)
         .doc("Its HP. Setting it is a direct loss or a heal of the difference.");
     api.code(Setter, "hp", bind!(|world: World, unit: Unit, hp: f64| -> Flow<()> { world.assign_hp(unit, hp) }));
@@ -176,6 +180,17 @@ fn actions(api: &mut Api) {
         ),
         (
             "add_effect",
+            bind!(|world: World, unit: Unit, name: Key<EFFECTS>, rounds: i64| -> Flow<()> {
+                if rounds >= 0 {
+                    world.add_effect(unit, name, rounds, 1)
+                } else {
+                    world.add_effect_for(unit, name, rounds as f64)
+                }
+            }),
+            "",
+        ),
+        (
+            "add_effect",
             bind!(|world: World, unit: Unit, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
                 world.add_effect_for(unit, name, rounds)
             }),
@@ -194,14 +209,14 @@ fn actions(api: &mut Api) {
     }
 }
 
-fn moves_and_hits(api: &mut Api) {
+fn moves_and_hits(api: &mut Api, hp_scale: f64) {
     field(api, "name", Move::NAME).doc("Its name. That of a unit without moves is `attack`.");
     field(api, "type", Move::ATTACK_TYPE).doc("Its type, or else its user's first type, or else `\"\"`.");
     field(api, "attacker", Hit::ATTACKER).doc("Who struck. For a direct loss, whoever caused it, or else the target.");
     field(api, "target", Hit::TARGET).doc("Who was hit.");
     field(api, "move", Hit::MOVE).doc("The move. For a direct loss, one named `\"\"`.");
     field(api, "amount", Hit::AMOUNT).doc("The blow so far, with overkill.");
-    field(api, "lost", Hit::LOST).doc("The HP really lost. 0 until the blow lands.");
+    api.scaled(Hit::KIND, "lost", Hit::LOST.offset, hp_scale).doc("The HP really lost. 0 until the blow lands.");
     field(api, "is_strike", Hit::IS_STRIKE).doc("False for a direct loss.");
 }
 
@@ -259,8 +274,9 @@ fn whole_battle(api: &mut Api, layout: &Layout) {
 
 fn dice(api: &mut Api) {
     let chance = bind!(|world: World, p: f64| -> Flow<bool> { world.chance(p) });
-    api.code(Function, "chance", chance).doc("True with probability `p`, from 0 to 1.");
-    api.code(Function, "roll", bind!(|world: World, lo: i64, hi: i64| -> Flow<i64> { world.roll(lo, hi, None) }));
+    api.code(Function, "chance", chance).draws(Draw::Chance).doc("True with probability `p`, from 0 to 1.");
+    api.code(Function, "roll", bind!(|world: World, lo: i64, hi: i64| -> Flow<i64> { world.roll(lo, hi, None) }))
+        .draws(Draw::Roll);
     let roll = bind!(|world: World, lo: f64, hi: f64| -> Flow<i64> { world.roll_floats(lo, hi, None) });
     api.code(Function, "roll", roll).doc("An integer from `lo` to `hi`, both included. The bounds must be whole.");
     let best =

@@ -130,7 +130,7 @@ impl World {
             (is_stale(reusable.moves), is_stale(reusable.targets.map(|own| own.with(reads::ROSTER))));
         if moves || targets {
             let words = &mut self.runtime.memory[..];
-            for &unit in &self.game.encounter.units {
+            for &unit in &self.game.units {
                 Unit::IS_ROUTINE.set(words, unit, false);
                 if moves {
                     Unit::KNOWN_MOVE.set(words, unit, Move::NONE);
@@ -144,7 +144,7 @@ impl World {
 
     /// Works out ahead the choices that can be kept. Any error is left for the battle to meet.
     pub(super) fn choose_ahead(&mut self) {
-        for unit in self.game.encounter.units.clone() {
+        for unit in self.game.units.clone() {
             if self.game.reusable.moves.is_none() || !self.is_on_field(unit) || !self.has_enemy(unit) {
                 continue;
             }

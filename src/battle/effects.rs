@@ -4,7 +4,7 @@ use super::event::Event;
 use super::fight::{Actor, World};
 use super::hooks::EffectHook;
 use super::rules::EffectRules;
-use super::state::{EFFECTS, Effect, Field, Key, Move, Record, Unit};
+use super::state::{EFFECTS, Effect, Field, Key, Record, Unit};
 use crate::script::{EntryId, Flow, Word};
 
 impl World {
@@ -39,7 +39,7 @@ impl World {
         &mut self,
         unit: Unit,
         hook: EffectHook,
-        mut run: impl FnMut(&mut Self, Effect, EntryId) -> Flow<bool>,
+        run: impl Copy + Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
     ) -> Flow<()> {
         if !self.has_hook(unit, hook) {
             return Ok(());
@@ -51,7 +51,7 @@ impl World {
         while self.hooks_of(effect) & hook.bit() == 0 {
             effect = self.get(effect, Effect::NEXT);
         }
-        self.run_hook(unit, effect, hook, &mut run).map(drop)
+        self.run_hook(unit, effect, hook, run).map(drop)
     }
 
     #[inline(never)]
@@ -59,7 +59,7 @@ impl World {
         &mut self,
         unit: Unit,
         hook: EffectHook,
-        mut run: impl FnMut(&mut Self, Effect, EntryId) -> Flow<bool>,
+        run: impl Copy + Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
     ) -> Flow<()> {
         let first = self.game.due.len();
         self.gather(unit, hook);
@@ -70,7 +70,7 @@ impl World {
         }
         for place in first..self.game.due.len() {
             let effect = self.game.due[place];
-            if self.get(effect, Effect::STACKS) > 0 && !self.run_hook(unit, effect, hook, &mut run)? {
+            if self.get(effect, Effect::STACKS) > 0 && !self.run_hook(unit, effect, hook, run)? {
                 break;
             }
         }
@@ -96,10 +96,13 @@ impl World {
         unit: Unit,
         effect: Effect,
         hook: EffectHook,
-        run: &mut impl FnMut(&mut Self, Effect, EntryId) -> Flow<bool>,
+        run: impl Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
     ) -> Flow<bool> {
         let Some(entry) = self.effect_rules(effect).hook(hook) else { return Ok(true) };
-        self.acting(Actor { unit, effect, used: Move::NONE }, |world| run(world, effect, entry))
+        let outer = std::mem::replace(&mut self.game.actor, Actor { unit, effect });
+        let goes_on = run(self, effect, entry)?;
+        self.game.actor = outer;
+        Ok(goes_on)
     }
 
     #[inline(always)]
@@ -128,7 +131,7 @@ impl World {
     #[inline]
     fn call_hook(&mut self, unit: Unit, effect: Effect, entry: EntryId) -> Flow<()> {
         let args = [effect.word(), unit.word(), 0];
-        self.acting(Actor { unit, effect, used: Move::NONE }, |world| world.call_for(entry, [unit, Unit::NONE], args))
+        self.acting(Actor { unit, effect }, |world| world.call_for(entry, [unit, Unit::NONE], args))
     }
 
     /// Runs a hook of one effect: for its unit or, if it is the battle's, for each on the field.

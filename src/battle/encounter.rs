@@ -11,10 +11,11 @@ use super::state::{Clock, Effect, Field, Key, MOVES, Move, Record, Status, TYPES
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
 use crate::diagnostic::{Problems, Result};
-use crate::script::{Vocabulary, Word, list_word};
+use crate::script::{Memory, Vocabulary, Word, list_word};
 
 pub(crate) const MAX_UNITS: usize = 10_000;
-const MAX_STATE_WORDS: usize = 1 << 24;
+/// The rest of the memory is scratch space.
+const MAX_STATE_WORDS: usize = Memory::WORDS / 4 * 3;
 
 /// A team as a scenario gives it.
 pub(crate) struct TeamPlan {
@@ -80,9 +81,14 @@ impl Encounter {
             no_move: Move::NONE,
             order: 0,
         };
+        // A move also takes a word in the list of its unit, and a unit one in the order.
+        let move_words = Move::WORDS + rules.data.move_stats.len() + 1;
+        let mut words = encounter.words.len() + move_words;
         for (name, row) in plan.teams.iter().flat_map(|team| &team.units) {
-            problems.keep(Sheet::read(name, row, rules).and_then(|sheet| encounter.sheets.add(name, sheet)));
-            if encounter.sheets.len() * rules.layout.unit_words > MAX_STATE_WORDS {
+            let Some(sheet) = problems.keep(Sheet::read(name, row, rules)) else { continue };
+            words += rules.layout.unit_words + Team::WORDS + 1 + sheet.moves.len() * move_words;
+            problems.keep(encounter.sheets.add(name, sheet));
+            if words > MAX_STATE_WORDS {
                 let message = format!("the battle's state would pass the limit of {} MB", MAX_STATE_WORDS >> 17);
                 return Err(name.span.error(message).help("use fewer units, or packs with fewer effects and types"));
             }

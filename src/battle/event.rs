@@ -41,9 +41,9 @@ pub struct Entrant {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's text covers its fields")]
 pub enum Event {
-    /// Always first. `format` is the version of these events.
+    /// Always first. `format` is the version of these events, and `packs` are in load order.
     #[non_exhaustive]
-    Start { format: u64, rules_hash: String, seed: u64, trial: u64, units: Vec<Entrant> },
+    Start { format: u64, packs: Vec<String>, rules_hash: String, seed: u64, trial: u64, units: Vec<Entrant> },
     /// A round starts.
     #[non_exhaustive]
     Round { round: u64 },

@@ -6,10 +6,9 @@ use super::encounter::Encounter;
 use super::event::Event;
 use super::hooks::Formula;
 use super::rules::Rules;
-use super::state::{Clock, Effect, Field, Hit, Move, Phase, Record, Status, Unit};
+use super::state::{Clock, Effect, Field, Hit, Move, Record, Status, Unit};
 use super::strike::Blow;
 use super::tally::Tally;
-use crate::dice::Dice;
 use crate::script::limits::MAX_DEPTH;
 use crate::script::{Footprint, Game, Machine, Word};
 use crate::source::Span;
@@ -31,12 +30,12 @@ pub(super) mod reads {
 pub(super) struct Actor {
     /// The unit that the hook was called for.
     pub unit: Unit,
+    /// The effect whose hook it is. With none, it is the script of the move in use.
     pub effect: Effect,
-    pub used: Move,
 }
 
 impl Actor {
-    pub const NOBODY: Self = Self { unit: Unit::NONE, effect: Effect::NONE, used: Move::NONE };
+    pub const NOBODY: Self = Self { unit: Unit::NONE, effect: Effect::NONE };
 }
 
 /// For a formula whose result can be reused: what would make it stale.
@@ -47,14 +46,15 @@ pub(super) struct Reusable {
     pub targets: Option<Footprint>,
 }
 
-/// All that a battle has besides its words. Between steps, only the clock, the dice and the
+/// All that a battle has besides its words and its dice. Between steps, only the clock and the
 /// sinks matter.
 pub(crate) struct Fight {
     pub(super) clock: Clock,
-    pub(super) dice: Dice,
     pub(super) fixed_dice_left: usize,
     /// Ticks of HP to a whole point.
     pub(super) hp_scale: f64,
+    /// In listed order.
+    pub(super) units: Box<[Unit]>,
     pub(super) rules: Arc<Rules>,
     pub(super) encounter: Arc<Encounter>,
     pub(super) keeps_log: bool,
@@ -62,6 +62,8 @@ pub(crate) struct Fight {
     pub(super) tally: Option<Tally>,
     pub(super) reusable: Reusable,
     pub(super) actor: Actor,
+    /// The move whose script is running.
+    pub(super) move_in_use: Move,
     /// The units of the innermost call that failed, for its error.
     pub(super) involved: Vec<Unit>,
     /// The place of a failure that is the scenario's doing, and not a script's.
@@ -106,9 +108,9 @@ impl World {
         let lists = encounter.words.len() + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
         let fight = Fight {
             clock: encounter.clock,
-            dice: Dice::new(0, 0),
             fixed_dice_left: 0,
             hp_scale: rules.data.hp_scale,
+            units: encounter.units.as_slice().into(),
             rules: Arc::clone(rules),
             encounter: Arc::clone(encounter),
             keeps_log,
@@ -120,6 +122,7 @@ impl World {
                 targets: reusable(Formula::ChooseTarget),
             },
             actor: Actor::NOBODY,
+            move_in_use: Move::NONE,
             involved: Vec::new(),
             scenario_fault: None,
             due: Vec::new(),
@@ -132,9 +135,7 @@ impl World {
             lists_top: lists,
             ranking: Vec::new(),
         };
-        let mut world = Self::new(&rules.program, &encounter.vocabulary, fight, keeps_log);
-        world.runtime.memory.reserve(lists);
-        world
+        Self::new(&rules.program, &encounter.vocabulary, fight, keeps_log)
     }
 
     /// Drops what a step that failed left half done.
@@ -145,9 +146,10 @@ impl World {
         fight.due.clear();
         fight.falling.clear();
         fight.late_ticks.clear();
+        fight.move_in_use = Move::NONE;
         (fight.actor, fight.ticking_unit, fight.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
         fight.next_hit = fight.encounter.words.len();
-        self.game.clock.phase = Phase::Over;
+        self.game.clock.end();
     }
 
     #[inline(always)]
@@ -180,13 +182,13 @@ impl World {
 
     #[inline(always)]
     pub(super) fn unit_count(&self) -> usize {
-        self.game.encounter.units.len()
+        self.game.units.len()
     }
 
     /// The unit at a place in the listed order.
     #[inline(always)]
     pub(super) fn unit(&self, index: usize) -> Unit {
-        self.game.encounter.units[index]
+        self.game.units[index]
     }
 
     /// Adds an event to the log. If none is kept, the event is not even built.
@@ -221,7 +223,7 @@ impl World {
 
     /// The name of the effect or the move whose script is running.
     pub(super) fn cause(&self) -> Option<String> {
-        let Actor { effect, used, .. } = self.game.actor;
+        let (effect, used) = (self.game.actor.effect, self.game.move_in_use);
         (effect != Effect::NONE)
             .then(|| self.effect_name(effect))
             .or_else(|| (used != Move::NONE).then(|| self.move_name(used)))

@@ -7,6 +7,7 @@ use crate::script::Flow;
 use crate::stats::nearest_whole;
 
 pub(super) const MAX_HP: f64 = 1e12;
+const MAX_TICKS: u64 = i64::MAX as u64;
 /// In ticks. Most decimal halves have no exact float, and must round as if they had.
 const SLACK: f64 = 1e-6;
 
@@ -17,22 +18,20 @@ impl World {
         ticks as f64 / self.game.hp_scale
     }
 
-    /// HP as ticks. A half rounds up.
+    /// HP as ticks. A half rounds up, and what is below 0 gives 0.
     #[inline]
     pub(super) fn ticks(&self, points: f64) -> i64 {
-        nearest_whole(points * self.game.hp_scale + SLACK)
+        nearest_whole(points * self.game.hp_scale + SLACK, MAX_TICKS).cast_signed()
     }
 
     /// The ticks that an amount takes. A half rounds down, so that what is left rounds up.
     #[inline]
     pub(super) fn ticks_lost(&self, amount: f64) -> i64 {
-        nearest_whole(amount * self.game.hp_scale - SLACK)
+        nearest_whole(amount * self.game.hp_scale - SLACK, MAX_TICKS).cast_signed()
     }
 
-    #[inline]
-    pub(super) fn set_ticks(&mut self, unit: Unit, ticks: i64) {
-        self.set(unit, Unit::TICKS, ticks);
-        self.set(unit, Unit::HP, self.points(ticks));
+    pub(super) fn hp(&self, unit: Unit) -> f64 {
+        self.points(self.get(unit, Unit::TICKS))
     }
 
     /// Gives the HP really gained.
@@ -45,10 +44,10 @@ impl World {
         if before == 0 || gained == 0 {
             return Ok(0.0);
         }
-        self.set_ticks(unit, before + gained);
+        self.set(unit, Unit::TICKS, before + gained);
         let amount = self.points(gained);
         self.log(move |world| {
-            let (hp, max_hp) = (world.get(unit, Unit::HP), world.get(unit, Unit::MAX_HP));
+            let (hp, max_hp) = (world.hp(unit), world.get(unit, Unit::MAX_HP));
             Event::Heal { target: world.name(unit), amount, hp, max_hp, cause: world.cause() }
         });
         Ok(amount)
@@ -58,7 +57,7 @@ impl World {
     pub(super) fn assign_hp(&mut self, unit: Unit, hp: f64) -> Flow<()> {
         let hp = self.finite("`hp`", hp)?;
         if self.is_setting_up() {
-            self.set(unit, Unit::HP, hp);
+            self.set(unit, Unit::TICKS, self.ticks(hp) - self.ticks(-hp));
             self.set(unit, Unit::MAX_HP, hp);
             return Ok(());
         }
@@ -114,7 +113,7 @@ impl World {
                 .runtime
                 .fail_with(format!("{} has not fainted yet", self.name(unit)), "revive it in `on_faint`, or later")),
             Status::FAINTED if ticks > 0 => {
-                self.set_ticks(unit, ticks);
+                self.set(unit, Unit::TICKS, ticks);
                 self.log(|world| Event::Revive {
                     unit: world.name(unit),
                     hp: world.points(ticks),

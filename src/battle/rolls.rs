@@ -3,11 +3,10 @@
 use super::fight::World;
 use crate::content::node::{Node, Value};
 use crate::diagnostic::Result;
+use crate::dice::MAX_BOUND;
 use crate::script::{Flow, Stop};
 use crate::source::Located;
 
-/// Keeps every result exact as a float.
-const MAX_BOUND: i64 = 1 << 53;
 /// How far outside 0 to 1 a sum of probabilities can stray by rounding.
 const ROUNDING: f64 = 1e-9;
 
@@ -56,7 +55,7 @@ impl World {
     pub(super) fn chance(&mut self, p: f64) -> Flow<bool> {
         // As bits, the floats from 0 to 1 come first.
         if p.to_bits() <= 1f64.to_bits() && self.game.fixed_dice_left == 0 {
-            Ok(self.game.dice.chance(p))
+            Ok(self.runtime.dice.chance(p))
         } else {
             self.odd_chance(p)
         }
@@ -66,7 +65,7 @@ impl World {
     fn odd_chance(&mut self, p: f64) -> Flow<bool> {
         match (-ROUNDING..=1.0 + ROUNDING).contains(&p) {
             true if self.game.fixed_dice_left > 0 => self.fixed_chance(p),
-            true => Ok(self.game.dice.chance(p)),
+            true => Ok(self.runtime.dice.chance(p)),
             false => Err(self.bad_probability(p)),
         }
     }
@@ -119,8 +118,8 @@ impl World {
         }
         let sides = (hi - lo + 1).cast_unsigned();
         let face = match times {
-            Some(times) => self.game.dice.roll_best(sides, times),
-            None => self.game.dice.roll(sides),
+            Some(times) => self.runtime.dice.roll_best(sides, times),
+            None => self.runtime.dice.roll(sides),
         };
         Ok(lo + face.cast_signed())
     }
@@ -163,7 +162,7 @@ impl World {
                 _ => None,
             });
         }
-        Ok(self.game.dice.uniform(lo, hi))
+        Ok(self.runtime.dice.uniform(lo, hi))
     }
 
     /// Fixed results that a battle never drew mean that it is not the one they were written for.

@@ -6,11 +6,10 @@ use super::event::Event;
 use super::fight::{World, reads};
 use super::hooks::EffectHook;
 use super::state::{Move, Phase, Record, Status, Team, Unit, Units};
-use crate::script::{Flow, Word, list_word};
+use crate::script::{Flow, Memory, Word, list_word};
 
-/// The words of lists that may pile up before the room is used again, and that may be in use.
+/// The words of lists that may pile up before the room is used again.
 const RECLAIM_AFTER: usize = 1 << 12;
-const MAX_LIST_WORDS: usize = 1 << 23;
 
 impl World {
     #[inline]
@@ -133,14 +132,13 @@ impl World {
     /// Builds a list above all the others, so that one a script is still reading stays as it was.
     fn list(&mut self, places: [Range<usize>; 2], status: Status) -> Flow<Units> {
         let start = self.game.lists_top;
-        if start - self.game.lists_floor > MAX_LIST_WORDS {
+        if start + self.unit_count() >= Memory::WORDS {
             return Err(self
                 .runtime
                 .fail_with("the script asked for too many lists of units", "ask once, and keep the list with `let`"));
         }
-        self.runtime.memory.reserve(start + self.unit_count() + 1);
         let (words, mut end) = (&mut self.runtime.memory[..], start);
-        for &unit in places.into_iter().flat_map(|places| &self.game.encounter.units[places]) {
+        for &unit in places.into_iter().flat_map(|places| &self.game.units[places]) {
             words[end] = unit.word();
             end += usize::from(Unit::STATUS.get(words, unit) == status);
         }
@@ -155,7 +153,7 @@ impl World {
             Team::PARTY.set(words, side.record, Units::STALE);
         }
         if std::mem::take(&mut self.game.clock.has_ally_lists) {
-            self.game.encounter.units.iter().for_each(|&unit| Unit::ALLIES.set(words, unit, Units::STALE));
+            self.game.units.iter().for_each(|&unit| Unit::ALLIES.set(words, unit, Units::STALE));
         }
     }
 

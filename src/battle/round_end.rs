@@ -2,7 +2,7 @@
 
 use super::fight::World;
 use super::hooks::EffectHook;
-use super::state::{Effect, Record, Unit};
+use super::state::{Effect, Record, Status, Unit};
 use crate::script::{EntryId, Flow, Word};
 
 impl World {
@@ -13,9 +13,12 @@ impl World {
             let unit = self.unit(index);
             if self.has_hook(unit, EffectHook::RoundEnd) && self.is_on_field(unit) {
                 self.game.ticking_unit = unit;
-                self.each_effect(unit, EffectHook::RoundEnd, move |world, effect, entry| {
-                    world.tick(unit, effect, entry)
-                })?;
+                self.each_effect(
+                    unit,
+                    EffectHook::RoundEnd,
+                    #[inline(always)]
+                    move |world, effect, entry| world.tick(unit, effect, entry),
+                )?;
             }
         }
         if !self.game.late_ticks.is_empty() {
@@ -41,7 +44,7 @@ impl World {
         if self.get(effect, Effect::TICKED_IN) == self.game.clock.round {
             return;
         }
-        let passed = &self.game.encounter.units[..=self.game.ticking_unit.index()];
+        let passed = &self.game.units[..=self.game.ticking_unit.index()];
         for &unit in passed.iter().filter(|&&unit| holder == Unit::NONE || unit == holder) {
             if !self.game.late_ticks.contains(&(unit, effect)) {
                 self.game.late_ticks.push((unit, effect));
@@ -58,9 +61,13 @@ impl World {
             let has_ticked = self.get(effect, Effect::HOLDER) == unit
                 && self.get(effect, Effect::TICKED_IN) == self.game.clock.round;
             if !has_ticked && self.is_on_field(unit) && self.get(effect, Effect::STACKS) > 0 {
-                self.run_hook(unit, effect, EffectHook::RoundEnd, &mut |world, effect, entry| {
-                    world.tick(unit, effect, entry)
-                })?;
+                self.run_hook(
+                    unit,
+                    effect,
+                    EffectHook::RoundEnd,
+                    #[inline(always)]
+                    move |world, effect, entry| world.tick(unit, effect, entry),
+                )?;
             }
         }
         self.game.late_ticks.clear();
@@ -70,12 +77,13 @@ impl World {
     /// Takes a round from each duration on the field, and then removes what has run out.
     #[inline(always)]
     pub(super) fn count_down(&mut self) -> Flow<()> {
-        for index in 0..self.unit_count() {
-            if self.is_on_field(self.unit(index)) {
-                self.count_down_on(self.unit(index));
+        let (words, run_out) = (&mut self.runtime.memory[..], &mut self.game.due);
+        for &unit in &self.game.units {
+            if Unit::STATUS.get(words, unit) == Status::FIELD {
+                count_down_on(unit, words, run_out);
             }
         }
-        self.count_down_on(Unit::NONE);
+        count_down_on(Unit::NONE, words, run_out);
         for place in 0..self.game.due.len() {
             let effect = self.game.due[place];
             // Another's `on_removed` may have renewed it.
@@ -87,17 +95,19 @@ impl World {
         self.game.due.clear();
         Ok(())
     }
+}
 
-    #[inline(always)]
-    fn count_down_on(&mut self, holder: Unit) {
-        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
-        while effect != Effect::NONE {
-            if self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER
-                && self.add(effect, Effect::ROUNDS_LEFT, -1) == 0
-            {
-                self.game.due.push(effect);
-            }
-            effect = self.get(effect, Effect::NEXT);
+#[inline(always)]
+fn count_down_on(holder: Unit, words: &mut [u64], run_out: &mut Vec<Effect>) {
+    let mut effect = Unit::FIRST_EFFECT.get(words, holder);
+    while effect != Effect::NONE {
+        let rounds = Effect::ROUNDS_LEFT.get(words, effect);
+        if rounds != Effect::FOREVER {
+            Effect::ROUNDS_LEFT.set(words, effect, rounds - 1);
         }
+        if rounds == 1 {
+            run_out.push(effect);
+        }
+        effect = Effect::NEXT.get(words, effect);
     }
 }

@@ -7,16 +7,22 @@ use super::fight::Fight;
 use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE};
 use super::sheet::Sheet;
 use super::state::{Effect, Layout};
-use crate::content::Content;
 use crate::content::node::{Name, unknown};
 use crate::content::table::{Named, Table};
+use crate::content::{Content, conflicts};
 use crate::diagnostic::{Error, Problems, Result};
 use crate::script::{self, Engine, Entry, EntryId, File, Hook, Kind, Library, Program};
 use crate::source::{Located, Source};
 use crate::text::nearest;
 
 const MAX_STACKS: f64 = 1e9;
-const EFFECT_CONSTANTS: [&str; 4] = ["PRIORITY", "MAX_STACKS", "ADD_STATS", "MULTIPLY_STATS"];
+/// The constants of an effect that the host reads, each with its line in the reference.
+pub(super) const EFFECT_CONSTANTS: [(&str, &str); 4] = [
+    ("PRIORITY", "effects with a higher one run first. 0 by default."),
+    ("MAX_STACKS", "how many stacks adding it again can build up. 1 by default."),
+    ("ADD_STATS", "a map such as `#{ luck: 2 }`. Each stack adds that to the stat."),
+    ("MULTIPLY_STATS", "the same, but each stack multiplies the stat, after all that is added."),
+];
 
 /// What an effect's file says.
 #[derive(Clone, Default)]
@@ -75,6 +81,8 @@ pub(crate) struct Rules {
     /// Whether any effect adjusts a stat.
     pub(super) adjusts_stats: bool,
     pub(super) program: Arc<Program<Fight>>,
+    /// In load order.
+    pub packs: Vec<String>,
     pub hash: String,
 }
 
@@ -138,6 +146,7 @@ impl Rules {
             hook_set,
             adjusts_stats,
             program,
+            packs: content.packs.iter().map(|pack| pack.name.clone()).collect(),
             hash: content.fingerprint(),
         })
     }
@@ -228,6 +237,11 @@ fn link(content: &Content, problems: &mut Problems) -> Result<(Library, Named<Ef
         ("a file in moves/", ON_USE),
     ];
     library.check_unused(&places, problems);
+    for (old, new) in library.replacements().filter(|(old, _)| library.files[old.file].pack > 0) {
+        let [earlier, later] = [old, new].map(|id| (library.files[id.file].pack - 1, library.name_span(id)));
+        let what = format!("`{}`", library.definition(new).name);
+        conflicts::warn(&content.packs, &what, (earlier.0, &earlier.1), (later.0, &later.1), problems);
+    }
     Ok((library, effects, moves))
 }
 
@@ -269,7 +283,7 @@ fn read_constants(
             _ => {}
         }
         let mentions = declared.span.source.text.matches(declared.name).count();
-        let near = nearest(declared.name, EFFECT_CONSTANTS)
+        let near = nearest(declared.name, EFFECT_CONSTANTS.map(|(name, _)| name))
             .filter(|near| mentions == 1 && (*near != declared.name || !declared.is_const));
         if let Some(near) = near {
             problems.error(

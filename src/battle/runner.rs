@@ -29,7 +29,7 @@ impl World {
         self.game.clock = clock;
         self.runtime.memory[..words.len()].copy_from_slice(words);
         self.game.lists_top = self.game.lists_floor;
-        self.game.dice = dice;
+        self.runtime.dice = dice;
         self.game.fixed_dice_left = self.game.encounter.fixed_dice.len();
     }
 
@@ -77,6 +77,7 @@ impl Replay {
         world.start_from(encounter.clock, &encounter.words, Dice::new(seed, trial));
         world.log(|_| Event::Start {
             format: FORMAT,
+            packs: encounter.rules.packs.clone(),
             rules_hash: encounter.rules.hash.clone(),
             seed,
             trial,
@@ -115,7 +116,7 @@ impl Trials {
     pub fn new(encounter: &Arc<Encounter>, seed: u64) -> Self {
         let mut world = World::create(encounter, false);
         let opening = common_opening(&mut world, encounter);
-        world.game.tally = Some(Tally::new(encounter));
+        world.game.tally = Some(Tally::for_playing(encounter));
         Self { world, opening, seed }
     }
 
@@ -127,7 +128,7 @@ impl Trials {
         world.play_out().map_err(|stop| world.explain(stop))?;
         let outcome = world.outcome();
         if let Some(tally) = &mut world.game.tally {
-            tally.finish(trial, outcome, &world.game.clock, &world.runtime.memory, &world.game.encounter.units);
+            tally.finish(trial, outcome, &world.game.clock, &world.runtime.memory, &world.game.units);
         }
         Ok(outcome)
     }
@@ -145,7 +146,7 @@ fn common_opening(world: &mut World, encounter: &Encounter) -> State {
     world.game.keeps_log = true;
     while matches!(world.game.clock.phase, Phase::Setup | Phase::RoundStart) {
         let stepped = world.step().map_err(|stop| world.explain(stop));
-        let drew = world.game.dice != untouched || world.game.fixed_dice_left < encounter.fixed_dice.len();
+        let drew = world.runtime.dice != untouched || world.game.fixed_dice_left < encounter.fixed_dice.len();
         if stepped.is_err() || drew || world.game.log.iter().any(|event| matches!(event, Event::Damage { .. })) {
             break;
         }

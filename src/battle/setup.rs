@@ -57,7 +57,7 @@ impl World {
             let message = format!("`start_hp` must be above 0, and at most the unit's {} HP", self.points(maximum));
             return Err(self.runtime.fail_with(message, "leave it out to start at full HP"));
         }
-        self.set_ticks(unit, start);
+        self.set(unit, Unit::TICKS, start);
         Ok(())
     }
 
@@ -75,7 +75,7 @@ impl World {
                     .iter()
                     .map(|kind| chart[kind.0].0.value.clone())
                     .collect(),
-                hp: self.get(unit, Unit::HP),
+                hp: self.hp(unit),
                 max_hp: self.get(unit, Unit::MAX_HP),
                 reserve: !self.is_on_field(unit),
             };

@@ -8,16 +8,13 @@ use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
-use crate::script::{Kind, Type, Word, word};
+use crate::script::{Kind, Memory, Type, Word, word};
 
 /// Something with a record. The low half of its word is where that record starts.
 pub(super) trait Record: Word {
-    /// How many words every such record has, whatever the rules.
-    const FIXED_WORDS: usize;
-
     #[inline]
     fn start(self) -> usize {
-        self.word() as u32 as usize
+        Memory::start(self.word())
     }
 
     /// Its place among others of its kind, which is the high half of its word.
@@ -42,9 +39,7 @@ macro_rules! records {
             pub const KIND: Kind = Kind::new($noun);
         }
 
-        impl Record for $name {
-            const FIXED_WORDS: usize = $name::WORDS;
-        }
+        impl Record for $name {}
         word!($name, Type::Handle($name::KIND), $name, |record: $name| record.0);
     )*};
 }
@@ -62,10 +57,6 @@ records! {
 }
 
 pub(super) const BATTLE: Whole = Whole(0);
-
-impl Whole {
-    const WORDS: usize = Unit::WORDS;
-}
 
 impl Unit {
     /// No unit. As the holder of an effect, the battle.
@@ -137,20 +128,14 @@ impl<R: Record, T: Word> Field<R, T> {
         Self { offset, types: PhantomData }
     }
 
-    /// Slicing out the fixed part first lets all its fields share one bounds check.
-    #[inline(always)]
-    fn extent(&self, record: R) -> std::ops::Range<usize> {
-        record.start()..record.start() + R::FIXED_WORDS.max(self.offset + 1)
-    }
-
     #[inline(always)]
     pub fn get(&self, words: &[u64], record: R) -> T {
-        T::from_word(words[self.extent(record)][self.offset])
+        T::from_word(words[record.start() + self.offset])
     }
 
     #[inline(always)]
     pub fn set(&self, words: &mut [u64], record: R, value: T) {
-        words[self.extent(record)][self.offset] = value.word();
+        words[record.start() + self.offset] = value.word();
     }
 }
 
@@ -178,7 +163,6 @@ impl Unit {
         /// HP is counted in ticks, the smallest amounts that the pack's decimals allow.
         TICKS: i64,
         MAX_TICKS: i64,
-        HP: f64,
         MAX_HP: f64,
         NAME: i64,
         TEAM: Team,
@@ -206,7 +190,8 @@ pub(super) struct Clock {
     pub phase: Phase,
     pub round: i64,
     pub turns: i64,
-    /// The word that holds the next unit to act, and the word after the last.
+    /// The word that holds the next unit to act, and the word after the last. They are equal
+    /// whenever no turn is due.
     pub cursor: usize,
     pub order_end: usize,
     /// Whether the order will do for the next round too.
@@ -220,6 +205,13 @@ pub(super) struct Clock {
     pub timed_effects: i64,
     /// Whether any unit has its allies cached.
     pub has_ally_lists: bool,
+}
+
+impl Clock {
+    #[inline]
+    pub fn end(&mut self) {
+        (self.phase, self.cursor) = (Phase::Over, self.order_end);
+    }
 }
 
 impl Team {
@@ -272,7 +264,8 @@ impl Hit {
         TARGET: Unit,
         MOVE: Move,
         AMOUNT: f64,
-        LOST: f64,
+        /// In ticks.
+        LOST: i64,
         IS_STRIKE: bool,
     }
 }

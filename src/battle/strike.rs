@@ -68,19 +68,29 @@ impl World {
 
     #[inline(always)]
     fn adjust_by(&mut self, unit: Unit, hook: EffectHook, what: &str, hit: Hit, units: [Unit; 2]) -> Flow<()> {
-        self.each_effect(unit, hook, move |world, effect, entry| {
-            let amount = world.call_for(entry, units, [effect.word(), unit.word(), hit.word()])?;
-            let amount = world.amount(what, amount).map_err(|_| world.failed_in(entry, units))?;
-            world.set(hit, Hit::AMOUNT, amount);
-            Ok(true)
-        })
+        self.each_effect(
+            unit,
+            hook,
+            #[inline(always)]
+            move |world, effect, entry| {
+                let amount = world.call_for(entry, units, [effect.word(), unit.word(), hit.word()])?;
+                let amount = world.amount(what, amount).map_err(|_| world.failed_in(entry, units))?;
+                world.set(hit, Hit::AMOUNT, amount);
+                Ok(true)
+            },
+        )
     }
 
     #[inline(always)]
     fn react(&mut self, unit: Unit, hook: EffectHook, hit: Hit, other: Unit) -> Flow<()> {
-        self.each_effect(unit, hook, move |world, effect, entry| {
-            world.call_for(entry, [unit, other], [effect.word(), unit.word(), hit.word()]).map(|()| true)
-        })
+        self.each_effect(
+            unit,
+            hook,
+            #[inline(always)]
+            move |world, effect, entry| {
+                world.call_for(entry, [unit, other], [effect.word(), unit.word(), hit.word()]).map(|()| true)
+            },
+        )
     }
 
     /// Lets scripts see a blow, until [`Self::close_hit`].
@@ -88,12 +98,12 @@ impl World {
     fn open_hit(&mut self, blow: &Blow) -> Hit {
         let hit = Hit::at(self.game.next_hit, 0);
         self.game.next_hit += Hit::WORDS;
-        let (lost, words) = (self.points(blow.lost), &mut self.runtime.memory[..]);
+        let words = &mut self.runtime.memory[..];
         Hit::ATTACKER.set(words, hit, blow.attacker);
         Hit::TARGET.set(words, hit, blow.target);
         Hit::MOVE.set(words, hit, blow.used);
         Hit::AMOUNT.set(words, hit, blow.amount);
-        Hit::LOST.set(words, hit, lost);
+        Hit::LOST.set(words, hit, blow.lost);
         Hit::IS_STRIKE.set(words, hit, true);
         hit
     }
@@ -136,7 +146,7 @@ impl World {
             return;
         }
         blow.lost = self.ticks_lost(blow.amount).min(before);
-        self.set_ticks(blow.target, before - blow.lost);
+        self.set(blow.target, Unit::TICKS, before - blow.lost);
         if let Some(tally) = &mut self.game.tally {
             tally.blow(blow);
         }
@@ -163,7 +173,7 @@ impl World {
             source: kind.map(|_| self.name(blow.attacker)),
             target: self.name(blow.target),
             amount: blow.amount,
-            hp: self.get(blow.target, Unit::HP),
+            hp: self.hp(blow.target),
             max_hp: self.get(blow.target, Unit::MAX_HP),
             lost: self.points(blow.lost),
             r#move: kind.map(|_| self.move_name(blow.used)),

@@ -42,6 +42,17 @@ pub(crate) struct UnitTally {
     last_faint: u64,
 }
 
+impl UnitTally {
+    #[inline(never)]
+    fn record_hit(&mut self, amount: f64) {
+        self.hits.record(stats::sample(amount));
+    }
+}
+
+/// Amounts about 1% apart have different slots, over a range of four to one.
+const SLOTS: usize = 256;
+const SLOT_SHIFT: u32 = 52 - 7;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
     /// For each team.
@@ -51,6 +62,9 @@ pub(crate) struct Tally {
     pub rounds: Samples,
     pub turns: Samples,
     pub units: Vec<UnitTally>,
+    /// For each unit, the first amount to come up in each slot, as bits, and its strikes of that
+    /// amount. They reach `hits` when the tally is merged into another.
+    usual_hits: Vec<[[u64; 2]; SLOTS]>,
     /// A tick of HP as a sample.
     tick: u64,
 }
@@ -64,8 +78,14 @@ impl Tally {
             rounds: Samples::default(),
             turns: Samples::default(),
             units: vec![UnitTally::default(); encounter.units.len()],
+            usual_hits: Vec::new(),
             tick: ONE / encounter.rules.data.hp_scale as u64,
         }
+    }
+
+    /// A tally that battles can be played into. It must be merged into a new one to be read.
+    pub(super) fn for_playing(encounter: &Encounter) -> Self {
+        Self { usual_hits: vec![[[0; 2]; SLOTS]; encounter.units.len()], ..Self::new(encounter) }
     }
 
     pub fn trials(&self) -> u64 {
@@ -79,7 +99,15 @@ impl Tally {
         }
         let attacker = &mut self.units[blow.attacker.index()];
         if blow.used != Move::NONE {
-            attacker.hits.record(stats::sample(blow.amount));
+            let bits = blow.amount.to_bits();
+            let [amount, strikes] = &mut self.usual_hits[blow.attacker.index()][(bits >> SLOT_SHIFT) as usize % SLOTS];
+            if *amount == bits {
+                *strikes += 1;
+            } else if *strikes == 0 {
+                (*amount, *strikes) = (bits, 1);
+            } else {
+                attacker.record_hit(blow.amount);
+            }
         }
         if blow.attacker != blow.target {
             attacker.ticks_dealt = attacker.ticks_dealt.saturating_add(blow.lost.cast_unsigned());
@@ -127,6 +155,11 @@ impl Tally {
         self.timeouts.merge(other.timeouts);
         self.rounds.merge(&other.rounds);
         self.turns.merge(&other.turns);
+        for (own, slots) in self.units.iter_mut().zip(&other.usual_hits) {
+            slots
+                .iter()
+                .for_each(|&[amount, strikes]| own.hits.record_many(stats::sample(f64::from_bits(amount)), strikes));
+        }
         for (own, other) in self.units.iter_mut().zip(&other.units) {
             own.hits.merge(&other.hits);
             own.dealt.merge(&other.dealt);

@@ -19,14 +19,14 @@ impl World {
                     return Ok(true);
                 }
             }
-            while self.game.clock.phase == Phase::Turn {
+            while self.game.clock.cursor < self.game.clock.order_end {
                 self.next_turn()?;
                 if PAUSES {
                     return Ok(true);
                 }
             }
             match self.game.clock.phase {
-                Phase::RoundEnd => self.end_round()?,
+                Phase::Turn => self.end_round()?,
                 Phase::Setup => self.set_up()?,
                 _ => return Ok(false),
             }
@@ -91,10 +91,6 @@ impl World {
     #[inline(always)]
     fn next_turn(&mut self) -> Flow<()> {
         let cursor = self.game.clock.cursor;
-        if cursor == self.game.clock.order_end {
-            self.game.clock.phase = Phase::RoundEnd;
-            return Ok(());
-        }
         self.game.clock.cursor += 1;
         let unit = Unit::from_word(self.runtime.memory[cursor]);
         if !self.is_on_field(unit) || self.get(unit, Unit::LATE_IN) == self.game.clock.round {
@@ -117,14 +113,15 @@ impl World {
     fn may_act(&mut self, unit: Unit) -> Flow<bool> {
         self.runtime.refill();
         self.trigger(unit, EffectHook::TurnStart)?;
-        let mut stopper = Effect::NONE;
+        let stopper = std::cell::Cell::new(Effect::NONE);
         if self.is_on_field(unit) && self.has_hook(unit, EffectHook::CanAct) {
             self.each_effect(unit, EffectHook::CanAct, |world, effect, entry| {
                 let allowed: bool = world.call_for(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
-                stopper = if allowed { Effect::NONE } else { effect };
+                stopper.set(if allowed { Effect::NONE } else { effect });
                 Ok(allowed)
             })?;
         }
+        let stopper = stopper.get();
         if stopper != Effect::NONE {
             self.log(|world| Event::Pass { unit: world.name(unit), effect: Some(world.effect_name(stopper)) });
         }
@@ -162,11 +159,15 @@ impl World {
             target: world.name(target),
         });
         let args = [unit.word(), target.word(), used.word()];
-        self.acting(Actor { unit, effect: Effect::NONE, used }, |world| world.call_for(on_use, [unit, target], args))
+        self.game.move_in_use = used;
+        self.acting(Actor { unit, effect: Effect::NONE }, |world| world.call_for::<()>(on_use, [unit, target], args))?;
+        self.game.move_in_use = Move::NONE;
+        Ok(())
     }
 
     #[inline(always)]
     fn end_round(&mut self) -> Flow<()> {
+        self.game.clock.phase = Phase::RoundEnd;
         self.tick_effects()?;
         if self.game.clock.timed_effects > 0 {
             self.count_down()?;
@@ -193,7 +194,7 @@ impl World {
 
     #[inline]
     fn end(&mut self) {
-        self.game.clock.phase = Phase::Over;
+        self.game.clock.end();
         self.log(|world| {
             let (outcome, winner) = world.outcome();
             Event::End {

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and the only code that prints.
 
 mod output;
+mod reference;
 mod run;
 mod scenario;
 mod sim;
@@ -26,6 +27,7 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Sim(sim::Sim),
+    Reference(reference::Reference),
 }
 
 /// Runs the command that the process was started with.
@@ -34,6 +36,7 @@ pub fn main() -> ExitCode {
         None => welcome::print(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Sim(command)) => command.execute(),
+        Some(Command::Reference(command)) => command.execute(),
     });
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -14,7 +14,7 @@ use crate::source::Source;
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
 pub(crate) const MANIFEST: &str = "pack.ron";
-const EXTENSIONS: [&str; 2] = ["ron", "rhai"];
+const EXTENSIONS: [&str; 3] = ["ron", "rhai", "csv"];
 /// Deeper than any file belongs, so that a misplaced one is noticed.
 const MAX_DEPTH: usize = 2;
 

@@ -1,5 +1,7 @@
 //! Finds packs, lays them over each other, and remembers where each value came from.
 
+pub(crate) mod conflicts;
+mod csv;
 mod fingerprint;
 mod folder;
 pub(crate) mod node;
@@ -17,11 +19,11 @@ pub(crate) use pack::Pack;
 
 use crate::diagnostic::{Error, Problems, Result};
 use crate::source::{Located, Source};
-use crate::text::nearest;
+use crate::text::{nearest, same_name};
 use node::{Name, Node};
 use table::{Field, Row, Table};
 
-const DATA_FILES: [&str; 3] = ["types.ron", "units.ron", "moves.ron"];
+const DATA_FILES: [&str; 6] = ["types.ron", "units.ron", "moves.ron", "types.csv", "units.csv", "moves.csv"];
 const SCRIPT_FOLDERS: [&str; 4] = ["effects", "moves", "keepers", "guessers"];
 const SETTINGS: [&str; 2] = ["hp_decimals", "choose_at"];
 
@@ -55,10 +57,12 @@ impl Content {
         let mut content = Self::default();
         let packs = pack::load_in_order(names, search)?;
         for (index, pack) in packs.iter().enumerate() {
-            problems.keep(content.lay_manifest(pack, index));
+            let mut laying = Laying { packs: &packs, pack: index, problems };
+            let laid = content.lay_manifest(&mut laying);
+            laying.problems.keep(laid);
             for (path, source) in &pack.files {
-                let laid = content.lay_file(path, source, index, problems);
-                problems.keep(laid);
+                let laid = content.lay_file(path, source, &mut laying);
+                laying.problems.keep(laid);
             }
         }
         content.packs = packs;
@@ -66,36 +70,37 @@ impl Content {
         Ok(content)
     }
 
-    fn lay_manifest(&mut self, pack: &Pack, index: usize) -> Result<()> {
-        let manifest = pack.manifest()?;
+    fn lay_manifest(&mut self, laying: &mut Laying<'_>) -> Result<()> {
+        let (manifest, layer) = (laying.packs[laying.pack].manifest()?, Some(laying.pack));
+        let mut settings = Row::default();
         for (key, node) in SETTINGS.into_iter().filter_map(|key| Some((key, manifest.get(key)?))) {
             let key = node.located(key.to_owned());
-            self.settings.insert(&key.clone(), Field { key, node: node.clone(), layer: Some(index) });
+            settings.insert(&key.clone(), Field { key, node: node.clone(), layer });
         }
-        if let Some(params) = manifest.get("params") {
-            self.params.patch(&Row::read(params, Some(index))?);
-        }
+        laying.row("", &mut self.settings, &settings)?;
+        manifest.optional("params", |params| laying.row("params.", &mut self.params, &Row::read(params, layer)?))?;
         for (key, table) in [("stats", &mut self.stats), ("move_stats", &mut self.move_stats)] {
-            manifest.optional(key, |rows| lay_rows(table, rows, index))?;
+            manifest.optional(key, |rows| laying.table(key, table, rows))?;
         }
         Ok(())
     }
 
-    fn lay_file(&mut self, path: &str, source: &Arc<Source>, pack: usize, problems: &mut Problems) -> Result<()> {
+    fn lay_file(&mut self, path: &str, source: &Arc<Source>, laying: &mut Laying<'_>) -> Result<()> {
         let lowered = path.to_ascii_lowercase();
-        let table = match lowered.as_str() {
-            "types.ron" => &mut self.types,
-            "units.ron" => &mut self.units,
-            "moves.ron" => &mut self.moves,
+        let (name, table, shape) = match lowered.as_str() {
+            "types.ron" | "types.csv" => ("types", &mut self.types, csv::Shape::Chart),
+            "units.ron" | "units.csv" => ("units", &mut self.units, csv::Shape::Items),
+            "moves.ron" | "moves.csv" => ("moves", &mut self.moves, csv::Shape::Items),
             _ => {
-                match script_file(path, source, pack) {
-                    Some(script) => self.add_script(script),
-                    None => problems.warn(unused(&lowered, source)),
+                match script_file(path, source, laying.pack) {
+                    Some(script) => self.add_script(script, laying),
+                    None => laying.problems.warn(unused(&lowered, source)),
                 }
                 return Ok(());
             }
         };
-        lay_rows(table, &ron::parse(source)?, pack)?;
+        let rows = if lowered.ends_with(".csv") { csv::parse(source, shape)? } else { ron::parse(source)? };
+        laying.table(name, table, &rows)?;
         let defenders: Vec<Name> =
             self.types.iter().flat_map(|(_, row)| row.iter()).map(|(key, _)| key.clone()).collect();
         for defender in &defenders {
@@ -104,7 +109,22 @@ impl Content {
         Ok(())
     }
 
-    fn add_script(&mut self, script: ScriptFile) {
+    fn add_script(&mut self, script: ScriptFile, laying: &mut Laying<'_>) {
+        let is_namesake =
+            |other: &&ScriptFile| other.folder == script.folder && same_name(&other.name.value, &script.name.value);
+        if let (Some(folder), Some(old)) = (script.folder, self.scripts.iter().rfind(is_namesake)) {
+            if old.pack == script.pack {
+                laying.problems.error(node::given_twice(&script.name, &old.name.span));
+            }
+            let what = format!("`{folder}/{}.rhai`", script.name.value);
+            conflicts::warn(
+                laying.packs,
+                &what,
+                (old.pack, &old.name.span),
+                (script.pack, &script.name.span),
+                laying.problems,
+            );
+        }
         if script.folder == Some("moves") {
             self.moves.entry(&script.name);
         }
@@ -132,17 +152,35 @@ impl Content {
         Ok(())
     }
 
-    fn tables(&self) -> [(&'static str, &Table); 5] {
+    pub fn tables(&self) -> [(&'static str, &Table); 5] {
         let Self { stats, move_stats, types, units, moves, .. } = self;
         [("stats", stats), ("move_stats", move_stats), ("types", types), ("units", units), ("moves", moves)]
     }
 }
 
-fn lay_rows(table: &mut Table, rows: &Node, pack: usize) -> Result<()> {
-    for (name, row) in Table::read_rows(rows, Some(pack))?.iter() {
-        table.entry(name).patch(row);
+/// One pack, as it is laid over those before it.
+struct Laying<'a> {
+    packs: &'a [Pack],
+    pack: usize,
+    problems: &'a mut Problems,
+}
+
+impl Laying<'_> {
+    fn table(&mut self, name: &str, table: &mut Table, rows: &Node) -> Result<()> {
+        let patches = Table::read_rows(rows, Some(self.pack))?;
+        patches.iter().try_for_each(|(row, patch)| self.row(&format!("{name}.{}.", row.value), table.entry(row), patch))
     }
-    Ok(())
+
+    fn row(&mut self, prefix: &str, row: &mut Row, patch: &Row) -> Result<()> {
+        for (old, new) in row.patch(patch) {
+            if old.layer == new.layer {
+                // As in both a pack's RON and its CSV.
+                return Err(node::given_twice(&new.key, &old.node.span));
+            }
+            conflicts::warn_of_field(self.packs, prefix, &old, new, self.problems);
+        }
+        Ok(())
+    }
 }
 
 fn script_file(path: &str, source: &Arc<Source>, pack: usize) -> Option<ScriptFile> {

@@ -1,5 +1,7 @@
 //! Packs, their requirements, and the order they load in.
 
+use std::collections::BTreeSet;
+
 use semver::{Version, VersionReq};
 
 use super::folder::{Files, MANIFEST, SearchPath};
@@ -18,6 +20,8 @@ pub(crate) struct Pack {
     /// Functions that later packs may call and replace.
     pub offers: Vec<Name>,
     pub files: Files,
+    /// The places in the load order of all that it requires, directly or not.
+    pub builds_on: BTreeSet<usize>,
     requires: Vec<(Name, Located<VersionReq>)>,
     manifest: Node,
 }
@@ -37,7 +41,7 @@ impl Pack {
             let range = parsed(range, "a range of versions", "write \"*\", \"^1.2\" or \">=1.0, <3\"")?;
             requires.push((name.clone(), range));
         }
-        Ok(Self { name: name.value.clone(), version, offers, files, requires, manifest })
+        Ok(Self { name: name.value.clone(), version, offers, files, builds_on: BTreeSet::new(), requires, manifest })
     }
 
     pub fn manifest(&self) -> Result<Fields<'_>> {
@@ -72,10 +76,11 @@ fn load(name: &Name, search: &SearchPath, waiting: &mut Vec<String>, loaded: &mu
     if waiting.len() >= MAX_REQUIREMENT_DEPTH {
         return Err(name.span.error(format!("requirements are nested more than {MAX_REQUIREMENT_DEPTH} deep")));
     }
-    let pack = Pack::read(name, search)?;
+    let mut pack = Pack::read(name, search)?;
     waiting.push(pack.name.clone());
     for (required, range) in &pack.requires {
         let index = load(required, search, waiting, loaded)?;
+        pack.builds_on.extend(loaded[index].builds_on.iter().chain([&index]));
         let found = &loaded[index].version;
         // Semver's `*` leaves out pre-releases, but to a modder it means any version.
         if range.value != VersionReq::STAR && !range.value.matches(&found.value) {

@@ -38,7 +38,9 @@ pub(crate) struct Narrator {
 impl Narrator {
     pub fn tell(&mut self, event: &Event) -> Vec<Line> {
         let line = match event {
-            Event::Start { seed, trial, units, .. } => return self.line_up(units, *seed, *trial),
+            Event::Start { packs, seed, trial, units, .. } => {
+                return self.line_up(units, format!("  {}, seed {seed}, trial {trial}", packs.join(" + ")));
+            }
             Event::Round { round } => return vec![Line::default(), Line::styled(BOLD, format!("Round {round}"))],
             Event::Turn { .. } => {
                 self.announced = None;
@@ -110,7 +112,7 @@ impl Narrator {
         Line::styled(self.teams.iter().position(|team| team == name).map_or(BOLD, team_style), name)
     }
 
-    fn line_up(&mut self, units: &[Entrant], seed: u64, trial: u64) -> Vec<Line> {
+    fn line_up(&mut self, units: &[Entrant], caption: String) -> Vec<Line> {
         let mut rows = Vec::new();
         let widest = units.iter().map(|unit| Line::from(&unit.name).width()).max().unwrap_or_default();
         self.bar_column = STRIKE_WIDTH + 2 * widest.min(MAX_NAME_WIDTH);
@@ -126,7 +128,7 @@ impl Narrator {
             let cells = [self.unit(&unit.name), format!("{hp} HP").into(), details.join(", ").into()];
             rows.push([Line::default()].into_iter().chain((!all_alone).then_some(team)).chain(cells).collect());
         }
-        let heading = Line::styled(BOLD, "Battle") + Line::styled(DIM, format!("  seed {seed}, trial {trial}"));
+        let heading = Line::styled(BOLD, "Battle") + Line::styled(DIM, caption);
         [vec![heading], super::table::table(if all_alone { "<<><" } else { "<<<><" }, rows)].concat()
     }
 

@@ -20,7 +20,8 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
     if summary.partial {
         heading = heading + Line::styled(WARY, ", stopped early (partial)");
     }
-    heading = heading + Line::styled(DIM, format!("  seed {}, rules {}", summary.seed, summary.rules_hash));
+    heading = heading
+        + Line::styled(DIM, format!("  {} ({}), seed {}", summary.packs.join(" + "), summary.rules_hash, summary.seed));
     let sections = [vec![heading], outcomes(summary), length(&summary.rounds), spreads(summary)];
     render(&sections.join(&Line::default()), coloured)
 }

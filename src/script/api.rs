@@ -174,6 +174,16 @@ impl Footprint {
     }
 }
 
+/// Says that a function is no more than this draw, when its arguments are in range and the
+/// runtime's dice have a number ready.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Draw {
+    /// From a probability to true or false.
+    Chance,
+    /// From two integers to one between them.
+    Roll,
+}
+
 /// How a function gets its result.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Body {
@@ -186,6 +196,8 @@ pub(crate) enum Body {
     },
     /// Reads the word of memory at this offset from a handle.
     Field(usize),
+    /// Reads the integer at this offset from a handle, and divides it by the float.
+    Scaled(usize, f64),
     /// Reads the word at this offset plus the sum of two arguments, a handle and a key.
     Lookup(usize),
     Constant(u64),
@@ -212,6 +224,7 @@ pub(crate) struct Function {
     /// Passed after the script's arguments, so that one piece of code serves many names.
     pub bound: Option<u64>,
     pub footprint: Footprint,
+    pub draw: Option<Draw>,
     /// Its line in the reference. Empty for what packs declare, and for all but one overload.
     pub doc: &'static str,
 }
@@ -220,7 +233,18 @@ impl Function {
     /// A function that reads memory or is a constant, and so cannot fail.
     pub fn data(form: Form, name: &str, params: &[(&'static str, Type)], returns: Type, body: Body) -> Self {
         let (name, params) = (name.to_owned(), params.to_vec());
-        Self { name, form, params, returns, can_fail: false, body, bound: None, footprint: Footprint::NONE, doc: "" }
+        Self {
+            name,
+            form,
+            params,
+            returns,
+            can_fail: false,
+            body,
+            bound: None,
+            footprint: Footprint::NONE,
+            draw: None,
+            doc: "",
+        }
     }
 
     pub fn builtin(name: &str, binding: Binding<Runtime>, primitive: Option<Op>) -> Self {
@@ -230,6 +254,11 @@ impl Function {
 
     pub fn touches(&mut self, footprint: Footprint) -> &mut Self {
         self.footprint = footprint;
+        self
+    }
+
+    pub fn draws(&mut self, draw: Draw) -> &mut Self {
+        self.draw = Some(draw);
         self
     }
 
@@ -369,6 +398,13 @@ impl<G> Api<G> {
     pub fn field(&mut self, kind: Kind, name: &str, returns: Type, offset: usize) -> &mut Function {
         let owner = [(kind.noun, Type::Handle(kind))];
         self.declarations.add(Function::data(Form::Getter, name, &owner, returns, Body::Field(offset)))
+    }
+
+    /// Declares a property that is the integer at `offset` from a handle, divided by `scale`.
+    pub fn scaled(&mut self, kind: Kind, name: &str, offset: usize, scale: f64) -> &mut Function {
+        let function = self.field(kind, name, Type::Float, offset);
+        function.body = Body::Scaled(offset, scale);
+        function
     }
 
     /// Declares a name that every script can read, as a handle.

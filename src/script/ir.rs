@@ -54,8 +54,9 @@ pub(crate) enum Op {
     IntRem,
     IntMin,
     IntMax,
-    /// The upper 32 bits.
-    HighHalf,
+    /// These two take their operands as unsigned. The second gives the upper word of the product.
+    ShiftRight,
+    MulHigh,
     IntCompare(Comparison),
     UnsignedLess,
     IntToFloat,
@@ -89,8 +90,11 @@ pub(crate) enum Callee {
 pub(crate) enum Inst {
     Const(Reg, u64),
     Op(Reg, Op, Vec<Reg>),
-    /// Reads the game's memory at an index.
-    ReadMemory(Reg, Reg),
+    /// Reads the game's memory at an index, plus an offset.
+    ReadMemory(Reg, Reg, usize),
+    /// Reads the dice's batch at an index.
+    ReadDraw(Reg, Reg),
+    Read(Reg, Register),
     /// Reads the constant pool at an index.
     ReadPool(Reg, Reg),
     /// Adds to one of the runtime's counters, and gives its new value.

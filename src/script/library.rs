@@ -119,6 +119,26 @@ impl Library {
         self.replaceable.get(&(formula.name.to_owned(), formula.params.len())).map_or(&[], Vec::as_slice)
     }
 
+    /// Each formula and offered function, with its definitions in load order.
+    pub fn chains(&self) -> impl Iterator<Item = &[FunctionId]> {
+        self.replaceable.values().map(Vec::as_slice)
+    }
+
+    /// Whether a definition's pack calls the one that it replaces.
+    pub fn wraps(&self, id: FunctionId) -> bool {
+        let calls =
+            self.files.iter().filter(|file| file.pack == self.files[id.file].pack).flat_map(|file| &file.script.calls);
+        calls.filter(|call| matches!(call.style, Style::Previous(_))).any(|call| call.name == self.definition(id).name)
+    }
+
+    /// Each definition that no longer runs, with the one that took its place.
+    pub fn replacements(&self) -> impl Iterator<Item = (FunctionId, FunctionId)> {
+        self.chains()
+            .flat_map(|chain| chain.windows(2))
+            .map(|pair| (pair[0], pair[1]))
+            .filter(|&(_, new)| !self.wraps(new))
+    }
+
     pub fn replaceable_names(&self) -> impl Iterator<Item = &str> {
         self.replaceable.keys().map(|(name, _)| name.as_str())
     }

@@ -44,7 +44,8 @@ impl<G: Game> Machine<G> {
         match self.code[entry.0 as usize] {
             Some(code) => {
                 let result = code(self, a, b, c, d);
-                self.runtime.status().map(|()| result)
+                self.runtime.status()?;
+                Ok(result)
             }
             None => self.interpret(entry, a, b, c, d),
         }

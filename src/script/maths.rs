@@ -3,7 +3,7 @@
 //! They use the `libm` crate, because the system's library rounds differently from one platform
 //! to the next and a seed must replay everywhere.
 
-use super::api::{Declarations, Form, Function, bind};
+use super::api::{Declarations, Form, Function, Type, bind};
 use super::ir::Op;
 use super::runtime::{Flow, Runtime};
 
@@ -17,6 +17,40 @@ macro_rules! unary {
         bind!(|_: Runtime, x: f64| -> f64 { $function(x) })
     };
 }
+
+/// The reference's line for each overload that takes floats.
+const DOCS: [(&str, &str); 30] = [
+    ("abs(x)", "An integer for an integer."),
+    ("sign(x)", "-1, 0 or 1."),
+    ("min(a, b)", "An integer if both are."),
+    ("max(a, b)", "An integer if both are."),
+    ("clamp(x, lo, hi)", "`x`, kept from `lo` to `hi`. An integer if all are."),
+    ("floor(x)", "Rounds down."),
+    ("ceiling(x)", "Rounds up."),
+    ("ceil(x)", "The same."),
+    ("round(x)", "Rounds halves away from zero."),
+    ("int(x)", "Rounds toward zero."),
+    ("fraction(x)", "What `int` drops."),
+    ("sqrt(x)", "The square root."),
+    ("pow(x, power)", "As `x ** power`, but always a float."),
+    ("exp(x)", "e to that power."),
+    ("ln(x)", "The natural logarithm."),
+    ("log(x)", "The logarithm to base 10."),
+    ("log(x, base)", "The logarithm to that base."),
+    ("sin(x)", "Of radians."),
+    ("cos(x)", "Of radians."),
+    ("tan(x)", "Of radians."),
+    ("tanh(x)", "Levels off at -1 and 1."),
+    ("atan(x)", "In radians."),
+    ("hypot(x, y)", "The root of the sum of their squares."),
+    ("PI()", "π."),
+    ("E()", "e."),
+    ("to_int(x)", "Rounds toward zero, for an index or a range."),
+    ("to_float(x)", "The same number as a float."),
+    ("is_nan(x)", "Whether it is not a number, as `0.0 / 0.0` is not."),
+    ("is_finite(x)", "Whether it is neither that nor infinite."),
+    ("is_odd(x)", "`is_even(x)` is its twin."),
+];
 
 pub(super) fn declare(declarations: &mut Declarations) {
     // An overload for integers comes before the one for floats, which would also take them.
@@ -61,7 +95,11 @@ pub(super) fn declare(declarations: &mut Declarations) {
         ("is_even", bind!(|_: Runtime, x: f64| -> bool { x % 2.0 == 0.0 }), None),
     ];
     for (name, binding, primitive) in functions {
-        let function = Function::builtin(name, binding, primitive);
+        let mut function = Function::builtin(name, binding, primitive);
+        if function.params.iter().all(|(_, param)| *param == Type::Float) {
+            let signature = function.signature();
+            function.doc = DOCS.iter().find(|(known, _)| *known == signature).map_or("", |(_, doc)| doc);
+        }
         if PROPERTIES.contains(&name) {
             declarations.add(Function { form: Form::Getter, ..function.clone() });
         }

@@ -1,4 +1,4 @@
-//! What a running script needs, on either engine: memory to read, limits, and a way to fail.
+//! What a running script needs, on either engine: memory to read, dice, limits, and a way to fail.
 
 use std::mem::offset_of;
 use std::sync::Arc;
@@ -7,6 +7,7 @@ use super::api::Vocabulary;
 use super::library::Library;
 use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK};
 use crate::diagnostic::Error;
+use crate::dice::Dice;
 use crate::text;
 
 /// Says that a script failed. The reason is kept in the [`Runtime`].
@@ -54,55 +55,51 @@ impl Fault {
 ///
 /// A handle is a word whose low half is an index into them; the game may use the high half.
 /// A list is a word with an index in its low half and a length in its high half.
-#[derive(Debug)]
+///
+/// Its size is fixed, so that an index needs a mask and no other check. The system hands out only
+/// the pages that are touched.
 pub(crate) struct Memory {
-    /// Always a power of two long, so that compiled code stays inside by masking an index.
-    words: Box<[u64]>,
+    words: Box<[u64; Self::WORDS + Self::SLACK]>,
     address: usize,
-    mask: usize,
 }
 
 impl Memory {
-    fn new(mut words: Vec<u64>) -> Self {
-        words.resize(words.len().next_power_of_two(), 0);
-        let words = words.into_boxed_slice();
-        Self { address: words.as_ptr().expose_provenance(), mask: words.len() - 1, words }
+    /// A power of two.
+    pub const WORDS: usize = 1 << 22;
+    /// A field this close to the start of its record is inside, wherever that record starts.
+    pub const SLACK: usize = 1 << 10;
+
+    fn new() -> Self {
+        let words: Box<[u64; Self::WORDS + Self::SLACK]> =
+            vec![0; Self::WORDS + Self::SLACK].try_into().expect("the lengths are equal");
+        Self { address: words.as_ptr().expose_provenance(), words }
     }
 
-    /// Makes room for at least `length` words.
-    #[inline]
-    pub fn reserve(&mut self, length: usize) {
-        if length > self.words.len() {
-            self.grow(length);
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self, length: usize) {
-        let mut words = std::mem::take(&mut self.words).into_vec();
-        words.resize(length, 0);
-        *self = Self::new(words);
+    /// The index that a handle, or a list, starts at.
+    #[inline(always)]
+    pub fn start(word: u64) -> usize {
+        word as usize & (Self::WORDS - 1)
     }
 
     /// Reads as compiled code does.
     pub(super) fn read(&self, index: u64) -> u64 {
-        self.words[index as usize & self.mask]
+        self.words[Self::start(index)]
     }
 }
 
 impl std::ops::Deref for Memory {
     type Target = [u64];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[u64] {
-        &self.words
+        &self.words[..]
     }
 }
 
 impl std::ops::DerefMut for Memory {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64] {
-        &mut self.words
+        &mut self.words[..]
     }
 }
 
@@ -116,7 +113,9 @@ pub(crate) fn list_word(start: usize, length: usize) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Register {
     MemoryAddress,
-    MemoryMask,
+    /// The first of the numbers that the dice have ready, and the place of the next.
+    Draws,
+    NextDraw,
     StepsLeft,
     DepthLeft,
     Failed,
@@ -128,7 +127,8 @@ impl Register {
     pub fn offset(self) -> usize {
         match self {
             Self::MemoryAddress => offset_of!(Runtime, memory.address),
-            Self::MemoryMask => offset_of!(Runtime, memory.mask),
+            Self::Draws => offset_of!(Runtime, dice) + Dice::BATCH_OFFSET,
+            Self::NextDraw => offset_of!(Runtime, dice) + Dice::NEXT_OFFSET,
             Self::StepsLeft => offset_of!(Runtime, steps_left),
             Self::DepthLeft => offset_of!(Runtime, depth_left),
             Self::Failed => offset_of!(Runtime, failed),
@@ -138,6 +138,7 @@ impl Register {
 
 pub(crate) struct Runtime {
     pub memory: Memory,
+    pub dice: Dice,
     steps_left: i64,
     depth_left: i64,
     work_left: i64,
@@ -151,9 +152,10 @@ pub(crate) struct Runtime {
 
 impl Runtime {
     pub(super) fn new(vocabulary: Arc<Vocabulary>) -> Self {
-        let (memory, fault, text) = (Memory::new(Vec::new()), Fault::default(), String::new());
+        let (memory, fault, text) = (Memory::new(), Fault::default(), String::new());
         Self {
             memory,
+            dice: Dice::new(0, 0),
             steps_left: MAX_STEPS,
             depth_left: MAX_DEPTH,
             work_left: MAX_WORK,

@@ -8,6 +8,8 @@ mod cli;
 #[cfg(feature = "native")]
 mod compiler;
 mod dice;
+#[cfg(feature = "cli")]
+mod docs;
 mod duel;
 mod effects;
 mod layering;

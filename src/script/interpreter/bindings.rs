@@ -152,6 +152,7 @@ pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynami
         Body::Builtin { code, .. } => code(host.runtime(), a, b, c, d),
         Body::Game(index) => host.run(index, words),
         Body::Field(offset) => host.read(a.wrapping_add(offset as u64)),
+        Body::Scaled(offset, scale) => (host.read(a.wrapping_add(offset as u64)).cast_signed() as f64 / scale).word(),
         Body::Lookup(offset) => host.read(a.wrapping_add(b).wrapping_add(offset as u64)),
     };
     host.runtime().status()?;

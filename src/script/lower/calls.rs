@@ -197,15 +197,25 @@ impl<'a> Lowerer<'a> {
         Some(match function.body {
             Body::Builtin { primitive: Some(op), .. } => Value::new(returns, self.code.op(op, &regs)),
             Body::Builtin { code, .. } => self.code.call(Callee::Builtin(code), &regs, returns, site),
-            Body::Game(index) => self.code.call(Callee::Game(index), &regs, returns, site),
+            Body::Game(index) => {
+                let call = |this: &mut Self| this.code.call(Callee::Game(index), &regs, returns, site);
+                match function.draw {
+                    Some(draw) => self.draw(draw, &regs, call),
+                    None => call(self),
+                }
+            }
             Body::Constant(word) => {
                 let word = self.code.constant(Class::Int, word);
                 self.code.typed(returns, &[word])
             }
+            Body::Scaled(offset, scale) => {
+                let whole = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, regs[0], offset));
+                let parts = [self.code.op(Op::IntToFloat, &[whole]), self.code.float(scale)];
+                Value::new(returns, self.code.op(Op::FloatDiv, &parts))
+            }
             Body::Field(offset) | Body::Lookup(offset) => {
-                let offset = self.code.int(offset as i64);
-                let index = regs.iter().fold(offset, |index, &reg| self.code.op(Op::IntAdd, &[reg, index]));
-                let word = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, index));
+                let index = regs[1..].iter().fold(regs[0], |index, &key| self.code.op(Op::IntAdd, &[index, key]));
+                let word = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, index, offset));
                 self.code.typed(returns, &[word])
             }
         })

@@ -45,7 +45,10 @@ impl<'a> Lowerer<'a> {
     fn length(&mut self, list: &Value) -> Reg {
         match list.ty {
             Ty::Tuple { length, .. } => self.code.int(length as i64),
-            _ => self.code.op(Op::HighHalf, &list.regs),
+            _ => {
+                let half = self.code.int(32);
+                self.code.op(Op::ShiftRight, &[list.reg(), half])
+            }
         }
     }
 
@@ -57,11 +60,12 @@ impl<'a> Lowerer<'a> {
                 let stride = self.code.int(width);
                 let offset = self.code.op(Op::IntMul, &[index, stride]);
                 let start = self.code.op(Op::IntAdd, &[list.reg(), offset]);
-                let read = if *pooled { Inst::ReadPool } else { Inst::ReadMemory };
                 let word = |part| {
                     let part = self.code.int(part);
                     let index = self.code.op(Op::IntAdd, &[start, part]);
-                    self.code.emit(Class::Int, |reg| read(reg, index))
+                    self.code.emit(Class::Int, |reg| {
+                        if *pooled { Inst::ReadPool(reg, index) } else { Inst::ReadMemory(reg, index, 0) }
+                    })
                 };
                 let words: Vec<Reg> = (0..width).map(word).collect();
                 self.code.typed((**item).clone(), &words)

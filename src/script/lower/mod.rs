@@ -8,6 +8,7 @@ mod builder;
 mod calls;
 mod chains;
 mod control;
+mod dice;
 mod flow;
 mod helpers;
 mod lists;

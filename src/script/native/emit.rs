@@ -9,9 +9,10 @@ use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
 
 use super::{Environment, signature};
+use crate::dice;
 use crate::script::api::{MAX_ARGS, bind};
 use crate::script::ir::{BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
-use crate::script::runtime::{Register, Runtime, Site};
+use crate::script::runtime::{Memory, Register, Runtime, Site};
 
 struct Emitter<'a> {
     source: &'a Function,
@@ -154,12 +155,12 @@ impl Emitter<'_> {
         self.out.ins().load(types::I64, MemFlagsData::trusted(), self.machine, register.offset() as i32)
     }
 
-    fn read(&mut self, address: Value, mask: Value, index: Reg) -> Value {
-        let index = self.get(index);
-        let inside = self.out.ins().band(index, mask);
+    /// Reads among `length` words, a power of two, that start `offset` bytes past an address.
+    fn read(&mut self, address: Value, offset: usize, length: usize, index: Value) -> Value {
+        let inside = self.out.ins().band_imm_u(index, length as i64 - 1);
         let bytes = self.out.ins().ishl_imm_u(inside, 3);
         let address = self.out.ins().iadd(address, bytes);
-        self.out.ins().load(types::I64, MemFlagsData::trusted(), address, 0)
+        self.out.ins().load(types::I64, MemFlagsData::trusted(), address, offset as i32)
     }
 
     fn inst(&mut self, inst: &Inst) {
@@ -170,16 +171,22 @@ impl Emitter<'_> {
             },
             Inst::Op(reg, Op::Reinterpret, ref args) => (reg, self.reinterpret(args[0], self.class(reg))),
             Inst::Op(reg, op, ref args) => (reg, self.op(op, &self.get_all(args))),
-            Inst::ReadMemory(reg, index) => {
-                let (address, mask) = (self.register(Register::MemoryAddress), self.register(Register::MemoryMask));
-                (reg, self.read(address, mask, index))
+            Inst::ReadMemory(reg, index, offset) => {
+                // An offset within the slack can go outside the mask, where it costs nothing.
+                let outside = if offset < Memory::SLACK { offset } else { 0 };
+                let (address, index) = (self.register(Register::MemoryAddress), self.get(index));
+                let index = self.out.ins().iadd_imm_u(index, (offset - outside) as i64);
+                (reg, self.read(address, outside * size_of::<u64>(), Memory::WORDS, index))
             }
             Inst::ReadPool(reg, index) => {
                 let pool = self.environment.pool;
-                let (address, mask) =
-                    (self.word(pool.as_ptr().expose_provenance() as u64), self.word(pool.len() as u64 - 1));
-                (reg, self.read(address, mask, index))
+                let address = self.word(pool.as_ptr().expose_provenance() as u64);
+                (reg, self.read(address, 0, pool.len(), self.get(index)))
             }
+            Inst::ReadDraw(reg, index) => {
+                (reg, self.read(self.machine, Register::Draws.offset(), dice::BATCH, self.get(index)))
+            }
+            Inst::Read(reg, register) => (reg, self.register(register)),
             Inst::Count(reg, counter, change) => {
                 let old = self.register(counter);
                 let new = self.out.ins().iadd_imm_s(old, change);
@@ -244,7 +251,8 @@ impl Emitter<'_> {
             Op::IntRem => ins.srem(a, b),
             Op::IntMin => ins.smin(a, b),
             Op::IntMax => ins.smax(a, b),
-            Op::HighHalf => ins.ushr_imm_u(a, 32),
+            Op::ShiftRight => ins.ushr(a, b),
+            Op::MulHigh => ins.umulhi(a, b),
             Op::IntCompare(comparison) => ins.icmp(conditions(comparison).0, a, b),
             Op::UnsignedLess => ins.icmp(IntCC::UnsignedLessThan, a, b),
             Op::IntToFloat => ins.fcvt_from_sint(types::F64, a),

@@ -61,7 +61,7 @@ impl<G> Compiled<G> {
             // a pointer and `MAX_ARGS` words and returns one, as `Code` does. Through the pointer
             // it touches only the runtime's registers, at the start of the `repr(C)` machine, and
             // passes it only to `Code` for that machine or that runtime. Its other reads are masked
-            // to stay inside the game's memory or the pool.
+            // to stay inside the game's memory, the dice's batch or the pool.
             unsafe { std::mem::transmute::<*const u8, Code<Machine<G>>>(module.get_finalized_function(id)) }
         };
         let hooks = ids.into_iter().map(|id| id.map(code)).collect();

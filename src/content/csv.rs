@@ -1,0 +1,259 @@
+//! Reads a table as a spreadsheet saves it, into the [`Node`]s that its RON would give.
+
+use std::sync::Arc;
+
+use super::node::{Entry, Name, Node, Value, given_twice};
+use crate::diagnostic::{Error, Result};
+use crate::source::{Source, Span};
+use crate::text::same_name;
+
+const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+/// Columns that are there for people.
+const COMMENTS: [&str; 4] = ["notes", "note", "comment", "comments"];
+/// Columns of names, with what each may also be called. Every other column is of numbers.
+const NAME_COLUMNS: [(&str, &str); 4] =
+    [("type", "types"), ("moves", "move"), ("effects", "effect"), ("from", "template")];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// A row for each item, under a header that has a column `name`.
+    Items,
+    /// Attackers down the side, and defenders along the top.
+    Chart,
+}
+
+struct Cell {
+    text: String,
+    span: Span,
+}
+
+impl Cell {
+    fn name(&self) -> Result<Name> {
+        self.node(Value::Text(self.text.clone())).name()
+    }
+
+    fn node(&self, value: Value) -> Node {
+        Node { span: self.span.clone(), value }
+    }
+}
+
+type Row = Vec<Cell>;
+
+fn filled(row: &Row) -> usize {
+    row.iter().filter(|cell| !cell.text.is_empty()).count()
+}
+
+pub(super) fn parse(source: &Arc<Source>, shape: Shape) -> Result<Node> {
+    let (separator, header, rows) = find_table(source, shape)?;
+    let key = match shape {
+        Shape::Items => header.iter().position(|cell| same_name(&cell.text, "name")).unwrap_or_default(),
+        Shape::Chart => {
+            rows.iter().filter_map(|row| row.iter().position(|cell| !cell.text.is_empty())).min().unwrap_or_default()
+        }
+    };
+    let is_comment =
+        |cell: &Cell| cell.text.starts_with('#') || COMMENTS.iter().any(|name| same_name(name, &cell.text));
+    let is_data = |column: usize| column != key && !header.get(column).is_some_and(is_comment);
+    let names_of = |column: usize| {
+        let called = |(name, other): &&(&str, &str)| {
+            header.get(column).is_some_and(|cell| same_name(name, &cell.text) || same_name(other, &cell.text))
+        };
+        NAME_COLUMNS.iter().find(called).map(|(name, _)| *name).filter(|_| shape == Shape::Items)
+    };
+    for (column, cell) in header.iter().enumerate().filter(|(column, cell)| *column != key && !cell.text.is_empty()) {
+        if let Some(first) = header[..column].iter().find(|earlier| same_name(&earlier.text, &cell.text)) {
+            return Err(given_twice(&cell.name()?, &first.span));
+        }
+    }
+    let numbers = rows
+        .iter()
+        .flat_map(|row| row.iter().enumerate())
+        .filter(|(column, _)| is_data(*column) && names_of(*column).is_none());
+    let notation = Notation::of(separator, numbers.map(|(_, cell)| cell))?;
+    let mut items = Vec::new();
+    for row in &rows {
+        let mut fields: Vec<Entry> = Vec::new();
+        if row.len() > header.len() && separator == b',' {
+            let error = row[header.len()].span.error("this row has more cells than the header");
+            return Err(error.help("a decimal comma splits a cell here: write 21.5, or put \"21,5\" in quotes"));
+        }
+        for (column, cell) in row.iter().enumerate().filter(|(column, cell)| is_data(*column) && !cell.text.is_empty())
+        {
+            let heading = header.get(column).filter(|heading| !heading.text.is_empty());
+            let heading = heading.ok_or_else(|| {
+                cell.span.error("this column has no heading").help("name it, or call it `notes` to have it ignored")
+            })?;
+            fields.push(match names_of(column) {
+                Some(name) => (heading.node(Value::Absent).located(name.to_owned()), names(cell)),
+                None => (heading.name()?, cell.node(Value::Number(notation.number(cell, shape)?))),
+            });
+        }
+        let unnamed = || row[0].span.whole_line().error("this row has no name").help("name it, or delete the row");
+        let name = row.get(key).filter(|cell| !cell.text.is_empty()).ok_or_else(unnamed)?;
+        items.push((name.name()?, Node::record(name.span.clone(), None, fields)?));
+    }
+    if shape == Shape::Chart {
+        // A defender exists even if no cell of its column is filled in.
+        for defender in header
+            .iter()
+            .enumerate()
+            .filter(|(column, cell)| is_data(*column) && !cell.text.is_empty())
+            .map(|(_, cell)| cell)
+        {
+            if items.iter().all(|(attacker, _)| !same_name(&attacker.value, &defender.text)) {
+                items.push((defender.name()?, Node::record(defender.span.clone(), None, Vec::new())?));
+            }
+        }
+    }
+    Node::record(source.whole(), None, items)
+}
+
+/// The separator, the header, and the rows under it that have anything in them.
+fn find_table(source: &Arc<Source>, shape: Shape) -> Result<(u8, Row, Vec<Row>)> {
+    // Excel reads a first line such as `sep=;`.
+    let declared =
+        source.text.strip_prefix("sep=").or(source.text.strip_prefix("\"sep=")).and_then(|rest| rest.bytes().next());
+    let table_with = |separator: u8| {
+        let mut rows = read_rows(source, separator);
+        rows.retain(|row| filled(row) > 0 && !row[0].text.starts_with("sep=") && !row[0].text.starts_with("# "));
+        let header = rows.iter().enumerate().position(|(place, row)| match shape {
+            Shape::Items => row.len() > 1 && row.iter().any(|cell| same_name(&cell.text, "name")),
+            // The last row before any that has a number in it.
+            Shape::Chart => {
+                filled(row) > 0 && row.len() > 1 && rows.get(place + 1).is_some_and(|next| is_chart_row(row, next))
+            }
+        })?;
+        let body = rows.split_off(header + 1);
+        Some((separator, rows.pop()?, body))
+    };
+    let candidates = SEPARATORS.into_iter().filter(|&separator| declared.is_none_or(|declared| declared == separator));
+    candidates.filter_map(table_with).max_by_key(|(_, header, _)| filled(header)).ok_or_else(|| {
+        let help = match shape {
+            Shape::Items => {
+                "give the table a header such as `name,hp,type`, with commas, semicolons or tabs between its cells"
+            }
+            Shape::Chart => "list the defenders along the top row, and start each other row with its attacker",
+        };
+        source.token_at(0).whole_line().error("no header was found in this file").help(help)
+    })
+}
+
+/// Whether `next` is an attacker's row under `header`, and not itself the header under a title.
+fn is_chart_row(header: &Row, next: &Row) -> bool {
+    let mut cells = next.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty());
+    let side = cells.next().map_or(0, |(column, _)| column);
+    let is_word = |cell: &Cell| cell.text.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let has_defenders = header.iter().skip(side + 1).any(|cell| !cell.text.is_empty());
+    has_defenders && cells.next().is_none_or(|(_, cell)| !is_word(cell))
+}
+
+fn read_rows(source: &Arc<Source>, separator: u8) -> Vec<Row> {
+    let mut reader = ::csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(source.text.as_bytes());
+    let row = |record: ::csv::StringRecord| {
+        // The reader gives only where a row starts, so each cell is looked for from there.
+        let mut searched = record.position().map_or(0, |position| position.byte() as usize);
+        searched += source.text[searched..].len() - source.text[searched..].trim_start_matches('\n').len();
+        let cell = |text: &str| {
+            let text = text.trim();
+            let start = source.text[searched..]
+                .find(text.split('"').next().unwrap_or_default())
+                .map_or(searched, |found| searched + found);
+            searched = source.text.floor_char_boundary(start + text.len());
+            Cell { text: text.to_owned(), span: source.span(start..searched) }
+        };
+        record.iter().map(cell).collect()
+    };
+    // The text is valid and rows may differ in length, so reading cannot fail.
+    reader.records().flatten().map(row).collect()
+}
+
+/// One name, or several between commas, slashes, semicolons or bars.
+fn names(cell: &Cell) -> Node {
+    let parts = cell.text.split([',', '/', ';', '|']).map(str::trim).filter(|part| !part.is_empty());
+    let mut nodes: Vec<Node> = parts.map(|part| cell.node(Value::Text(part.to_owned()))).collect();
+    if nodes.len() == 1 { nodes.remove(0) } else { cell.node(Value::List(nodes)) }
+}
+
+/// How a file writes its numbers.
+struct Notation {
+    /// The decimal mark, if anything in the file shows it.
+    mark: Option<char>,
+    separator: u8,
+}
+
+/// Whether the only mark in a number could as well be between thousands, as in `1,250`.
+fn could_be_grouped(text: &str, mark: char) -> bool {
+    let text = text.trim_start_matches(['-', '+', '−']);
+    text.split_once(mark).is_some_and(|(whole, rest)| {
+        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && is_digits(whole)
+            && is_digits(rest)
+    })
+}
+
+/// The decimal mark that a number can only be using.
+fn shown_mark(text: &str) -> Option<char> {
+    let last =
+        text.chars().rfind(|c| matches!(c, '.' | ',')).filter(|_| text.contains(|c: char| c.is_ascii_digit()))?;
+    match text.matches(last).count() {
+        1 => (!could_be_grouped(text, last)).then_some(last),
+        _ => Some(if last == '.' { ',' } else { '.' }),
+    }
+}
+
+impl Notation {
+    fn of<'a>(separator: u8, cells: impl Iterator<Item = &'a Cell>) -> Result<Self> {
+        let mut marks = cells.filter_map(|cell| Some((shown_mark(&cell.text)?, cell)));
+        let first = marks.next();
+        if let Some((mark, first)) = first
+            && let Some((_, other)) = marks.find(|(other, _)| *other != mark)
+        {
+            let error = other.span.error("this file has both decimal points and decimal commas");
+            return Err(error.also(&first.span, "this one has the other").help("use one of them throughout"));
+        }
+        Ok(Self { mark: first.map(|(mark, _)| mark), separator })
+    }
+
+    fn number(&self, cell: &Cell, shape: Shape) -> Result<f64> {
+        let text = if shape == Shape::Chart { cell.text.trim_matches(['x', 'X', '×']).trim() } else { &cell.text };
+        let text = match text {
+            "½" => return Ok(0.5),
+            "¼" => return Ok(0.25),
+            _ => text.replace('−', "-"),
+        };
+        // Where commas are between the cells, a point is a decimal point.
+        let mark = self.mark.or((self.separator == b',' && !text.contains(',')).then_some('.'));
+        if let (None, Some(found)) = (mark, ['.', ','].into_iter().find(|&mark| could_be_grouped(&text, mark))) {
+            let (whole, fraction) = (text.replace(found, ""), text.replace(found, "."));
+            let error = cell
+                .span
+                .error(format!("`{text}` could be {whole} or {fraction}, and no other number in the file shows which"));
+            return Err(error.help(format!("write {whole} with no separator, or {text}0 with one more decimal")));
+        }
+        let (whole, fraction) = mark.and_then(|mark| text.split_once(mark)).unwrap_or((&text, ""));
+        let groups: Vec<&str> = whole.split(['.', ',', ' ', '\'', '’', '\u{A0}', '\u{202F}']).collect();
+        let plain = if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) };
+        let number = plain
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite() && groups[1..].iter().all(|group| group.len() == 3));
+        number.ok_or_else(|| not_a_number(cell))
+    }
+}
+
+fn not_a_number(cell: &Cell) -> Error {
+    let help = match &cell.text {
+        text if text.ends_with('%') => "a percentage could mean 50 or 0.5: format the cell as a number",
+        text if text.starts_with(['=', '#']) => "save the values of formulas, and mend any that show an error",
+        text if text.contains('\n') => "a quote is never closed",
+        _ => "write a number or leave the cell empty; a column called `notes` is ignored",
+    };
+    cell.span.error(format!("`{}` is not a number", cell.text.lines().next().unwrap_or_default())).help(help)
+}

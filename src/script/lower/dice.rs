@@ -1,0 +1,58 @@
+//! The commonest draws, compiled in place. Any case that is not plain goes to the game's own code.
+
+use super::Lowerer;
+use super::value::{Ty, Value};
+use crate::dice;
+use crate::script::api::Draw;
+use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
+use crate::script::runtime::Register;
+
+impl Lowerer<'_> {
+    pub(super) fn draw(&mut self, draw: Draw, args: &[Reg], call: impl FnOnce(&mut Self) -> Value) -> Value {
+        let next = self.code.emit(Class::Int, |reg| Inst::Read(reg, Register::NextDraw));
+        let mut tests = vec![self.code.compare(next, Comparison::Less, dice::BATCH as i64)];
+        let known: Option<Vec<u64>> = args.iter().map(|&arg| self.code.known(arg)).collect();
+        let limit = dice::MAX_BOUND;
+        match (draw, known.as_deref()) {
+            // As bits, the floats from 0 to 1 come first.
+            (Draw::Chance, Some(&[p])) if p <= 1f64.to_bits() => {}
+            (Draw::Chance, _) => {
+                let bits = [self.code.cast(args[0], Class::Int), self.code.constant(Class::Int, 1f64.to_bits() + 1)];
+                tests.push(self.code.op(Op::UnsignedLess, &bits));
+            }
+            (Draw::Roll, Some(&[lo, hi])) if [-limit, lo.cast_signed(), hi.cast_signed(), limit].is_sorted() => {}
+            (Draw::Roll, _) => tests.extend([
+                self.code.compare(args[0], Comparison::GreaterOrEqual, -limit),
+                self.code.op(Op::IntCompare(Comparison::LessOrEqual), args),
+                self.code.compare(args[1], Comparison::LessOrEqual, limit),
+            ]),
+        }
+        let is_plain = tests[1..].iter().fold(tests[0], |all, &test| self.code.op(Op::And, &[all, test]));
+        let otherwise = |this: &mut Self| {
+            this.code.mark_cold();
+            call(this)
+        };
+        self.branch(is_plain, |this| this.plain_draw(draw, args, next), otherwise)
+    }
+
+    /// What [`dice::Dice`] does with the next number of its batch.
+    fn plain_draw(&mut self, draw: Draw, args: &[Reg], next: Reg) -> Value {
+        let number = self.code.emit(Class::Int, |reg| Inst::ReadDraw(reg, next));
+        self.code.emit(Class::Int, |reg| Inst::Count(reg, Register::NextDraw, 1));
+        match draw {
+            Draw::Chance => {
+                let (spare, unit) = (self.code.int(dice::SPARE_BITS.into()), self.code.float(dice::FRACTION_UNIT));
+                let units = self.code.op(Op::ShiftRight, &[number, spare]);
+                let units = self.code.op(Op::IntToFloat, &[units]);
+                let fraction = self.code.op(Op::FloatMul, &[units, unit]);
+                Value::new(Ty::Bool, self.code.op(Op::FloatCompare(Comparison::Less), &[fraction, args[0]]))
+            }
+            Draw::Roll => {
+                let (span, one) = (self.code.op(Op::IntSub, &[args[1], args[0]]), self.code.int(1));
+                let sides = self.code.op(Op::IntAdd, &[span, one]);
+                let face = self.code.op(Op::MulHigh, &[number, sides]);
+                Value::new(Ty::Int, self.code.op(Op::IntAdd, &[args[0], face]))
+            }
+        }
+    }
+}
