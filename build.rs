@@ -1,6 +1,7 @@
-//! The packs and scenarios are embedded in the binary, so a change to them must rebuild it.
+//! The packs, scenarios and templates are embedded in the binary, so a change to them must rebuild it.
 
 fn main() {
     println!("cargo::rerun-if-changed=rules");
     println!("cargo::rerun-if-changed=scenarios");
+    println!("cargo::rerun-if-changed=templates");
 }

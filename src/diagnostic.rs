@@ -27,6 +27,16 @@ impl Diagnostic {
         &self.message
     }
 
+    /// Whether it stops the rules from running, which a warning does not.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// How to fix it.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
     /// The name of the file and the line, counted from 1.
     pub fn location(&self) -> Option<(&str, usize)> {
         self.span.as_ref().map(|span| (span.source.name.as_str(), span.line()))
@@ -157,6 +167,8 @@ impl std::error::Error for Error {}
 pub(crate) struct Problems {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// Whether what cannot be compiled counts among the warnings.
+    pub wants_fallbacks: bool,
 }
 
 impl Problems {
@@ -173,6 +185,13 @@ impl Problems {
         result.map_err(|error| self.error(error)).ok()
     }
 
+    /// Every value, or else every error.
+    pub fn all<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+        let mut problems = Self::default();
+        let values = results.filter_map(|result| problems.keep(result)).collect();
+        problems.check().map(|()| values)
+    }
+
     /// Fails with every error so far.
     pub fn check(&mut self) -> Result<()> {
         if self.errors.is_empty() { Ok(()) } else { Err(self.failure()) }
@@ -181,6 +200,16 @@ impl Problems {
     /// Every error so far, when there is known to be one.
     pub fn failure(&mut self) -> Error {
         Error { diagnostics: in_order(std::mem::take(&mut self.errors)), trial: None }
+    }
+
+    pub fn take_all(&mut self, other: Self) {
+        self.errors.extend(other.errors);
+        self.warnings.extend(other.warnings);
+    }
+
+    /// The errors and the warnings together.
+    pub fn into_findings(self) -> Vec<Diagnostic> {
+        in_order([self.errors, self.warnings].concat())
     }
 
     pub fn into_warnings(self) -> Vec<Diagnostic> {

@@ -5,9 +5,8 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::battle::{Encounter, MAX_ROUNDS, Rules, Trials};
-use crate::content::ron;
 use crate::diagnostic::{Error, Problems, Result};
-use crate::scenario::{Options, argument, load_content, read_plan};
+use crate::scenario::{Loaded, Options, Subject};
 use crate::source::Source;
 
 const PACK: &str = "monsters";
@@ -43,21 +42,17 @@ pub enum Verdict {
 /// Fails if a stat or a type is not one that the pack allows, or if the fight is still going on
 /// after ten million rounds.
 pub fn duel(first: &Monster, second: &Monster) -> Result<Verdict> {
-    static RULES: LazyLock<Result<Arc<Rules>>> = LazyLock::new(|| {
-        let (options, mut problems) = (Options::default(), Problems::default());
-        let content = load_content(vec![argument("duel", PACK)], None, None, &options, &mut problems)?;
-        Rules::load(&content, options.engine, &mut problems).map(Arc::new)
-    });
+    static RULES: LazyLock<Result<Arc<Rules>>> =
+        LazyLock::new(|| Ok(Loaded::new(Subject::pack(PACK, None), &Options::default())?.rules));
     // The monsters go by their places, so that they can have any names, even the same.
     let [one, two] =
         [("first", first), ("second", second)].map(|(place, Monster { hp, atk, def, spd, r#type, .. })| {
             format!("(name: {place:?}, hp: {hp:?}, atk: {atk:?}, def: {def:?}, spd: {spd:?}, type: {type:?})")
         });
     let text = format!("Battle(rules: [{PACK:?}], max_rounds: {MAX_ROUNDS}, units: [\n{one},\n{two},\n])");
-    let written = read_plan(&ron::parse(&Source::new("duel", text))?)?;
-    let encounter = Arc::new(Encounter::new(&RULES.clone()?, &written.battle, &mut Problems::default())?);
-    let mut trials = Trials::new(&encounter, written.seed);
-    match trials.play(1)? {
+    let subject = Subject::scenario(&Source::new("duel", text), None)?;
+    let encounter = Arc::new(Encounter::new(&RULES.clone()?, subject.battle(), &mut Problems::default())?);
+    match Trials::new(&encounter, 1).play(1)? {
         (_, Some(team)) => Ok(Verdict::Winner([first, second][team].name.clone())),
         (crate::Outcome::Draw, None) => Ok(Verdict::Draw),
         (_, None) => Err(Error::new("the duel did not end").help("give the monsters less HP, or more attack")),

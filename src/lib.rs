@@ -37,6 +37,10 @@ mod source;
 mod stats;
 mod text;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
+
 pub use balance::{Progress, Simulation, Summary, Survival, TeamSummary, UnitSummary};
 pub use battle::{Entrant, Event, Outcome, Replay};
 pub use content::Override;

@@ -44,6 +44,8 @@ pub(super) struct Data {
     /// Ticks of HP to a whole point.
     pub hp_scale: f64,
     pub chooses_at_round_start: bool,
+    /// How many units a team fields, unless the scenario says.
+    pub active: Option<usize>,
 }
 
 fn built_in(name: &str) -> Name {
@@ -62,6 +64,7 @@ impl Data {
         let decimals = content.settings.optional("hp_decimals", |node| node.whole("hp_decimals", 0..=MAX_HP_DECIMALS));
         let early =
             content.settings.optional("choose_at", |node| node.choice(&[("Turn", false), ("RoundStart", true)]));
+        let active = content.settings.optional("active", |node| node.whole("active", 1..=super::MAX_UNITS as u64));
         // A pack that does not declare `hp` derives it in `setup`.
         let hp = if content.stats.get("hp").is_some() { Stat::default() } else { Stat::with_default(0.0) };
         let move_stats = named([("power", Stat::with_default(0.0)), ("priority", Stat::with_default(0.0))]);
@@ -72,6 +75,7 @@ impl Data {
             chart: named([("", Vec::new())]),
             moves: Named::default(),
             hp_scale: 10u64.pow(problems.keep(decimals).flatten().unwrap_or(DEFAULT_HP_DECIMALS) as u32) as f64,
+            active: problems.keep(active).flatten().map(|active| active as usize),
             chooses_at_round_start: problems.keep(early).flatten().unwrap_or_default(),
         };
         for (name, field) in content.params.iter() {
@@ -111,9 +115,11 @@ impl Data {
     }
 
     fn read_move(&self, name: &Name, row: &Row) -> Result<MoveData> {
-        row.allow_only("field", self.move_stats.names().chain(["type"]))?;
-        let kind = row.optional("type", |node| self.kind(&node.name()?))?;
-        Ok(MoveData { kind, stats: read_numbers(&self.move_stats, row, Some(name))? })
+        let mut problems = Problems::default();
+        let owner = problems.keep(row.allow_only("field", self.move_stats.names().chain(["type"]))).map(|()| name);
+        let kind = problems.keep(row.optional("type", |node| self.kind(&node.name()?))).flatten();
+        let stats = problems.keep(read_numbers(&self.move_stats, row, owner)).unwrap_or_default();
+        problems.check().map(|()| MoveData { kind, stats })
     }
 
     /// The product of the chart's entries for each of the defender's types.
@@ -133,5 +139,5 @@ pub(super) fn read_numbers(stats: &Named<Stat>, row: &Row, owner: Option<&Name>)
         }
         (None, default, _) => Ok(default.unwrap_or_default()),
     };
-    stats.iter().map(value).collect()
+    Problems::all(stats.iter().map(value))
 }

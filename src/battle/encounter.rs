@@ -21,7 +21,7 @@ const MAX_STATE_WORDS: usize = Memory::WORDS / 4 * 3;
 pub(crate) struct TeamPlan {
     pub name: Name,
     /// How many units it fields at once.
-    pub active: usize,
+    pub active: Option<usize>,
     pub units: Vec<(Name, Row)>,
 }
 
@@ -63,6 +63,9 @@ pub(crate) struct Encounter {
 
 impl Encounter {
     pub fn new(rules: &Arc<Rules>, plan: &BattlePlan, problems: &mut Problems) -> Result<Self> {
+        if let Some(missing) = &rules.lacks {
+            return Err(missing.clone());
+        }
         let mut encounter = Self {
             rules: Arc::clone(rules),
             sides: Vec::new(),
@@ -85,7 +88,10 @@ impl Encounter {
         let move_words = Move::WORDS + rules.data.move_stats.len() + 1;
         let mut words = encounter.words.len() + move_words;
         for (name, row) in plan.teams.iter().flat_map(|team| &team.units) {
-            let Some(sheet) = problems.keep(Sheet::read(name, row, rules)) else { continue };
+            let Some(sheet) = problems.keep(Sheet::read(name, row, &rules.templates, &rules.data, &rules.effects))
+            else {
+                continue;
+            };
             words += rules.layout.unit_words + Team::WORDS + 1 + sheet.moves.len() * move_words;
             problems.keep(encounter.sheets.add(name, sheet));
             if words > MAX_STATE_WORDS {
@@ -114,7 +120,7 @@ impl Encounter {
         for (index, team) in plan.teams.iter().enumerate() {
             let record = self.allocate(Team::WORDS, index);
             let (first, size) = (self.units.len(), team.units.len());
-            let active = team.active.min(size);
+            let active = team.active.or(self.rules.data.active).map_or(size, |active| active.min(size));
             for place in 0..size {
                 self.lay_out_unit(record, if place < active { Status::FIELD } else { Status::RESERVE });
             }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::branches::Branches;
 use super::encounter::Encounter;
 use super::event::Event;
 use super::hooks::Formula;
@@ -50,7 +51,10 @@ pub(super) struct Reusable {
 /// sinks matter.
 pub(crate) struct Fight {
     pub(super) clock: Clock,
+    /// While this is above 0, no draw comes from the seeded dice.
     pub(super) fixed_dice_left: usize,
+    /// Takes the place of the fixed dice.
+    pub(super) branches: Option<Branches>,
     /// Ticks of HP to a whole point.
     pub(super) hp_scale: f64,
     /// In listed order.
@@ -109,6 +113,7 @@ impl World {
         let fight = Fight {
             clock: encounter.clock,
             fixed_dice_left: 0,
+            branches: None,
             hp_scale: rules.data.hp_scale,
             units: encounter.units.as_slice().into(),
             rules: Arc::clone(rules),

@@ -1,11 +1,13 @@
 //! The battle: its state, its turn loop, its events, and what its scripts may call.
 
 mod api;
+mod branches;
 mod calls;
 mod choice;
 mod data;
 mod effects;
 mod encounter;
+mod evaluate;
 mod event;
 mod fight;
 mod health;
@@ -27,6 +29,7 @@ mod turns;
 
 pub(crate) use data::PLAIN_ATTACK;
 pub(crate) use encounter::{BattlePlan, Encounter, MAX_UNITS, TeamPlan};
+pub(crate) use evaluate::{Answer, Evaluation};
 pub use event::{Entrant, Event, Outcome};
 pub(crate) use reference::reference;
 pub(crate) use rules::Rules;

@@ -77,6 +77,9 @@ impl World {
 
     #[cold]
     fn fixed_chance(&mut self, p: f64) -> Flow<bool> {
+        if let Some(branches) = &mut self.game.branches {
+            return Ok(branches.chance(p));
+        }
         self.fixed(format!("chance({p})"), |face| match face {
             Face::Truth(truth) if (truth && p > 0.0) || (!truth && p < 1.0) => Some(truth),
             _ => None,
@@ -114,7 +117,7 @@ impl World {
             return Err(self.bad_roll(lo, hi, times));
         }
         if self.game.fixed_dice_left > 0 {
-            return self.fixed_roll(lo, hi);
+            return self.fixed_roll(lo, hi, times.unwrap_or(1.0));
         }
         let sides = (hi - lo + 1).cast_unsigned();
         let face = match times {
@@ -140,7 +143,11 @@ impl World {
     }
 
     #[cold]
-    fn fixed_roll(&mut self, lo: i64, hi: i64) -> Flow<i64> {
+    fn fixed_roll(&mut self, lo: i64, hi: i64, times: f64) -> Flow<i64> {
+        if let Some(branches) = &mut self.game.branches {
+            let sides = (hi - lo + 1).cast_unsigned();
+            return Ok(lo + branches.draw(sides, |face| libm::pow(face as f64 / sides as f64, times)).cast_signed());
+        }
         self.fixed(format!("roll({lo}, {hi})"), |face| match face {
             Face::Number(number) if number.fract() == 0.0 => {
                 Some(number as i64).filter(|face| (lo..=hi).contains(face))
@@ -156,7 +163,9 @@ impl World {
                 .runtime
                 .fail_with(format!("cannot draw from {lo} up to {hi}"), "give two finite numbers, the lower first"));
         }
-        if self.game.fixed_dice_left > 0 {
+        if let Some(branches) = &mut self.game.branches {
+            branches.is_continuous = true;
+        } else if self.game.fixed_dice_left > 0 {
             return self.fixed(format!("uniform({lo}, {hi})"), |face| match face {
                 Face::Number(number) if (lo..=hi).contains(&number) => Some(number),
                 _ => None,

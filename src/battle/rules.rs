@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::data::{Data, HP};
+use super::encounter::BattlePlan;
 use super::fight::Fight;
 use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE};
-use super::sheet::Sheet;
+use super::sheet::{Sheet, starting_effects};
 use super::state::{Effect, Layout};
 use crate::content::node::{Name, unknown};
 use crate::content::table::{Named, Table};
 use crate::content::{Content, conflicts};
 use crate::diagnostic::{Error, Problems, Result};
 use crate::script::{self, Engine, Entry, EntryId, File, Hook, Kind, Library, Program};
-use crate::source::{Located, Source};
+use crate::source::{Located, Source, Span};
 use crate::text::nearest;
 
 const MAX_STACKS: f64 = 1e9;
@@ -81,6 +82,10 @@ pub(crate) struct Rules {
     /// Whether any effect adjusts a stat.
     pub(super) adjusts_stats: bool,
     pub(super) program: Arc<Program<Fight>>,
+    /// Why no battle can be fought under these rules, as with a mod on its own.
+    pub(super) lacks: Option<Error>,
+    /// The file in force for each effect and scripted move, under its path.
+    script_files: Vec<(String, usize)>,
     /// In load order.
     pub packs: Vec<String>,
     pub hash: String,
@@ -95,21 +100,23 @@ impl Formula {
 }
 
 impl Rules {
-    pub fn load(content: &Content, engine: Engine, problems: &mut Problems) -> Result<Self> {
+    /// The units of `battle` are checked too, so that their mistakes are reported with the rules' own.
+    pub fn load(content: &Content, battle: &BattlePlan, engine: Engine, problems: &mut Problems) -> Result<Self> {
         let data = Data::read(content, problems);
-        let (library, effect_files, move_files) = link(content, problems)?;
+        let (library, effect_files, move_files) = link(content, problems);
         let mut entries = Vec::new();
         let mut add = |function, hook: &'static Hook, this| {
             entries.push(Entry { function, hook, this });
             EntryId(entries.len() as u32 - 1)
         };
         for formula in FORMULAS {
-            let Some(&function) = library.formula(formula).last() else {
-                problems.error(missing_formula(content, formula));
-                return Err(problems.failure());
-            };
-            add(function, formula, None);
+            add(*library.formula(formula).last().expect("every formula has a default"), formula, None);
         }
+        let damage = library.formula(&FORMULAS[Formula::Damage as usize]);
+        let lacks = damage
+            .iter()
+            .all(|id| library.files[id.file].pack == 0)
+            .then(|| missing_formula(content, &FORMULAS[Formula::Damage as usize]));
         let mut effects = Named::<EffectRules>::default();
         for (index, (name, EffectFile { file, .. })) in effect_files.iter().enumerate() {
             let effect = effects.entry(name);
@@ -128,6 +135,14 @@ impl Rules {
         for (name, row) in content.units.iter() {
             problems.keep(Sheet::check_template(name, row, &content.units, &data, &effects));
         }
+        for (name, row) in battle.teams.iter().flat_map(|team| &team.units) {
+            problems.keep(Sheet::read(name, row, &content.units, &data, &effects));
+        }
+        problems.keep(battle.effects.as_ref().map(|list| starting_effects(list, &effects)).transpose());
+        let effect_scripts = effect_files.iter().map(|(name, effect)| (format!("effects.{}", name.value), effect.file));
+        let script_files = effect_scripts
+            .chain(move_files.iter().map(|(name, file)| (format!("move_scripts.{}", name.value), *file)))
+            .collect();
         let program = Program::build(library, api, &entries, engine, problems)?;
         for (name, EffectFile { file, .. }) in effect_files.iter() {
             let read = read_constants(effects.entry(name), &program, *file, &data, problems);
@@ -145,6 +160,8 @@ impl Rules {
             layout,
             hook_set,
             adjusts_stats,
+            lacks,
+            script_files,
             program,
             packs: content.packs.iter().map(|pack| pack.name.clone()).collect(),
             hash: content.fingerprint(),
@@ -154,6 +171,37 @@ impl Rules {
     #[inline]
     pub(super) fn has_hook(&self, hook: EffectHook) -> bool {
         self.hook_set & hook.bit() != 0
+    }
+
+    /// Each function and file that runs: its path, what it does there, and its place.
+    pub fn scripts_in_force(&self) -> Vec<(String, String, Span)> {
+        let library = self.program.library();
+        let mut scripts = Vec::new();
+        for chain in library.chains() {
+            let first = chain.iter().rposition(|&id| !library.wraps(id)).unwrap_or_default();
+            for (depth, &id) in chain[first..].iter().rev().enumerate() {
+                let role = if depth == 0 { "in force" } else { "called as previous" };
+                scripts.push((
+                    format!("formulas.{}", library.definition(id).name),
+                    role.to_owned(),
+                    library.name_span(id),
+                ));
+            }
+        }
+        scripts.sort_by(|a, b| a.0.cmp(&b.0));
+        for (path, file) in &self.script_files {
+            let hooks = EFFECT_HOOKS
+                .iter()
+                .chain(ON_USE)
+                .filter(|hook| library.hook(*file, hook).is_some())
+                .map(|hook| hook.name);
+            scripts.push((
+                path.clone(),
+                hooks.collect::<Vec<_>>().join(", "),
+                library.files[*file].script.source.token_at(0),
+            ));
+        }
+        scripts
     }
 
     /// Why each hook that could not be compiled was not.
@@ -179,12 +227,11 @@ fn missing_formula(content: &Content, formula: &Hook) -> Error {
 }
 
 /// Parses the battle's scripts, and finds the file in force for each effect and each move.
-fn link(content: &Content, problems: &mut Problems) -> Result<(Library, Named<EffectFile>, Named<usize>)> {
-    let defaults = script::parse(&Source::new("built-in/defaults.rhai", include_str!("defaults.rhai")))?;
+fn link(content: &Content, problems: &mut Problems) -> (Library, Named<EffectFile>, Named<usize>) {
+    let defaults = script::parse(&Source::new("built-in/defaults.rhai", include_str!("defaults.rhai")), problems);
     // The defaults count as a pack before the first.
     let mut files = vec![File { script: defaults, pack: 0, hooks: None }];
     let (mut effects, mut moves) = (Named::default(), Named::default());
-    let mut all_parsed = true;
     for file in &content.scripts {
         let hooks = match file.folder {
             None => None,
@@ -192,10 +239,7 @@ fn link(content: &Content, problems: &mut Problems) -> Result<(Library, Named<Ef
             Some("moves") => Some(ON_USE),
             Some(_) => continue,
         };
-        let Some(script) = problems.keep(script::parse(&file.source)) else {
-            all_parsed = false;
-            continue;
-        };
+        let script = script::parse(&file.source, problems);
         let numbers = script.top_level.iter().filter(|declaration| !declaration.is_const);
         let numbers: Vec<Name> = numbers
             .map(|number| Located { value: number.name.clone(), span: file.source.token_at(number.at) })
@@ -221,9 +265,15 @@ fn link(content: &Content, problems: &mut Problems) -> Result<(Library, Named<Ef
         }
         files.push(File { script, pack: file.pack + 1, hooks });
     }
-    if !all_parsed {
-        // Every use of what the broken file defines would be reported too.
-        return Err(problems.failure());
+    let is_damage = |name: &str, arity: usize| {
+        name == FORMULAS[Formula::Damage as usize].name && arity == FORMULAS[Formula::Damage as usize].params.len()
+    };
+    let mut formulas = files.iter().filter(|file| file.hooks.is_none()).flat_map(|file| &file.script.functions);
+    if !formulas.any(|function| is_damage(&function.name, function.params.len())) {
+        // Lets a mod be checked on its own. No battle is fought with it.
+        let script =
+            script::parse(&Source::new("no pack defines it", "fn damage(attacker, defender, move) { 0 }"), problems);
+        files.push(File { script, pack: 0, hooks: None });
     }
     let offered = content
         .packs
@@ -242,7 +292,7 @@ fn link(content: &Content, problems: &mut Problems) -> Result<(Library, Named<Ef
         let what = format!("`{}`", library.definition(new).name);
         conflicts::warn(&content.packs, &what, (earlier.0, &earlier.1), (later.0, &later.1), problems);
     }
-    Ok((library, effects, moves))
+    (library, effects, moves)
 }
 
 fn read_constants(

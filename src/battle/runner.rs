@@ -14,18 +14,18 @@ use crate::script::{Flow, Stop};
 
 /// A battle between two steps, without its dice.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-struct State {
-    clock: Clock,
-    words: Vec<u64>,
+pub(super) struct State {
+    pub clock: Clock,
+    pub words: Vec<u64>,
 }
 
 impl World {
-    fn save(&self) -> State {
+    pub(super) fn save(&self) -> State {
         State { clock: self.game.clock, words: self.runtime.memory[..self.game.encounter.words.len()].to_vec() }
     }
 
     #[inline]
-    fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
+    pub(super) fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
         self.game.clock = clock;
         self.runtime.memory[..words.len()].copy_from_slice(words);
         self.game.lists_top = self.game.lists_floor;
@@ -33,7 +33,7 @@ impl World {
         self.game.fixed_dice_left = self.game.encounter.fixed_dice.len();
     }
 
-    fn step(&mut self) -> Flow<bool> {
+    pub(super) fn step(&mut self) -> Flow<bool> {
         self.advance::<true>()
     }
 

@@ -1,11 +1,11 @@
 //! One unit as a scenario or a template describes it.
 
 use super::data::{Data, PLAIN_ATTACK, read_numbers};
-use super::rules::{EffectRules, Rules};
+use super::rules::EffectRules;
 use super::state::{EFFECTS, Effect, Key, MOVES, TYPES};
-use crate::content::node::{Name, Node, Value, given_twice, unknown};
+use crate::content::node::{Name, Node, Value, unknown};
 use crate::content::table::{Named, Row, Table};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Problems, Result};
 use crate::source::Located;
 use crate::text::same_name;
 
@@ -40,16 +40,18 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn read(name: &Name, row: &Row, rules: &Rules) -> Result<Self> {
-        let data = &rules.data;
-        row.allow_only("field", data.stats.names().chain(TEMPLATE_FIELDS).chain(SCENARIO_FIELDS))?;
-        let row = with_templates(row, &rules.templates)?;
-        let mut sheet = Self::from_row(name, &row, true, data, &rules.effects)?;
-        sheet.start_hp = row.optional("start_hp", Node::number)?;
-        sheet.plays = row
-            .optional("plays", |plays| plays.list()?.iter().map(|play| sheet.play(play, data)).collect())?
-            .unwrap_or_default();
-        Ok(sheet)
+    pub fn read(name: &Name, row: &Row, templates: &Table, data: &Data, effects: &Named<EffectRules>) -> Result<Self> {
+        let mut problems = Problems::default();
+        // A misspelt stat would also be reported as missing.
+        let known = data.stats.names().chain(TEMPLATE_FIELDS).chain(SCENARIO_FIELDS);
+        let owner = problems.keep(row.allow_only("field", known)).map(|()| name);
+        let merged = problems.keep(with_templates(row, templates));
+        let (owner, row) = (owner.filter(|_| merged.is_some()), merged.as_ref().unwrap_or(row));
+        let mut sheet = Self::from_row(name, row, owner, data, effects, &mut problems);
+        sheet.start_hp = problems.keep(row.optional("start_hp", Node::number)).flatten();
+        let plays = row.optional("plays", |plays| plays.list()?.iter().map(|play| sheet.play(play, data)).collect());
+        sheet.plays = problems.keep(plays).flatten().unwrap_or_default();
+        problems.check().map(|()| sheet)
     }
 
     /// A template may leave out what the units made from it will give.
@@ -60,32 +62,43 @@ impl Sheet {
         data: &Data,
         effects: &Named<EffectRules>,
     ) -> Result<()> {
-        row.allow_only("field", data.stats.names().chain(TEMPLATE_FIELDS))?;
-        Self::from_row(name, &with_templates(row, templates)?, false, data, effects).map(drop)
+        let mut problems = Problems::default();
+        problems.keep(row.allow_only("field", data.stats.names().chain(TEMPLATE_FIELDS)));
+        problems.keep(with_templates(row, templates));
+        Self::from_row(name, row, None, data, effects, &mut problems);
+        problems.check()
     }
 
-    fn from_row(name: &Name, row: &Row, complete: bool, data: &Data, effects: &Named<EffectRules>) -> Result<Self> {
-        let names = |key| row.optional(key, Node::names).map(Option::unwrap_or_default);
-        let (types, moves) = (names("type")?, names("moves")?);
-        for (place, kind) in types.iter().enumerate() {
-            if let Some(first) = types[..place].iter().find(|earlier| same_name(&earlier.value, &kind.value)) {
-                return Err(given_twice(kind, &first.span));
-            }
-        }
+    /// With an `owner`, every stat that has no default must be given.
+    fn from_row(
+        name: &Name,
+        row: &Row,
+        owner: Option<&Name>,
+        data: &Data,
+        effects: &Named<EffectRules>,
+        problems: &mut Problems,
+    ) -> Self {
+        let [types, moves] =
+            ["type", "moves"].map(|key| problems.keep(row.optional(key, Node::names)).flatten().unwrap_or_default());
+        let mut distinct = Named::default();
+        problems.keep(types.iter().try_for_each(|kind| distinct.add(kind, ())));
         let mut moves: Vec<_> =
-            moves.iter().map(|name| data.moves.find("move", name).map(Key)).collect::<Result<_>>()?;
+            moves.iter().filter_map(|name| problems.keep(data.moves.find("move", name)).map(Key)).collect();
         if moves.is_empty() {
             moves.extend(data.moves.place(PLAIN_ATTACK).map(Key));
         }
-        Ok(Self {
+        Self {
             name: name.clone(),
-            stats: read_numbers(&data.stats, row, complete.then_some(name))?,
-            types: types.iter().map(|kind| data.kind(kind)).collect::<Result<_>>()?,
+            stats: problems.keep(read_numbers(&data.stats, row, owner)).unwrap_or_default(),
+            types: types.iter().filter_map(|kind| problems.keep(data.kind(kind))).collect(),
             moves,
-            effects: row.optional("effects", |list| starting_effects(list, effects))?.unwrap_or_default(),
+            effects: problems
+                .keep(row.optional("effects", |list| starting_effects(list, effects)))
+                .flatten()
+                .unwrap_or_default(),
             start_hp: None,
             plays: Vec::new(),
-        })
+        }
     }
 
     fn play(&self, play: &Node, data: &Data) -> Result<Play> {
@@ -145,5 +158,5 @@ pub(super) fn starting_effects(list: &Node, known: &Named<EffectRules>) -> Resul
             stacks: stacks.unwrap_or(1),
         })
     };
-    list.one_or_many().iter().map(read).collect()
+    Problems::all(list.one_or_many().iter().map(read))
 }

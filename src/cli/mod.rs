@@ -1,7 +1,11 @@
 //! The command line: one file for each command, and the only code that prints.
 
+mod check;
+mod eval;
+mod new;
 mod output;
 mod reference;
+mod rules;
 mod run;
 mod scenario;
 mod sim;
@@ -27,6 +31,10 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Sim(sim::Sim),
+    Eval(eval::Eval),
+    Check(check::Check),
+    Rules(rules::Rules),
+    New(new::New),
     Reference(reference::Reference),
 }
 
@@ -36,6 +44,10 @@ pub fn main() -> ExitCode {
         None => welcome::print(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Sim(command)) => command.execute(),
+        Some(Command::Eval(command)) => command.execute(),
+        Some(Command::Check(command)) => command.execute(),
+        Some(Command::Rules(command)) => command.execute(),
+        Some(Command::New(command)) => command.execute(),
         Some(Command::Reference(command)) => command.execute(),
     });
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

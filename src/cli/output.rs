@@ -8,6 +8,8 @@ use crate::diagnostic::{Diagnostic, Error};
 pub(super) enum Failure {
     Input(Error),
     Output(io::Error),
+    /// The command has said why.
+    Reported,
 }
 
 pub(super) type Done = Result<(), Failure>;
@@ -31,6 +33,7 @@ impl Failure {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Output(error) => Error::new(format!("cannot write the output: {error}")),
             Self::Input(error) => error,
+            Self::Reported => return ExitCode::FAILURE,
         };
         diagnostics(error.diagnostics());
         ExitCode::FAILURE

@@ -4,9 +4,11 @@ use super::output::{self, Done};
 use crate::report::{BOLD, Line, render, table};
 use crate::scenario::shipped;
 
-const FIRST_STEPS: [(&str, &str); 3] = [
+const FIRST_SCENARIO: &str = "duel";
+const FIRST_STEPS: [(&str, &str); 4] = [
     ("turnwright run SCENARIO", "watch one battle"),
     ("turnwright sim SCENARIO", "play 100,000, and see who wins"),
+    ("turnwright new NAME", "start a game of your own"),
     ("turnwright --help", "every command and flag"),
 ];
 
@@ -15,7 +17,7 @@ pub(super) fn print() -> Done {
     // A scenario's first line is a comment that says what it shows.
     let scenarios =
         shipped().map(|(name, text)| (name, text.lines().next().unwrap_or_default().trim_start_matches(['/', ' '])));
-    let example = shipped().next().map(|(name, _)| name).unwrap_or_default();
+    let example = FIRST_SCENARIO;
     let sections = [
         vec!["Turnwright: a rules engine and balance lab for turn-based games.".into()],
         table("<<<", FIRST_STEPS.map(row).into()),

@@ -70,7 +70,13 @@ impl SearchPath {
     }
 }
 
-fn nearest_rules(start: &Path) -> Option<PathBuf> {
+/// The files of a built-in pack.
+pub(crate) fn built_in_files(name: &Name) -> Result<Files> {
+    SearchPath::default().read(name)
+}
+
+/// The nearest folder called `rules`, in or above `start`.
+pub(crate) fn nearest_rules(start: &Path) -> Option<PathBuf> {
     let start = if start.as_os_str().is_empty() { Path::new(".") } else { start }.canonicalize().ok()?;
     let found = start.ancestors().map(|folder| folder.join("rules")).find(|rules| rules.is_dir())?;
     // Messages read better with a short path.

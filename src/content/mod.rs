@@ -12,7 +12,7 @@ pub(crate) mod table;
 
 use std::sync::Arc;
 
-pub(crate) use folder::SearchPath;
+pub(crate) use folder::{MANIFEST, SearchPath, built_in_files, nearest_rules};
 pub use overrides::Override;
 pub(crate) use overrides::{Section, Target};
 pub(crate) use pack::Pack;
@@ -25,7 +25,7 @@ use table::{Field, Row, Table};
 
 const DATA_FILES: [&str; 6] = ["types.ron", "units.ron", "moves.ron", "types.csv", "units.csv", "moves.csv"];
 const SCRIPT_FOLDERS: [&str; 4] = ["effects", "moves", "keepers", "guessers"];
-const SETTINGS: [&str; 2] = ["hp_decimals", "choose_at"];
+const SETTINGS: [&str; 3] = ["hp_decimals", "choose_at", "active"];
 
 /// A script in a pack.
 pub(crate) struct ScriptFile {

@@ -10,8 +10,18 @@ use super::ron;
 use crate::diagnostic::Result;
 use crate::source::Located;
 
-const MANIFEST_FIELDS: [&str; 9] =
-    ["version", "description", "requires", "offers", "stats", "move_stats", "params", "hp_decimals", "choose_at"];
+const MANIFEST_FIELDS: [&str; 10] = [
+    "version",
+    "description",
+    "requires",
+    "offers",
+    "stats",
+    "move_stats",
+    "params",
+    "hp_decimals",
+    "choose_at",
+    "active",
+];
 const MAX_REQUIREMENT_DEPTH: usize = 200;
 
 pub(crate) struct Pack {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::node::{Name, Node, given_twice, unknown};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Problems, Result};
 
 /// Who set a value: a pack, by its place in the load order, or the scenario or command line.
 pub(crate) type Layer = Option<usize>;
@@ -55,7 +55,10 @@ impl<T> Named<T> {
     pub fn add(&mut self, name: &Name, item: T) -> Result<()> {
         match self.place(&name.value) {
             Some(first) => Err(given_twice(name, &self.items[first].0.span)),
-            None => Ok(drop(self.insert(name, item))),
+            None => {
+                self.insert(name, item);
+                Ok(())
+            }
         }
     }
 
@@ -119,10 +122,11 @@ impl Row {
 
     pub fn allow_only<'a>(&self, noun: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
         let is_known = |key: &str| known.clone().any(|name| crate::text::same_name(name, key));
-        match self.fields().find(|field| !is_known(&field.key.value)) {
-            Some(field) => Err(unknown(noun, &field.key, known)),
-            None => Ok(()),
+        let mut problems = Problems::default();
+        for field in self.fields().filter(|field| !is_known(&field.key.value)) {
+            problems.error(unknown(noun, &field.key, known.clone()));
         }
+        problems.check()
     }
 }
 

@@ -1,10 +1,12 @@
 //! Results as text for people. The JSON is the results' own `Serialize`.
 
+mod eval;
 mod log;
 mod sim;
 mod table;
 
 use anstyle::{AnsiColor, Style};
+pub(crate) use eval::evaluation_text;
 pub(crate) use log::Narrator;
 pub(crate) use sim::summary_text;
 pub(crate) use table::table;

@@ -31,7 +31,7 @@ fn headings(names: &[&str]) -> Vec<Line> {
 }
 
 /// With two decimals, or as many as keep a rare outcome from reading as 0% or 100%.
-fn percent(rate: f64) -> String {
+pub(super) fn percent(rate: f64) -> String {
     let rarity = rate.min(1.0 - rate) * 100.0;
     let decimals = (2..8).find(|&decimals| rarity == 0.0 || rarity >= 10f64.powi(-decimals)).unwrap_or(8);
     format!("{:.*}%", decimals as usize, rate * 100.0)
@@ -50,7 +50,7 @@ fn figure(value: f64) -> String {
     )
 }
 
-fn bar(share: f64) -> String {
+pub(super) fn bar(share: f64) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = ((share * BAR_WIDTH * 8.0).round() as usize).max(usize::from(share > 0.0));
     "█".repeat(eighths / 8) + PARTS[eighths % 8]

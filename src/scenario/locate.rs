@@ -16,11 +16,15 @@ pub(crate) fn shipped() -> impl Iterator<Item = (&'static str, &'static str)> {
     SHIPPED.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".ron")?, file.contents_utf8()?)))
 }
 
+pub(super) fn bare_name(path: &Path) -> Option<&str> {
+    path.to_str().filter(|name| !name.contains(['/', '\\', '.']))
+}
+
 /// Reads a scenario, and gives the folder from which to look for its packs.
 ///
 /// A bare name means `NAME.ron`, then `scenarios/NAME.ron`, then the shipped one.
 pub(super) fn read(path: &Path) -> Result<(Arc<Source>, PathBuf)> {
-    let bare = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
+    let bare = bare_name(path);
     let guesses = bare
         .into_iter()
         .flat_map(|name| [PathBuf::from(format!("{name}.ron")), Path::new("scenarios").join(format!("{name}.ron"))]);

@@ -1,21 +1,26 @@
 //! A scenario file becomes a game that is ready to play.
 
+mod check;
+mod evaluate;
+mod load;
 mod locate;
+mod origins;
 mod plan;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use check::check;
+pub(crate) use evaluate::evaluate;
+pub(crate) use load::{Loaded, Subject, argument};
 pub(crate) use locate::shipped;
-pub(crate) use plan::read as read_plan;
+pub(crate) use origins::Origin;
 
-use crate::battle::{BattlePlan, Encounter, Replay, Rules};
-use crate::content::node::{Name, unknown};
-use crate::content::{Content, Override, SearchPath, Section, ron};
-use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::battle::{Encounter, Replay};
+use crate::content::Override;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::script::Engine;
-use crate::source::{Located, Source};
-use crate::text::same_name;
+use crate::source::Source;
 
 /// What to change about a scenario as it is loaded. The default changes nothing.
 #[derive(Clone, Debug, Default)]
@@ -48,23 +53,15 @@ impl BattleScenario {
     /// file, and then among the built-in ones.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let (source, folder) = locate::read(path.as_ref())?;
-        Self::from_source(&source, Some(&folder), options)
+        Loaded::new(Subject::scenario(&source, Some(folder))?, options)?.into_scenario()
     }
 
     /// Reads a scenario from its text. Errors call it `name`.
     ///
     /// Packs are looked up in [`Options::rules`], and then among the built-in ones.
     pub fn parse(name: &str, text: &str, options: &Options) -> Result<Self> {
-        Self::from_source(&Source::decode(name.to_owned(), text.as_bytes())?, None, options)
-    }
-
-    fn from_source(source: &Arc<Source>, folder: Option<&Path>, options: &Options) -> Result<Self> {
-        let plan::Written { packs, seed, mut battle } = plan::read(&ron::parse(source)?)?;
-        let mut problems = Problems::default();
-        let content = load_content(packs, folder, Some(&mut battle), options, &mut problems)?;
-        let rules = Arc::new(Rules::load(&content, options.engine, &mut problems)?);
-        let encounter = Arc::new(Encounter::new(&rules, &battle, &mut problems)?);
-        Ok(Self { encounter, seed: options.seed.unwrap_or(seed), warnings: problems.into_warnings().into() })
+        let source = Source::decode(name.to_owned(), text.as_bytes())?;
+        Loaded::new(Subject::scenario(&source, None)?, options)?.into_scenario()
     }
 
     /// Plays one trial, counted from 1. It is the same battle as that trial of a simulation.
@@ -86,36 +83,4 @@ impl BattleScenario {
     pub fn fallbacks(&self) -> &[Diagnostic] {
         self.encounter.rules.fallbacks()
     }
-}
-
-/// A name that was given on the command line, after `flag`.
-pub(crate) fn argument(flag: &str, name: &str) -> Name {
-    Located { value: name.to_owned(), span: Source::new(flag, name).whole() }
-}
-
-/// Merges the packs and the mods, and applies the overrides to them or to the battle's own units.
-pub(crate) fn load_content(
-    mut packs: Vec<Name>,
-    folder: Option<&Path>,
-    mut battle: Option<&mut BattlePlan>,
-    options: &Options,
-    problems: &mut Problems,
-) -> Result<Content> {
-    packs.extend(options.mods.iter().map(|name| argument("--mod", name)));
-    let mut content = Content::load(&packs, &SearchPath::new(&options.rules, folder)?, problems)?;
-    for target in options.overrides.iter().flat_map(|change| &change.targets) {
-        let mut units: Vec<_> =
-            battle.iter_mut().flat_map(|battle| &mut battle.teams).flat_map(|team| &mut team.units).collect();
-        match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
-            Some((_, row)) if target.section == Section::Units => {
-                drop(row.insert(&target.field.key, target.field.clone()))
-            }
-            None if target.section == Section::Units && content.units.get(&target.row.value).is_none() => {
-                let known = units.iter().map(|(name, _)| name.value.as_str()).chain(content.units.names());
-                return Err(unknown("unit", &target.row, known));
-            }
-            _ => content.set(target)?,
-        }
-    }
-    Ok(content)
 }

@@ -10,13 +10,24 @@ const FIELDS: [&str; 7] = ["rules", "seed", "max_rounds", "teams", "units", "eff
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MAX_ROUNDS: u64 = 10_000;
 
-pub(crate) struct Written {
+pub(super) struct Written {
     pub packs: Vec<Name>,
     pub seed: u64,
     pub battle: BattlePlan,
 }
 
-pub(crate) fn read(document: &Node) -> Result<Written> {
+impl Written {
+    /// Packs alone, with no units.
+    pub fn of_packs(packs: Vec<Name>) -> Self {
+        Self {
+            packs,
+            seed: DEFAULT_SEED,
+            battle: BattlePlan { teams: Vec::new(), max_rounds: DEFAULT_MAX_ROUNDS, effects: None, dice: None },
+        }
+    }
+}
+
+pub(super) fn read(document: &Node) -> Result<Written> {
     let fields = document.document("Battle", &FIELDS)?;
     let rules = fields.required("rules", "[\"a_pack\"]")?;
     let packs = rules.names()?;
@@ -62,14 +73,14 @@ fn team(node: &Node) -> Result<TeamPlan> {
     let active = fields.optional("active", |node| node.whole("active", 1..=MAX_UNITS as u64))?;
     Ok(TeamPlan {
         name: fields.required("name", "\"Red\"")?.name()?,
-        active: active.map_or(units.len(), |active| active as usize),
+        active: active.map(|active| active as usize),
         units,
     })
 }
 
 fn lone_unit(node: &Node) -> Result<TeamPlan> {
     let (name, row) = unit(node)?;
-    Ok(TeamPlan { name: name.clone(), active: 1, units: vec![(name, row)] })
+    Ok(TeamPlan { name: name.clone(), active: None, units: vec![(name, row)] })
 }
 
 /// A unit with no name takes that of its template.

@@ -25,6 +25,8 @@ pub(super) enum Found<'a> {
     Value(&'a Dynamic),
     /// Two other files of the pack declare it.
     Ambiguous(Site, Site),
+    /// It is declared, but has no value.
+    Failed,
     Missing,
 }
 
@@ -73,7 +75,7 @@ impl Constants {
                 _ => return Found::Missing,
             },
         };
-        self.value(place).map_or(Found::Missing, Found::Value)
+        self.value(place).map_or(Found::Failed, Found::Value)
     }
 
     pub(super) fn names(&self, library: &Library, file: usize) -> impl Iterator<Item = &str> {

@@ -78,12 +78,17 @@ impl Library {
                 .filter(|id| library.files[id.file].hooks.is_none())
                 .map(|id| library.definition(id).name.as_str())
                 .collect();
-            if !defined.contains(&name.value.as_str()) {
+            if !defined.contains(&name.value.as_str()) && !library.is_incomplete() {
                 let error = name.span.error(format!("the pack offers `{}`, but does not define it", name.value));
                 problems.error(error.help(suggest(&name.value, defined)));
             }
         }
         library
+    }
+
+    /// Whether some file did not parse.
+    pub fn is_incomplete(&self) -> bool {
+        self.files.iter().any(|file| file.script.is_broken)
     }
 
     pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
@@ -195,7 +200,7 @@ impl Library {
         let bound: HashSet<&FunctionId> = self.hooks.values().chain(self.replaceable.values().flatten()).collect();
         for id in self.named_functions().filter(|id| !bound.contains(id)) {
             let (file, name) = (&self.files[id.file], self.definition(id).name.as_str());
-            if called.contains(&(file.pack, name)) {
+            if called.contains(&(file.pack, name)) || (self.is_incomplete() && file.hooks.is_none()) {
                 continue;
             }
             let expected = file.hooks.unwrap_or(self.formulas);

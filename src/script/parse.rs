@@ -13,25 +13,29 @@ use crate::diagnostic::{Error, Problems, Result};
 use crate::source::Source;
 use crate::text::{count, typographic_hint};
 
-pub(crate) fn parse(source: &Arc<Source>) -> Result<Script> {
-    check_size(source)?;
-    let (ast, names) = super::with_stack(|| compile(source))?;
-    let script = Script {
-        source: Arc::clone(source),
+/// A file that does not parse is reported, and gives an empty script, so that the rest is checked.
+pub(crate) fn parse(source: &Arc<Source>, problems: &mut Problems) -> Script {
+    let script = |source: Arc<Source>, is_broken| Script {
+        source,
         functions: Vec::new(),
         top_level: Vec::new(),
         calls: Vec::new(),
         loops: Vec::new(),
         globals: Vec::new(),
+        is_broken,
         uses_power: false,
         uses_maps: false,
         constant_keys: Vec::new(),
     };
-    let mut reader =
-        Reader { script, problems: Problems::default(), inspects_types: false, uses_this: false, in_function: false };
-    super::with_stack(|| reader.read(&ast, &names));
-    reader.problems.check()?;
-    Ok(reader.script)
+    let read = || {
+        check_size(source)?;
+        let (ast, names) = compile(source)?;
+        let (script, problems) = (script(Arc::clone(source), false), Problems::default());
+        let mut reader = Reader { script, problems, inspects_types: false, uses_this: false, in_function: false };
+        reader.read(&ast, &names);
+        reader.problems.check().map(|()| reader.script)
+    };
+    problems.keep(super::with_stack(read)).unwrap_or_else(|| script(Source::new(source.name.clone(), ""), true))
 }
 
 /// Whether scripts can write `x.name`.
@@ -83,6 +87,9 @@ fn syntax_error(source: &Arc<Source>, error: &rhai::ParseError) -> Error {
         _ if let Some(hint) = typographic_hint(span.whole_line().text()) => hint,
         _ if sandbox::BANNED_WORDS.contains(&span.text()) => {
             let error = span.error(format!("`{}` is not available to rules", span.text()));
+            if ["print", "debug"].contains(&span.text()) {
+                return error.help("`say(…);` adds a line to the log");
+            }
             return error
                 .help("a pack's scripts see each other's functions, the battle and the dice, and nothing else");
         }
@@ -118,9 +125,13 @@ impl Reader {
             match statement {
                 Stmt::Var(declared, flags, _) => {
                     let (name, at) = (declared.0.name.to_string(), self.at(declared.0.pos));
-                    // Only the interpreter works the value out, but its calls and loops must be listed.
-                    self.expr(&declared.1);
-                    self.script.top_level.push(Declaration { name, at, is_const: flags.contains(ASTFlags::CONSTANT) });
+                    let value = self.expr(&declared.1);
+                    self.script.top_level.push(Declaration {
+                        name,
+                        at,
+                        is_const: flags.contains(ASTFlags::CONSTANT),
+                        value,
+                    });
                 }
                 Stmt::Noop(_) => {}
                 _ => drop(self.refuse(

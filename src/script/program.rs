@@ -14,6 +14,8 @@ use super::native::Compiled;
 use super::runtime::Runtime;
 use crate::diagnostic::{Diagnostic, Error, Problems, Result};
 
+const FALLBACK: &str = "it runs in the interpreter, which is far slower";
+
 /// How scripts are run. Every engine gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -94,8 +96,14 @@ impl<G> Program<G> {
         for entry in entries {
             let Lowered { code, footprint, narration } = shared.lower(&interpreter, entry, problems);
             routines.push(Routine { entry: *entry, footprint, is_interpreted: code.is_err(), narration });
-            units
-                .push(obstacles.keep(code.map_err(|obstacle| explain(&interpreter.scripts.library, entry, &obstacle))));
+            let code = code
+                .map_err(|obstacle| (obstacle.is_mistake(), explain(&interpreter.scripts.library, entry, &obstacle)));
+            if let Err((false, obstacle)) = &code
+                && problems.wants_fallbacks
+            {
+                problems.warn(obstacle.clone().note(FALLBACK));
+            }
+            units.push(obstacles.keep(code.map_err(|(_, obstacle)| obstacle)));
         }
         shared.check_the_rest(&interpreter, problems);
         problems.check()?;
@@ -110,7 +118,7 @@ impl<G> Program<G> {
         };
         let fallbacks = match (obstacles.check(), engine) {
             (Err(error), Engine::Native) => return Err(error.note("`--engine auto` runs it in the interpreter")),
-            (Err(error), Engine::Auto) => error.note("it runs in the interpreter, which is far slower").into_warnings(),
+            (Err(error), Engine::Auto) => error.note(FALLBACK).into_warnings(),
             _ => Vec::new(),
         };
         Ok(Self { interpreter, routines, game_code: api.code, compiled, vocabulary, fallbacks })

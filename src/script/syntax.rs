@@ -18,6 +18,8 @@ pub(crate) struct Script {
     pub loops: Vec<(usize, usize)>,
     /// The offset of `global` and of the name in every `global::NAME`.
     pub globals: Vec<(usize, usize)>,
+    /// Whether it did not parse, and so has nothing in it.
+    pub is_broken: bool,
     pub uses_power: bool,
     /// Whether its functions make maps, whose properties can have any name.
     pub uses_maps: bool,
@@ -41,6 +43,7 @@ pub(crate) struct Declaration {
     pub name: String,
     pub at: usize,
     pub is_const: bool,
+    pub value: Node,
 }
 
 #[derive(Clone, Debug)]

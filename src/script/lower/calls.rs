@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a> {
             let help = nearest(&call.name, known)
                 .filter(|near| *near != call.name)
                 .map(|near| format!("did you mean `{near}`?"));
-            return self.mistake(
+            return self.undefined(
                 call.at,
                 message,
                 help.unwrap_or("add the pack that defines it to `requires`, and pass the same arguments".into()),
@@ -131,7 +131,7 @@ impl<'a> Lowerer<'a> {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "define it with `fn`, or look it up in the script reference".to_owned(),
             };
-            return self.mistake(at, format!("unknown function `{name}`"), help);
+            return self.undefined(at, format!("unknown function `{name}`"), help);
         }
         let describe = |function: &&Function| {
             let types: Vec<String> = function.params.iter().map(|(_, ty)| ty.describe()).collect();

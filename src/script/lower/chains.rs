@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::value::{Ty, Value};
-use crate::script::api::{Form, Function, Kind};
+use crate::script::api::{Form, Function, Kind, Type};
 use crate::script::syntax::{CallSite, Expr, Link, Node};
 use crate::text::{nearest, suggest};
 
@@ -95,7 +95,10 @@ impl<'a> Lowerer<'a> {
             Some(_) if nearest(name, known()).is_none() => format!("`{name}` is a function: add brackets"),
             _ => suggest(name, known()),
         };
-        self.type_mistake(at, format!("{} has no `{name}`", Ty::Handle(kind).describe()), help)
+        // A global such as `params` is known by its name.
+        let global = host.of_form(Form::Global).find(|global| global.returns == Type::Handle(kind));
+        let owner = global.map_or_else(|| Ty::Handle(kind).describe(), |global| format!("`{}`", global.name));
+        self.type_mistake(at, format!("{owner} has no `{name}`"), help)
     }
 
     pub(super) fn assign(&mut self, target: &'a Node, operator: Option<&str>, value: &'a Node, at: usize) -> Value {

@@ -42,7 +42,7 @@ impl<'a> Lowerer<'a> {
     pub(super) fn switch(&mut self, switch: &'a Switch) -> Value {
         let depth = self.frame.locals.len();
         let mut subject = self.operand(&switch.subject);
-        if !subject.is_unknown() && !(subject.ty.is_numeric() || subject.ty.is_name() || subject.ty == Ty::Bool) {
+        if !(subject.is_unknown() || subject.ty.is_numeric() || subject.ty.is_name() || subject.ty == Ty::Bool) {
             let what = format!("a `switch` on {}", subject.ty.describe());
             subject = self.interpret(switch.subject.at, what, "switch on a number, a name, or true and false");
         }

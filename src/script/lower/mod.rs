@@ -67,6 +67,15 @@ pub(super) struct Obstacle {
     pub fix: &'static str,
 }
 
+impl Obstacle {
+    const MISTAKE: &str = "a mistake";
+
+    /// Whether it has been reported as an error already.
+    pub fn is_mistake(&self) -> bool {
+        self.what == Self::MISTAKE
+    }
+}
+
 pub(super) struct Lowered {
     pub code: Result<ir::Unit, Obstacle>,
     pub footprint: Footprint,
@@ -129,7 +138,8 @@ impl Shared {
         }
     }
 
-    /// Checks the closures, and the functions that no hook calls, without knowing their arguments.
+    /// Checks the constants, and the closures and functions that no hook calls, whose arguments
+    /// are not known.
     pub fn check_the_rest(&mut self, interpreter: &Interpreter, problems: &mut Problems) {
         let library = &interpreter.scripts.library;
         for id in library.functions() {
@@ -138,6 +148,13 @@ impl Shared {
                 lowerer.inline(id, Some(Value::UNKNOWN), vec![Value::UNKNOWN; library.definition(id).params.len()]);
                 lowerer.report(problems);
             }
+        }
+        // The interpreter has reported any error in a constant, which leaves the warnings.
+        for (file, contents) in library.files.iter().enumerate().filter(|(_, file)| !file.script.top_level.is_empty()) {
+            let mut lowerer = Lowerer::new(interpreter, self, FunctionId { file, index: 0 });
+            contents.script.top_level.iter().for_each(|declaration| drop(lowerer.lower(&declaration.value)));
+            lowerer.findings.retain(|(is_error, _)| !is_error);
+            lowerer.report(problems);
         }
     }
 }
@@ -198,7 +215,16 @@ impl<'a> Lowerer<'a> {
     /// Reports something that would fail, or silently go wrong, whenever it ran.
     fn mistake(&mut self, at: usize, message: impl Into<String>, help: impl AsRef<str>) -> Value {
         self.findings.push((true, self.finding(at, message, help)));
-        self.interpret(at, "a mistake", "correct it")
+        self.after_mistake(at)
+    }
+
+    fn after_mistake(&mut self, at: usize) -> Value {
+        self.interpret(at, Obstacle::MISTAKE, "correct it")
+    }
+
+    /// Reports a name that nothing defines, unless a file that did not parse may define it.
+    fn undefined(&mut self, at: usize, message: impl Into<String>, help: impl AsRef<str>) -> Value {
+        if self.scripts.library.is_incomplete() { self.after_mistake(at) } else { self.mistake(at, message, help) }
     }
 
     /// Reports a value of the wrong type, unless the script may have ruled that type out.

@@ -66,6 +66,7 @@ impl Lowerer<'_> {
                     "rename one of them",
                 );
             }
+            Found::Failed => return self.after_mistake(at),
             Found::Missing => {}
         }
         if let Some(global) = scripts.host.named(Form::Global, name).next() {
@@ -84,7 +85,7 @@ impl Lowerer<'_> {
                 self.frame.names.iter().copied().chain(scripts.constants.names(&scripts.library, file)).chain(globals),
             )
         };
-        self.mistake(at, format!("unknown variable `{name}`"), help)
+        self.undefined(at, format!("unknown variable `{name}`"), help)
     }
 }
 

@@ -15,6 +15,9 @@ impl<'a> Lowerer<'a> {
                 self.unary(operator, &value, at)
             }
             [left, right] if operator != "in" => {
+                if operator == "**" {
+                    self.lint_negative_base(left.at, at);
+                }
                 let (left, right) = (self.lower(left), self.lower(right));
                 self.lint(operator, &left, &right, at);
                 self.binary(operator, left, right, at)
@@ -38,6 +41,16 @@ impl<'a> Lowerer<'a> {
             self.warn(at, "integer division drops the fraction: 7 / 2 is 3", help);
         } else if operator == "^" {
             self.warn(at, "`^` is exclusive or, not a power: 2 ^ 3 is 1", "write `**` for a power");
+        }
+    }
+
+    fn lint_negative_base(&mut self, base: usize, at: usize) {
+        let text = &self.scripts.library.files[self.frame.function.file].script.source.text;
+        if text
+            .get(base..at)
+            .is_some_and(|base| base.starts_with('-') && base.matches('(').count() == base.matches(')').count())
+        {
+            self.warn(at, "the minus applies before the power: -2 ** 2 is 4", "write `-(x ** y)` or `(-x) ** y`");
         }
     }
 

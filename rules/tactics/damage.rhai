@@ -1,0 +1,3 @@
+fn damage(attacker, defender, move) {
+    previous::damage(attacker, defender, move) * move.power
+}

@@ -1,0 +1,5 @@
+const MAX_STACKS = 3;
+
+fn on_round_end(unit) {
+    unit.hurt(this.stacks * params.burn);
+}

@@ -1,0 +1,1 @@
+const ADD_STATS = #{ atk: 8, def: -2 };

@@ -1,0 +1,3 @@
+fn on_hit(unit, hit) {
+    unit.heal(hit.lost * params.lifesteal);
+}

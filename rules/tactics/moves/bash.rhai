@@ -1,0 +1,5 @@
+fn on_use(user, target, move) {
+    pay(user, move);
+    user.strike(target, move);
+    target.add_effect("stun");
+}

@@ -1,0 +1,4 @@
+fn on_use(user, target, move) {
+    pay(user, move);
+    user.strike(target, move);
+}

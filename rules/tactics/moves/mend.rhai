@@ -1,0 +1,3 @@
+fn on_use(user, target, move) {
+    target.heal(params.mend);
+}

@@ -1,0 +1,69 @@
+//! `turnwright rules`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::output::{self, Done};
+use super::scenario::RuleFlags;
+use crate::report::{BOLD, DIM, Line, render, table};
+use crate::scenario::{Loaded, Origin, Subject};
+
+/// Show the merged rules, and the file that each value comes from
+#[derive(Args)]
+#[command(after_help = "Example: turnwright rules critical --only params")]
+pub(super) struct Rules {
+    /// A scenario or a pack, by its path or its name
+    #[arg(value_name = "SCENARIO|PACK")]
+    subject: PathBuf,
+    /// Show only the paths that start with this
+    #[arg(long, value_name = "PATH")]
+    only: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl Rules {
+    pub fn execute(&self) -> Done {
+        let loaded = Loaded::new(Subject::find(&self.subject)?, &self.rules.options())?;
+        let mut origins = loaded.origins();
+        let prefix = self.only.as_deref().unwrap_or_default().to_lowercase();
+        origins.retain(|origin| origin.path.to_lowercase().starts_with(&prefix));
+        let hash = loaded.rules.hash.clone();
+        output::diagnostics(&loaded.problems.into_warnings());
+        if self.json {
+            let entry = |Origin { path, value, span }: &Origin| json!({"path": path, "value": value, "file": span.source.name, "line": span.line()});
+            return output::print(&output::json_line(
+                &json!({"rules_hash": hash, "values": origins.iter().map(entry).collect::<Vec<_>>()}),
+            )?);
+        }
+        let section = |origin: &Origin| origin.path.split('.').next().map(str::to_owned);
+        let row = |origin: &Origin| {
+            vec![
+                Line::from(&origin.path),
+                Line::styled(BOLD, shown(&origin.value)),
+                Line::styled(DIM, origin.span.to_string()),
+            ]
+        };
+        let sections =
+            origins.chunk_by(|a, b| section(a) == section(b)).map(|part| table("<<<", part.iter().map(row).collect()));
+        let heading = vec![Line::styled(BOLD, format!("Rules {hash}"))];
+        output::print(&render(
+            &[heading].into_iter().chain(sections).collect::<Vec<_>>().join(&Line::default()),
+            output::is_coloured(),
+        ))
+    }
+}
+
+fn shown(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::String(text) => text.clone(),
+        serde_json::Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        serde_json::Value::Array(items) => items.iter().map(shown).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}

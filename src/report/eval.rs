@@ -1,0 +1,62 @@
+//! The value of one formula, as a damage calculator shows it.
+
+use super::sim::{bar, percent};
+use super::{BOLD, DIM, Line, render, table};
+use crate::battle::{Answer, Evaluation};
+use crate::text::{count, number};
+
+const DECIMALS: usize = 4;
+/// With more distinct values than this, only the range is shown.
+const MAX_ROWS: usize = 40;
+
+pub(crate) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String {
+    let Evaluation { formula, arguments, outcomes, .. } = evaluation;
+    let shown = |answer: &Answer| match answer {
+        Answer::Number(value) => number(*value, DECIMALS),
+        Answer::Name(name) => name.clone(),
+    };
+    let value = match (&evaluation.value, evaluation.min.zip(evaluation.max)) {
+        (Some(only), _) => shown(only),
+        (None, Some((min, max))) => between(min, max, DECIMALS),
+        (None, None) => format!("one of {}", outcomes.len()),
+    };
+    let mean =
+        evaluation.mean.filter(|_| evaluation.value.is_none()).map(|mean| format!(", mean {}", number(mean, DECIMALS)));
+    let mut lines = vec![
+        Line::from(format!("{formula}({}) = ", arguments.join(", ")))
+            + Line::styled(BOLD, value)
+            + mean.unwrap_or_default(),
+    ];
+    if let (Some(hp), Some(min), Some(max)) = (evaluation.defender_hp, evaluation.min, evaluation.max) {
+        let hits = |amount: f64| (hp / amount - 1e-9).ceil().max(1.0);
+        let to_fell = match (min > 0.0, max > 0.0) {
+            (true, _) => format!("{} to fell it", between(hits(max), hits(min), 0)),
+            (false, true) => format!("{} or more to fell it", hits(max)),
+            (false, false) => "it never falls".to_owned(),
+        };
+        let share = between(100.0 * min / hp, 100.0 * max / hp, 1);
+        lines.push(format!("{share}% of {}'s {} HP, before effects: {to_fell}", arguments[1], number(hp, 6)).into());
+    }
+    lines.extend(evaluation.samples.map(|samples| {
+        Line::styled(DIM, format!("From {} samples: the dice have too many ways to fall to list.", count(samples)))
+    }));
+    if (2..=MAX_ROWS).contains(&outcomes.len()) {
+        let likeliest = outcomes.iter().map(|outcome| outcome.probability).fold(0.0, f64::max);
+        let rows = outcomes.iter().map(|outcome| {
+            vec![
+                Line::default(),
+                shown(&outcome.value).into(),
+                percent(outcome.probability).into(),
+                bar(outcome.probability / likeliest).into(),
+            ]
+        });
+        lines.push(Line::default());
+        lines.extend(table("<>><", rows.collect()));
+    }
+    render(&lines, coloured)
+}
+
+fn between(low: f64, high: f64, decimals: usize) -> String {
+    let [low, high] = [low, high].map(|value| number(value, decimals));
+    if low == high { low } else { format!("{low} to {high}") }
+}

@@ -1,0 +1,120 @@
+//! Finds the packs and scenarios under some paths, and every mistake in them.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Options, Subject};
+use crate::battle::{Encounter, Rules};
+use crate::content::MANIFEST;
+use crate::diagnostic::{Diagnostic, Error, Problems, Result};
+use crate::script::Engine;
+use crate::source::Source;
+
+const MAX_DEPTH: usize = 6;
+const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
+
+#[derive(Default)]
+pub(crate) struct Report {
+    pub packs: u64,
+    pub scenarios: u64,
+    /// Errors and warnings, by file and line.
+    pub findings: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+struct Found {
+    packs: Vec<PathBuf>,
+    /// Files, or names that are neither a file nor a folder.
+    others: Vec<PathBuf>,
+}
+
+impl Found {
+    fn add(&mut self, path: &Path) {
+        let is_pack = |folder: &&Path| folder.join(MANIFEST).is_file();
+        // A file in a pack stands for that pack.
+        match path.ancestors().take(if path.exists() && !is_scenario(path) { 3 } else { 0 }).find(is_pack) {
+            Some(pack) => self.packs.push(if pack.as_os_str().is_empty() { ".".into() } else { pack.to_owned() }),
+            None if path.is_dir() => self.search(path, 0),
+            None => self.others.push(path.to_owned()),
+        }
+    }
+
+    fn search(&mut self, folder: &Path, depth: usize) {
+        let mut paths: Vec<PathBuf> =
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        for path in paths.iter().map(|path| path.strip_prefix(".").unwrap_or(path)) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name) {
+                continue;
+            }
+            if path.join(MANIFEST).is_file() || (path.is_dir() && folder.ends_with("rules")) {
+                self.packs.push(path.to_owned());
+            } else if path.is_dir() && !path.is_symlink() && depth < MAX_DEPTH {
+                self.search(path, depth + 1);
+            } else if is_scenario(path) {
+                self.others.push(path.to_owned());
+            }
+        }
+    }
+}
+
+/// A project may keep other RON files, which are none of our business.
+fn is_scenario(path: &Path) -> bool {
+    let is_ron = path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    let is_filed = path.ancestors().any(|folder| folder.ends_with("scenarios"));
+    is_ron && (is_filed || Source::read(path).is_ok_and(|source| source.text.contains("Battle(")))
+}
+
+pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
+    let mut found = Found::default();
+    if paths.is_empty() {
+        found.add(Path::new("."));
+    }
+    paths.iter().for_each(|path| found.add(path));
+    if found.packs.is_empty() && found.others.is_empty() {
+        return Err(
+            Error::new("found no pack and no scenario to check").help("name one, or start one with `turnwright new`")
+        );
+    }
+    let (mut report, mut problems, mut seen) = (Report::default(), Problems::default(), HashSet::new());
+    let mut check_one = |subject: Result<Subject>, seen: &mut HashSet<PathBuf>| {
+        let is_pack = subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty());
+        let mut own = Problems::default();
+        let checked = subject.and_then(|subject| check_subject(subject, options, seen, &mut own));
+        own.keep(checked);
+        problems.take_all(own);
+        is_pack
+    };
+    for path in &found.others {
+        let is_pack = check_one(Subject::find(path), &mut seen);
+        *(if is_pack { &mut report.packs } else { &mut report.scenarios }) += 1;
+    }
+    found.packs.dedup();
+    for pack in &found.packs {
+        report.packs += 1;
+        // One that a scenario loads has been checked there, over the packs that it is meant for.
+        if !pack.join(MANIFEST).canonicalize().is_ok_and(|manifest| seen.contains(&manifest)) {
+            check_one(Ok(Subject::pack_at(pack)), &mut HashSet::new());
+        }
+    }
+    Ok(Report { findings: problems.into_findings(), ..report })
+}
+
+/// Adds to `seen` the manifest of each pack that the subject loads.
+fn check_subject(
+    mut subject: Subject,
+    options: &Options,
+    seen: &mut HashSet<PathBuf>,
+    problems: &mut Problems,
+) -> Result<()> {
+    let content = subject.merge(options, problems)?;
+    seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
+    problems.wants_fallbacks = options.engine == Engine::Auto;
+    let rules = Rules::load(&content, subject.battle(), options.engine, problems)?;
+    if !subject.battle().teams.is_empty() {
+        Encounter::new(&rules.into(), subject.battle(), problems)?;
+    }
+    Ok(())
+}

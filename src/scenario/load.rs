@@ -1,0 +1,109 @@
+//! From a scenario or a pack to its rules, with every mistake on the way.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{BattleScenario, Options, locate, plan};
+use crate::battle::{BattlePlan, Encounter, Rules};
+use crate::content::node::{Name, unknown};
+use crate::content::{Content, MANIFEST, SearchPath, Section, ron};
+use crate::diagnostic::{Problems, Result};
+use crate::source::{Located, Source};
+use crate::text::same_name;
+
+/// A name that was given on the command line, after `flag`.
+pub(crate) fn argument(flag: &str, name: &str) -> Name {
+    Located { value: name.to_owned(), span: Source::new(flag, name).whole() }
+}
+
+/// What to load: a scenario, or a pack as if it were a scenario with no units.
+pub(crate) struct Subject {
+    pub(super) written: plan::Written,
+    /// The folder from which to look for the nearest `rules/`.
+    near: Option<PathBuf>,
+    /// The folder that holds the pack, if it was given by its path.
+    home: Option<PathBuf>,
+}
+
+impl Subject {
+    pub fn scenario(source: &Arc<Source>, near: Option<PathBuf>) -> Result<Self> {
+        Ok(Self { written: plan::read(&ron::parse(source)?)?, near, home: None })
+    }
+
+    pub fn pack(name: &str, near: Option<PathBuf>) -> Self {
+        Self { written: plan::Written::of_packs(vec![argument("pack", name)]), near, home: None }
+    }
+
+    pub fn pack_at(folder: &Path) -> Self {
+        let full = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let named = if folder.file_name().is_some() { folder } else { &full };
+        let home = named.parent().map(|home| if home.as_os_str().is_empty() { ".".into() } else { home.to_owned() });
+        Self { home: home.clone(), ..Self::pack(&named.file_name().unwrap_or_default().to_string_lossy(), home) }
+    }
+
+    /// A pack's folder, a scenario's file, a scenario's name, or else a pack's name.
+    pub fn find(path: &Path) -> Result<Self> {
+        if path.join(MANIFEST).is_file() {
+            return Ok(Self::pack_at(path));
+        }
+        match locate::read(path) {
+            Ok((source, near)) => Self::scenario(&source, Some(near)),
+            Err(_) if let Some(name) = locate::bare_name(path) => Ok(Self::pack(name, Some(PathBuf::new()))),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn battle(&self) -> &BattlePlan {
+        &self.written.battle
+    }
+
+    /// Merges the packs and the mods, and applies the overrides to them or to the battle's units.
+    pub(super) fn merge(&mut self, options: &Options, problems: &mut Problems) -> Result<Content> {
+        let mods = options.mods.iter().map(|name| argument("--mod", name));
+        let packs: Vec<Name> = self.written.packs.iter().cloned().chain(mods).collect();
+        let folders: Vec<PathBuf> = self.home.iter().chain(&options.rules).cloned().collect();
+        let mut content = Content::load(&packs, &SearchPath::new(&folders, self.near.as_deref())?, problems)?;
+        for target in options.overrides.iter().flat_map(|change| &change.targets) {
+            let mut units: Vec<_> = self.written.battle.teams.iter_mut().flat_map(|team| &mut team.units).collect();
+            match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
+                Some((_, row)) if target.section == Section::Units => {
+                    drop(row.insert(&target.field.key, target.field.clone()))
+                }
+                None if target.section == Section::Units && content.units.get(&target.row.value).is_none() => {
+                    let known = units.iter().map(|(name, _)| name.value.as_str()).chain(content.units.names());
+                    return Err(unknown("unit", &target.row, known));
+                }
+                _ => content.set(target)?,
+            }
+        }
+        Ok(content)
+    }
+}
+
+/// A subject whose rules have passed their checks.
+pub(crate) struct Loaded {
+    pub(super) subject: Subject,
+    pub(super) content: Content,
+    pub rules: Arc<Rules>,
+    /// The warnings so far.
+    pub problems: Problems,
+}
+
+impl Loaded {
+    pub fn new(mut subject: Subject, options: &Options) -> Result<Self> {
+        let mut problems = Problems::default();
+        let content = subject.merge(options, &mut problems)?;
+        let rules = Rules::load(&content, subject.battle(), options.engine, &mut problems)?;
+        subject.written.seed = options.seed.unwrap_or(subject.written.seed);
+        Ok(Self { subject, content, rules: Arc::new(rules), problems })
+    }
+
+    pub(super) fn into_scenario(mut self) -> Result<BattleScenario> {
+        let encounter = Arc::new(Encounter::new(&self.rules, self.subject.battle(), &mut self.problems)?);
+        Ok(BattleScenario {
+            encounter,
+            seed: self.subject.written.seed,
+            warnings: self.problems.into_warnings().into(),
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Every merged value, with the place that it came from.
+
+use serde_json::Value as Json;
+
+use super::Loaded;
+use crate::content::node::{Node, Value};
+use crate::content::table::Row;
+use crate::source::Span;
+
+pub(crate) struct Origin {
+    /// As `--set` writes it, where that can set it.
+    pub path: String,
+    pub value: Json,
+    pub span: Span,
+}
+
+fn json(node: &Node) -> Json {
+    match &node.value {
+        Value::Absent => Json::Null,
+        Value::Number(number) => (*number).into(),
+        Value::Text(text) => text.as_str().into(),
+        Value::List(items) => items.iter().map(json).collect(),
+        Value::Record { entries, .. } => entries.iter().map(|(key, node)| (key.value.clone(), json(node))).collect(),
+    }
+}
+
+fn fields(prefix: String, row: &Row) -> impl Iterator<Item = Origin> {
+    row.iter().map(move |(key, field)| Origin {
+        path: format!("{prefix}.{}", key.value),
+        value: json(&field.node),
+        span: field.node.span.clone(),
+    })
+}
+
+impl Loaded {
+    pub fn origins(&self) -> Vec<Origin> {
+        let content = &self.content;
+        let origin = |path: String, value: &str, span: &Span| Origin { path, value: value.into(), span: span.clone() };
+        let mut origins: Vec<Origin> = content
+            .packs
+            .iter()
+            .map(|pack| origin(format!("packs.{}", pack.name), &pack.version.value.to_string(), &pack.version.span))
+            .collect();
+        origins.extend(fields("settings".into(), &content.settings).chain(fields("params".into(), &content.params)));
+        for (section, table) in content.tables() {
+            for (name, row) in table.iter() {
+                let path = format!("{section}.{}", name.value);
+                origins.extend(row.is_empty().then(|| origin(path.clone(), "", &name.span)));
+                origins.extend(fields(path, row));
+            }
+        }
+        origins.extend(self.rules.scripts_in_force().into_iter().map(|(path, role, span)| origin(path, &role, &span)));
+        for (name, row) in self.subject.battle().teams.iter().flat_map(|team| &team.units) {
+            origins
+                .extend(fields(format!("scenario.{}", name.value), row).filter(|field| !field.path.ends_with(".name")));
+        }
+        origins
+    }
+}

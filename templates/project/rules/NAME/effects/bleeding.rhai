@@ -1,0 +1,3 @@
+fn on_round_end(unit) {
+    unit.hurt(3);
+}
