@@ -1,9 +1,9 @@
 //! Everything that a battle's scripts may read and call, each declared once.
 
 use super::data::{Data, HP};
+use super::effect_rules::{EffectFile, effect_kind};
 use super::fight::reads::{PROGRESS, ROSTER, STATS};
 use super::fight::{Fight, World};
-use super::rules::{EffectFile, effect_kind};
 use super::state::{BATTLE, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole};
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
@@ -98,6 +98,7 @@ fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
     );
     api.field(Unit::KIND, "moves", Type::List(Move::KIND), Unit::MOVES.offset)
         .doc("Its moves, in listed order. Never empty.");
+    field(api, "type", Unit::FIRST_TYPE).doc("Its first type, or `\"\"`. `has_type` looks at them all.");
     let rosters = [
         (
             "enemies",
@@ -215,7 +216,8 @@ fn moves_and_hits(api: &mut Api, hp_scale: f64) {
     field(api, "attacker", Hit::ATTACKER).doc("Who struck. For a direct loss, whoever caused it, or else the target.");
     field(api, "target", Hit::TARGET).doc("Who was hit.");
     field(api, "move", Hit::MOVE).doc("The move. For a direct loss, one named `\"\"`.");
-    field(api, "amount", Hit::AMOUNT).doc("The blow so far, with overkill.");
+    field(api, "amount", Hit::AMOUNT)
+        .doc("The blow so far, with overkill. A hook changes it by returning the new amount.");
     api.scaled(Hit::KIND, "lost", Hit::LOST.offset, hp_scale).doc("The HP really lost. 0 until the blow lands.");
     field(api, "is_strike", Hit::IS_STRIKE).doc("False for a direct loss.");
 }
@@ -232,7 +234,7 @@ fn own_effect(api: &mut Api) {
     });
     api.code(Getter, "rounds_left", rounds_left)
         .touches(PROGRESS)
-        .doc("The rounds it has left, counting this one, or -1 if it has no duration.");
+        .doc("The rounds it has left, counting this one, or -1 with no duration. `add_effect` can lengthen it.");
     let source = bind!(|world: World, effect: Effect| -> Unit {
         let candidates = [world.get(effect, Effect::SOURCE), world.get(effect, Effect::HOLDER), world.game.actor.unit];
         candidates.into_iter().find(|&unit| unit != Unit::NONE).unwrap_or(world.unit(0))

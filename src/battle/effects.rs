@@ -1,9 +1,9 @@
 //! Adding and removing effects, running their hooks, and counting them down.
 
+use super::effect_rules::EffectRules;
 use super::event::Event;
 use super::fight::{Actor, World};
 use super::hooks::EffectHook;
-use super::rules::EffectRules;
 use super::state::{EFFECTS, Effect, Field, Key, Record, Unit};
 use crate::script::{EntryId, Flow, Word};
 

@@ -152,6 +152,7 @@ impl Encounter {
 
         let (words, sheet) = (&mut self.words[..], &self.sheets[index].1);
         Unit::STATUS.set(words, unit, status);
+        Unit::FIRST_TYPE.set(words, unit, types.first().copied().unwrap_or(NO_TYPE));
         Unit::TEAM.set(words, unit, team);
         Unit::MOVES.set(words, unit, list.cast_signed());
         Unit::NAME.set(words, unit, Arc::make_mut(&mut self.vocabulary).intern(&sheet.name.value).cast_signed());

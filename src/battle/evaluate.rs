@@ -68,12 +68,22 @@ impl Encounter {
         let formula = formula
             .ok_or_else(|| unknown("formula with a value", name, WITH_A_VALUE.map(|formula| hook(formula).name)))?;
         let wanted = hook(formula).params.iter().filter(|(_, param)| *param == Unit::TYPE).count();
-        if units.len() != wanted {
+        // Any further units are there to be chosen among.
+        let chooses = matches!(formula, Formula::ChooseMove | Formula::ChooseTarget);
+        if chooses && self.sides.len() < 2 {
+            return Err(name
+                .span
+                .error(format!("`{}` needs an opponent", name.value))
+                .help("name a second unit, or use a scenario"));
+        }
+        if units.len() < wanted || (units.len() > wanted && !chooses) {
             let error = name.span.error(format!("`{}` takes {}", name.value, plural(wanted as u64, "unit")));
             return Err(error.help(format!("it is `{}`; give a move with `--move`", hook(formula).signature())));
         }
-        let units: Vec<Unit> =
-            units.iter().map(|unit| Ok(self.units[self.sheets.find("unit", unit)?])).collect::<Result<_>>()?;
+        let units: Vec<Unit> = units[..wanted]
+            .iter()
+            .map(|unit| Ok(self.units[self.sheets.find("unit", unit)?]))
+            .collect::<Result<_>>()?;
         let mut world = World::create(self, false);
         world.start_from(self.clock, &self.words, Dice::new(seed, 1));
         world.step().map_err(|stop| world.explain(stop))?;

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::data::Data;
+use super::effect_rules::EFFECT_CONSTANTS;
 use super::hooks::{EFFECT_HOOKS, FORMULAS, ON_USE};
-use super::rules::EFFECT_CONSTANTS;
 use super::state::{Effect, Hit, Layout, Move, Unit, Whole};
 use crate::content::Content;
 use crate::content::table::Named;

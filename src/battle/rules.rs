@@ -2,72 +2,19 @@
 
 use std::sync::Arc;
 
-use super::data::{Data, HP};
+use super::data::Data;
+use super::effect_rules::{EffectFile, EffectRules, effect_kind, read_constants};
 use super::encounter::BattlePlan;
 use super::fight::Fight;
 use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE};
+use super::linking::link;
 use super::sheet::{Sheet, starting_effects};
-use super::state::{Effect, Layout};
-use crate::content::node::{Name, unknown};
+use super::state::Layout;
+use crate::content::Content;
 use crate::content::table::{Named, Table};
-use crate::content::{Content, conflicts};
 use crate::diagnostic::{Error, Problems, Result};
-use crate::script::{self, Engine, Entry, EntryId, File, Hook, Kind, Library, Program};
-use crate::source::{Located, Source, Span};
-use crate::text::nearest;
-
-const MAX_STACKS: f64 = 1e9;
-/// The constants of an effect that the host reads, each with its line in the reference.
-pub(super) const EFFECT_CONSTANTS: [(&str, &str); 4] = [
-    ("PRIORITY", "effects with a higher one run first. 0 by default."),
-    ("MAX_STACKS", "how many stacks adding it again can build up. 1 by default."),
-    ("ADD_STATS", "a map such as `#{ luck: 2 }`. Each stack adds that to the stat."),
-    ("MULTIPLY_STATS", "the same, but each stack multiplies the stat, after all that is added."),
-];
-
-/// What an effect's file says.
-#[derive(Clone, Default)]
-pub(super) struct EffectRules {
-    pub hooks: [Option<EntryId>; EFFECT_HOOKS.len()],
-    /// The set of the hooks that it has.
-    pub hook_set: u64,
-    pub priority: f64,
-    pub max_stacks: i64,
-    /// What each number of its own starts at.
-    pub numbers: Vec<f64>,
-    /// By the place of a stat: what each stack adds to it, and what each multiplies it by.
-    pub adds: Vec<(usize, f64)>,
-    pub multiplies: Vec<(usize, f64)>,
-}
-
-impl EffectRules {
-    #[inline]
-    pub fn hook(&self, hook: EffectHook) -> Option<EntryId> {
-        self.hooks[hook as usize]
-    }
-
-    #[inline]
-    pub fn adjusts_stats(&self) -> bool {
-        !self.adds.is_empty() || !self.multiplies.is_empty()
-    }
-
-    /// Goes through the stats that it adjusts.
-    pub fn adjusted_stat(&self, place: usize) -> Option<usize> {
-        self.adds.iter().chain(&self.multiplies).nth(place).map(|(stat, _)| *stat)
-    }
-}
-
-/// An effect's file, before its constants have been worked out.
-pub(super) struct EffectFile {
-    file: usize,
-    /// The names of its own numbers.
-    pub numbers: Vec<String>,
-}
-
-/// The kind of the `this` of one effect, which has that effect's own numbers.
-pub(super) fn effect_kind(index: usize) -> Kind {
-    Kind { variant: index as u32 + 1, ..Effect::KIND }
-}
+use crate::script::{Engine, Entry, EntryId, Hook, Program};
+use crate::source::Span;
 
 /// The rules of a list of packs, checked and compiled.
 pub(crate) struct Rules {
@@ -224,125 +171,4 @@ fn missing_formula(content: &Content, formula: &Hook) -> Error {
         Some(pack) => error.at(&pack.version.span),
         None => error,
     }
-}
-
-/// Parses the battle's scripts, and finds the file in force for each effect and each move.
-fn link(content: &Content, problems: &mut Problems) -> (Library, Named<EffectFile>, Named<usize>) {
-    let defaults = script::parse(&Source::new("built-in/defaults.rhai", include_str!("defaults.rhai")), problems);
-    // The defaults count as a pack before the first.
-    let mut files = vec![File { script: defaults, pack: 0, hooks: None }];
-    let (mut effects, mut moves) = (Named::default(), Named::default());
-    for file in &content.scripts {
-        let hooks = match file.folder {
-            None => None,
-            Some("effects") => Some(EFFECT_HOOKS),
-            Some("moves") => Some(ON_USE),
-            Some(_) => continue,
-        };
-        let script = script::parse(&file.source, problems);
-        let numbers = script.top_level.iter().filter(|declaration| !declaration.is_const);
-        let numbers: Vec<Name> = numbers
-            .map(|number| Located { value: number.name.clone(), span: file.source.token_at(number.at) })
-            .collect();
-        if file.folder == Some("effects") {
-            for number in numbers.iter().filter(|number| number.value == "stacks") {
-                problems.error(number.span.error("every effect already has `stacks`").help("choose another name"));
-            }
-            let numbers = numbers.into_iter().map(|number| number.value).collect();
-            effects.insert(&file.name, EffectFile { file: files.len(), numbers });
-        } else {
-            for number in numbers {
-                problems.error(
-                    number
-                        .span
-                        .error("only an effect can keep numbers of its own")
-                        .help("write `const`, or declare a stat in pack.ron"),
-                );
-            }
-            if hooks.is_some() {
-                moves.insert(&file.name, files.len());
-            }
-        }
-        files.push(File { script, pack: file.pack + 1, hooks });
-    }
-    let is_damage = |name: &str, arity: usize| {
-        name == FORMULAS[Formula::Damage as usize].name && arity == FORMULAS[Formula::Damage as usize].params.len()
-    };
-    let mut formulas = files.iter().filter(|file| file.hooks.is_none()).flat_map(|file| &file.script.functions);
-    if !formulas.any(|function| is_damage(&function.name, function.params.len())) {
-        // Lets a mod be checked on its own. No battle is fought with it.
-        let script =
-            script::parse(&Source::new("no pack defines it", "fn damage(attacker, defender, move) { 0 }"), problems);
-        files.push(File { script, pack: 0, hooks: None });
-    }
-    let offered = content
-        .packs
-        .iter()
-        .enumerate()
-        .flat_map(|(index, pack)| pack.offers.iter().map(move |name| (index + 1, name.clone())));
-    let library = Library::link(files, FORMULAS, &offered.collect::<Vec<_>>(), problems);
-    let places = [
-        ("a file at the top of the pack", FORMULAS),
-        ("a file in effects/", EFFECT_HOOKS),
-        ("a file in moves/", ON_USE),
-    ];
-    library.check_unused(&places, problems);
-    for (old, new) in library.replacements().filter(|(old, _)| library.files[old.file].pack > 0) {
-        let [earlier, later] = [old, new].map(|id| (library.files[id.file].pack - 1, library.name_span(id)));
-        let what = format!("`{}`", library.definition(new).name);
-        conflicts::warn(&content.packs, &what, (earlier.0, &earlier.1), (later.0, &later.1), problems);
-    }
-    (library, effects, moves)
-}
-
-fn read_constants(
-    effect: &mut EffectRules,
-    program: &Program<Fight>,
-    file: usize,
-    data: &Data,
-    problems: &mut Problems,
-) -> Result<()> {
-    effect.max_stacks = 1;
-    for declared in program.declared(file) {
-        let by_stat = || -> Result<Vec<(usize, f64)>> {
-            let stat = |(name, amount): (String, f64)| match data.stats.place(&name).filter(|&place| place != HP) {
-                Some(place) => Ok((place, amount)),
-                None => Err(unknown(
-                    "stat",
-                    &Located { value: name, span: declared.span.clone() },
-                    data.stats.names().skip(HP + 1),
-                )),
-            };
-            declared.numbers()?.into_iter().map(stat).collect()
-        };
-        match declared.name {
-            _ if !declared.is_const => effect.numbers.push(declared.number()?),
-            "PRIORITY" => effect.priority = declared.number()? + 0.0,
-            "MAX_STACKS" => {
-                let stacks = declared.number()?;
-                if stacks.fract() != 0.0 || !(1.0..=MAX_STACKS).contains(&stacks) {
-                    return Err(declared
-                        .span
-                        .error("`MAX_STACKS` must be a whole number, at least 1")
-                        .help("leave it out for 1"));
-                }
-                effect.max_stacks = stacks as i64;
-            }
-            "ADD_STATS" => effect.adds = by_stat()?,
-            "MULTIPLY_STATS" => effect.multiplies = by_stat()?,
-            _ => {}
-        }
-        let mentions = declared.span.source.text.matches(declared.name).count();
-        let near = nearest(declared.name, EFFECT_CONSTANTS.map(|(name, _)| name))
-            .filter(|near| mentions == 1 && (*near != declared.name || !declared.is_const));
-        if let Some(near) = near {
-            problems.error(
-                declared
-                    .span
-                    .error(format!("nothing reads `{}`", declared.name))
-                    .help(format!("did you mean `const {near}`?")),
-            );
-        }
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! One unit as a scenario or a template describes it.
 
 use super::data::{Data, PLAIN_ATTACK, read_numbers};
-use super::rules::EffectRules;
+use super::effect_rules::EffectRules;
 use super::state::{EFFECTS, Effect, Key, MOVES, TYPES};
 use crate::content::node::{Name, Node, Value, unknown};
 use crate::content::table::{Named, Row, Table};

@@ -165,6 +165,7 @@ impl Unit {
         MAX_TICKS: i64,
         MAX_HP: f64,
         NAME: i64,
+        FIRST_TYPE: Key<TYPES>,
         TEAM: Team,
         MOVES: i64,
         /// The round in which it last came onto the field during the turns.

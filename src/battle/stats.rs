@@ -49,8 +49,12 @@ impl World {
         let base = value / product - sum;
         if base.is_finite() {
             self.set(unit, self.base(stat), base);
+            self.show_stat(unit, stat, value);
+        } else {
+            // An effect holds the stat at 0, so the change waits in the base.
+            let base = self.finite("a stat", self.get(unit, self.base(stat)) + value)?;
+            self.set(unit, self.base(stat), base);
         }
-        self.show_stat(unit, stat, value);
         Ok(())
     }
 

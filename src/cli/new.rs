@@ -42,6 +42,7 @@ impl New {
         let here = nearest_rules(Path::new(".")).and_then(|rules| Some(rules.parent()?.to_owned())).unwrap_or_default();
         let root = if is_project { given } else { here };
         let pack = root.join("rules").join(&name);
+        let scenario = output::shell_word(&root.join(format!("scenarios/{name}.ron")).to_string_lossy());
         let (files, next) = match &self.copy {
             Some(original) => {
                 let files = built_in_files(&argument("--copy", original))?;
@@ -50,14 +51,8 @@ impl New {
                     format!("turnwright rules {name}"),
                 )
             }
-            None if self.is_mod => (
-                fill_in(&MOD, &root, &name),
-                format!("turnwright run {}", root.join(format!("scenarios/{name}.ron")).display()),
-            ),
-            None => (
-                fill_in(&PROJECT, &root, &name),
-                format!("turnwright sim {}", root.join(format!("scenarios/{name}.ron")).display()),
-            ),
+            None if self.is_mod => (fill_in(&MOD, &root, &name), format!("turnwright run {scenario}")),
+            None => (fill_in(&PROJECT, &root, &name), format!("turnwright sim {scenario}")),
         };
         if let Some(taken) =
             [&pack].into_iter().chain(files.iter().map(|(path, _)| path)).find(|path| path.symlink_metadata().is_ok())

@@ -58,6 +58,12 @@ pub(super) fn json_line(value: &impl serde::Serialize) -> io::Result<String> {
     Ok(if text.contains(crate::text::is_control) { text.chars().map(escape).collect() } else { text } + "\n")
 }
 
+/// An argument as it must be typed in a command.
+pub(super) fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=,".contains(c));
+    shlex::try_quote(word).ok().filter(|_| !is_plain).map_or_else(|| word.to_owned(), String::from)
+}
+
 pub(super) fn message(text: &str) {
     // With stderr gone, there is nowhere left to say so.
     let _ = writeln!(anstream::stderr(), "{text}");

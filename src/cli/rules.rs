@@ -7,8 +7,10 @@ use serde_json::json;
 
 use super::output::{self, Done};
 use super::scenario::RuleFlags;
+use crate::Error;
 use crate::report::{BOLD, DIM, Line, render, table};
 use crate::scenario::{Loaded, Origin, Subject};
+use crate::text::suggest;
 
 /// Show the merged rules, and the file that each value comes from
 #[derive(Args)]
@@ -32,7 +34,12 @@ impl Rules {
         let loaded = Loaded::new(Subject::find(&self.subject)?, &self.rules.options())?;
         let mut origins = loaded.origins();
         let prefix = self.only.as_deref().unwrap_or_default().to_lowercase();
-        origins.retain(|origin| origin.path.to_lowercase().starts_with(&prefix));
+        let is_wanted = |origin: &Origin| origin.path.to_lowercase().starts_with(&prefix);
+        if !origins.iter().any(is_wanted) {
+            let sections = origins.iter().filter_map(|origin| origin.path.split('.').next());
+            return Err(Error::new(format!("no path starts with `{prefix}`")).help(suggest(&prefix, sections)).into());
+        }
+        origins.retain(is_wanted);
         let hash = loaded.rules.hash.clone();
         output::diagnostics(&loaded.problems.into_warnings());
         if self.json {

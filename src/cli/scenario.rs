@@ -73,10 +73,7 @@ impl ScenarioFlags {
         let seed = self.seed.map(|seed| ["--seed".to_owned(), seed.to_string()]);
         let flags = [["--trial".to_owned(), trial.to_string()]].into_iter().chain(seed).chain(self.rules.words());
         let words = [self.scenario.display().to_string()].into_iter().chain(flags.flatten());
-        let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=,".contains(c));
-        let quote =
-            |word: String| shlex::try_quote(&word).ok().filter(|_| !is_plain(&word)).map_or(word.clone(), String::from);
-        format!("turnwright run {}", words.map(quote).collect::<Vec<_>>().join(" "))
+        format!("turnwright run {}", words.map(|word| output::shell_word(&word)).collect::<Vec<_>>().join(" "))
     }
 
     /// Adds to an error in a trial how to see that trial.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::node::{Entry, Name, Node, Value, given_twice};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Problems, Result};
 use crate::source::{Source, Span};
 use crate::text::same_name;
 
@@ -25,6 +25,8 @@ pub(super) enum Shape {
 struct Cell {
     text: String,
     span: Span,
+    /// Whether it opens a quote that takes in the rows after it.
+    runs_on: bool,
 }
 
 impl Cell {
@@ -45,6 +47,12 @@ fn filled(row: &Row) -> usize {
 
 pub(super) fn parse(source: &Arc<Source>, shape: Shape) -> Result<Node> {
     let (separator, header, rows) = find_table(source, shape)?;
+    if let Some(cell) = header.iter().chain(rows.iter().flatten()).find(|cell| cell.runs_on) {
+        return Err(cell
+            .span
+            .error("this quote is never closed, and takes in the rows below")
+            .help("close it, or remove it"));
+    }
     let key = match shape {
         Shape::Items => header.iter().position(|cell| same_name(&cell.text, "name")).unwrap_or_default(),
         Shape::Chart => {
@@ -70,7 +78,7 @@ pub(super) fn parse(source: &Arc<Source>, shape: Shape) -> Result<Node> {
         .flat_map(|row| row.iter().enumerate())
         .filter(|(column, _)| is_data(*column) && names_of(*column).is_none());
     let notation = Notation::of(separator, numbers.map(|(_, cell)| cell))?;
-    let mut items = Vec::new();
+    let (mut items, mut problems) = (Vec::new(), Problems::default());
     for row in &rows {
         let mut fields: Vec<Entry> = Vec::new();
         if row.len() > header.len() && separator == b',' {
@@ -85,13 +93,17 @@ pub(super) fn parse(source: &Arc<Source>, shape: Shape) -> Result<Node> {
             })?;
             fields.push(match names_of(column) {
                 Some(name) => (heading.node(Value::Absent).located(name.to_owned()), names(cell)),
-                None => (heading.name()?, cell.node(Value::Number(notation.number(cell, shape)?))),
+                None => (
+                    heading.name()?,
+                    cell.node(Value::Number(problems.keep(notation.number(cell, shape)).unwrap_or_default())),
+                ),
             });
         }
         let unnamed = || row[0].span.whole_line().error("this row has no name").help("name it, or delete the row");
         let name = row.get(key).filter(|cell| !cell.text.is_empty()).ok_or_else(unnamed)?;
         items.push((name.name()?, Node::record(name.span.clone(), None, fields)?));
     }
+    problems.check()?;
     if shape == Shape::Chart {
         // A defender exists even if no cell of its column is filled in.
         for defender in header
@@ -130,7 +142,7 @@ fn find_table(source: &Arc<Source>, shape: Shape) -> Result<(u8, Row, Vec<Row>)>
     candidates.filter_map(table_with).max_by_key(|(_, header, _)| filled(header)).ok_or_else(|| {
         let help = match shape {
             Shape::Items => {
-                "give the table a header such as `name,hp,type`, with commas, semicolons or tabs between its cells"
+                "one column must be called `name`, as in `name,hp,type`, with commas, semicolons or tabs between the cells"
             }
             Shape::Chart => "list the defenders along the top row, and start each other row with its attacker",
         };
@@ -157,13 +169,15 @@ fn read_rows(source: &Arc<Source>, separator: u8) -> Vec<Row> {
         // The reader gives only where a row starts, so each cell is looked for from there.
         let mut searched = record.position().map_or(0, |position| position.byte() as usize);
         searched += source.text[searched..].len() - source.text[searched..].trim_start_matches('\n').len();
+        let rest = &source.text[searched..];
         let cell = |text: &str| {
+            let runs_on = text.contains('\n') && !rest.contains(&format!("\"{}\"", text.replace('"', "\"\"")));
             let text = text.trim();
             let start = source.text[searched..]
                 .find(text.split('"').next().unwrap_or_default())
                 .map_or(searched, |found| searched + found);
             searched = source.text.floor_char_boundary(start + text.len());
-            Cell { text: text.to_owned(), span: source.span(start..searched) }
+            Cell { text: text.to_owned(), span: source.span(start..searched), runs_on }
         };
         record.iter().map(cell).collect()
     };
@@ -252,8 +266,9 @@ fn not_a_number(cell: &Cell) -> Error {
     let help = match &cell.text {
         text if text.ends_with('%') => "a percentage could mean 50 or 0.5: format the cell as a number",
         text if text.starts_with(['=', '#']) => "save the values of formulas, and mend any that show an error",
-        text if text.contains('\n') => "a quote is never closed",
-        _ => "write a number or leave the cell empty; a column called `notes` is ignored",
+        _ => {
+            "write a number or nothing. Only the columns type, moves, effects and from take names, several as A/B, and `notes` is ignored"
+        }
     };
     cell.span.error(format!("`{}` is not a number", cell.text.lines().next().unwrap_or_default())).help(help)
 }

@@ -93,8 +93,10 @@ fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '~', '#'])
 }
 
+/// Also a file that an editor has saved as `NAME.rhai.txt`, so that it can be pointed out.
 fn is_content(path: &Path) -> bool {
-    path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    let name = file_name(path).to_ascii_lowercase();
+    name.trim_end_matches(".txt").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Error {

@@ -4,6 +4,7 @@ pub(crate) mod conflicts;
 mod csv;
 mod fingerprint;
 mod folder;
+mod near_misses;
 pub(crate) mod node;
 mod overrides;
 mod pack;
@@ -24,7 +25,7 @@ use node::{Name, Node};
 use table::{Field, Row, Table};
 
 const DATA_FILES: [&str; 6] = ["types.ron", "units.ron", "moves.ron", "types.csv", "units.csv", "moves.csv"];
-const SCRIPT_FOLDERS: [&str; 4] = ["effects", "moves", "keepers", "guessers"];
+const SCRIPT_FOLDERS: [&str; 2] = ["effects", "moves"];
 const SETTINGS: [&str; 3] = ["hp_decimals", "choose_at", "active"];
 
 /// A script in a pack.
@@ -66,6 +67,7 @@ impl Content {
             }
         }
         content.packs = packs;
+        content.warn_of_near_misses(problems);
         problems.check()?;
         Ok(content)
     }
@@ -198,6 +200,7 @@ fn unused(path: &str, source: &Source) -> Error {
         Some((folder, _)) => nearest(folder, SCRIPT_FOLDERS).filter(|near| *near != folder),
         None => nearest(path, DATA_FILES),
     };
+    let near = path.strip_suffix(".txt").or(near);
     let (files, folders) = (DATA_FILES.join(", "), SCRIPT_FOLDERS.join("/, "));
     let layout = format!("a pack holds {files}, and .rhai files at its top or in {folders}/");
     Error::new(format!("{} is not used", source.name))

@@ -51,8 +51,7 @@ impl Loaded {
         }
         origins.extend(self.rules.scripts_in_force().into_iter().map(|(path, role, span)| origin(path, &role, &span)));
         for (name, row) in self.subject.battle().teams.iter().flat_map(|team| &team.units) {
-            origins
-                .extend(fields(format!("scenario.{}", name.value), row).filter(|field| !field.path.ends_with(".name")));
+            origins.extend(fields(format!("units.{}", name.value), row).filter(|field| !field.path.ends_with(".name")));
         }
         origins
     }

@@ -6,7 +6,7 @@
 use super::api::Code;
 use super::runtime::{Register, Runtime, Site};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reg(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -78,7 +78,7 @@ impl Library {
                 .filter(|id| library.files[id.file].hooks.is_none())
                 .map(|id| library.definition(id).name.as_str())
                 .collect();
-            if !defined.contains(&name.value.as_str()) && !library.is_incomplete() {
+            if !defined.contains(&name.value.as_str()) && !library.is_in_doubt(&name.value) {
                 let error = name.span.error(format!("the pack offers `{}`, but does not define it", name.value));
                 problems.error(error.help(suggest(&name.value, defined)));
             }
@@ -86,9 +86,10 @@ impl Library {
         library
     }
 
-    /// Whether some file did not parse.
-    pub fn is_incomplete(&self) -> bool {
-        self.files.iter().any(|file| file.script.is_broken)
+    /// Whether a file that did not parse has the name in it, and so may define or use it.
+    pub fn is_in_doubt(&self, name: &str) -> bool {
+        let texts = self.files.iter().filter_map(|file| file.script.unparsed.as_ref());
+        texts.flat_map(|source| source.text.split(|c: char| !c.is_alphanumeric() && c != '_')).any(|word| word == name)
     }
 
     pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
@@ -200,7 +201,7 @@ impl Library {
         let bound: HashSet<&FunctionId> = self.hooks.values().chain(self.replaceable.values().flatten()).collect();
         for id in self.named_functions().filter(|id| !bound.contains(id)) {
             let (file, name) = (&self.files[id.file], self.definition(id).name.as_str());
-            if called.contains(&(file.pack, name)) || (self.is_incomplete() && file.hooks.is_none()) {
+            if called.contains(&(file.pack, name)) || self.is_in_doubt(name) {
                 continue;
             }
             let expected = file.hooks.unwrap_or(self.formulas);

@@ -19,7 +19,7 @@ macro_rules! unary {
 }
 
 /// The reference's line for each overload that takes floats.
-const DOCS: [(&str, &str); 30] = [
+const DOCS: [(&str, &str); 31] = [
     ("abs(x)", "An integer for an integer."),
     ("sign(x)", "-1, 0 or 1."),
     ("min(a, b)", "An integer if both are."),
@@ -29,6 +29,7 @@ const DOCS: [(&str, &str); 30] = [
     ("ceiling(x)", "Rounds up."),
     ("ceil(x)", "The same."),
     ("round(x)", "Rounds halves away from zero."),
+    ("round(x, decimals)", "The same, to that many decimals."),
     ("int(x)", "Rounds toward zero."),
     ("fraction(x)", "What `int` drops."),
     ("sqrt(x)", "The square root."),
@@ -68,6 +69,7 @@ pub(super) fn declare(declarations: &mut Declarations) {
         ("ceiling", unary!(f64::ceil), Some(Op::FloatCeil)),
         ("ceil", unary!(f64::ceil), Some(Op::FloatCeil)),
         ("round", unary!(f64::round), None),
+        ("round", bind!(|_: Runtime, x: f64, decimals: f64| -> f64 { round_to(x, decimals) }), None),
         ("int", unary!(f64::trunc), Some(Op::FloatTrunc)),
         ("fraction", unary!(f64::fract), None),
         ("sqrt", unary!(f64::sqrt), Some(Op::FloatSqrt)),
@@ -100,11 +102,16 @@ pub(super) fn declare(declarations: &mut Declarations) {
             let signature = function.signature();
             function.doc = DOCS.iter().find(|(known, _)| *known == signature).map_or("", |(_, doc)| doc);
         }
-        if PROPERTIES.contains(&name) {
+        if PROPERTIES.contains(&name) && function.params.len() == 1 {
             declarations.add(Function { form: Form::Getter, ..function.clone() });
         }
         declarations.add(function);
     }
+}
+
+fn round_to(x: f64, decimals: f64) -> f64 {
+    let scale = libm::pow(10.0, decimals);
+    (x * scale).round() / scale
 }
 
 fn abs(runtime: &mut Runtime, x: i64) -> Flow<i64> {

@@ -2,6 +2,7 @@
 
 mod api;
 mod constants;
+mod habits;
 mod interpreter;
 mod ir;
 mod library;

@@ -15,14 +15,14 @@ use crate::text::{count, typographic_hint};
 
 /// A file that does not parse is reported, and gives an empty script, so that the rest is checked.
 pub(crate) fn parse(source: &Arc<Source>, problems: &mut Problems) -> Script {
-    let script = |source: Arc<Source>, is_broken| Script {
+    let script = |source: Arc<Source>, unparsed| Script {
         source,
         functions: Vec::new(),
         top_level: Vec::new(),
         calls: Vec::new(),
         loops: Vec::new(),
         globals: Vec::new(),
-        is_broken,
+        unparsed,
         uses_power: false,
         uses_maps: false,
         constant_keys: Vec::new(),
@@ -30,12 +30,14 @@ pub(crate) fn parse(source: &Arc<Source>, problems: &mut Problems) -> Script {
     let read = || {
         check_size(source)?;
         let (ast, names) = compile(source)?;
-        let (script, problems) = (script(Arc::clone(source), false), Problems::default());
+        let (script, problems) = (script(Arc::clone(source), None), Problems::default());
         let mut reader = Reader { script, problems, inspects_types: false, uses_this: false, in_function: false };
         reader.read(&ast, &names);
         reader.problems.check().map(|()| reader.script)
     };
-    problems.keep(super::with_stack(read)).unwrap_or_else(|| script(Source::new(source.name.clone(), ""), true))
+    problems
+        .keep(super::with_stack(read))
+        .unwrap_or_else(|| script(Source::new(source.name.clone(), ""), Some(Arc::clone(source))))
 }
 
 /// Whether scripts can write `x.name`.
@@ -93,6 +95,7 @@ fn syntax_error(source: &Arc<Source>, error: &rhai::ParseError) -> Error {
             return error
                 .help("a pack's scripts see each other's functions, the battle and the dice, and nothing else");
         }
+        _ if let Some(hint) = super::habits::syntax_hint(span.whole_line().text()) => hint,
         rhai::ParseErrorType::MissingToken(token, _) if token == ";" => "look at the end of the line before, too",
         rhai::ParseErrorType::FnDuplicatedDefinition(..) => "it is defined twice: remove or rename one",
         rhai::ParseErrorType::Reserved(_) => "Rhai keeps this word for itself: choose another",

@@ -18,8 +18,8 @@ pub(crate) struct Script {
     pub loops: Vec<(usize, usize)>,
     /// The offset of `global` and of the name in every `global::NAME`.
     pub globals: Vec<(usize, usize)>,
-    /// Whether it did not parse, and so has nothing in it.
-    pub is_broken: bool,
+    /// If the file did not parse, its text. The script then has nothing in it.
+    pub unparsed: Option<Arc<Source>>,
     pub uses_power: bool,
     /// Whether its functions make maps, whose properties can have any name.
     pub uses_maps: bool,

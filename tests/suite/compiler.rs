@@ -43,6 +43,8 @@ fn values_worked_out_by_hand() {
         ("1.0 / 0.0 > 1.0", "false"),
         ("0.0 / 0.0 == 0.0", "true"),
         ("fib(15)", "610"),
+        ("round(2.0 / 3.0, 2) + round(1250, -2)", "1300.67"),
+        ("defender.type", "Grass"),
         ("let total = 0; for x in TABLE[1] { x += 1; total += x; } total", "9"),
         ("TABLE[0][1] + TABLE[-1][0]", "5.5"),
         ("switch 1.0 { 1 => \"int\", 0..2 => \"range\", _ => \"none\" }", "range"),
@@ -85,6 +87,7 @@ fn anything_else_falls_back_alone_and_says_where() {
         ("let bonus = 2; let f = |x| x + bonus + params.poison_share; f.call(1)", "a closure", 3.125),
         ("let table = #{ Fire: 7, Grass: 1 }; table[move.type]", "a map", 7.0),
         ("let all = []; all.push(defender); all[0].def", "an array that is filled in later", 4.0),
+        ("let all = [attacker, defender]; all.sort(|a, b| a.spd - b.spd); all[0].spd", "a closure", 8.0),
         ("attacker.name.to_lower().len()", "`to_lower`", 1.0),
         ("let x = 0; try { fail(); } catch (thrown) { x = thrown; } x", "`try`", 6.0),
         (

@@ -3,18 +3,28 @@
 #[cfg(feature = "native")]
 mod agreement;
 mod bad_input;
+mod checks;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod commands;
 #[cfg(feature = "native")]
 mod compiler;
+mod damage_cases;
 mod dice;
 #[cfg(feature = "cli")]
 mod docs;
 mod duel;
 mod effects;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod hostile;
+mod known_faults;
 mod layering;
+mod mechanics;
+mod mods;
 mod project;
 mod sandbox;
 mod simulation;
 mod snapshots;
+mod spreadsheets;
 mod turn_loop;

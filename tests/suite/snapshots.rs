@@ -2,7 +2,7 @@
 
 use turnwright::{BattleScenario, Options};
 
-use crate::project::{ENGINES, files_in, stem};
+use crate::project::{ENGINES, files_in, simulate, stem};
 
 #[test]
 fn every_scenario_matches_its_snapshot_on_both_engines() {
@@ -17,10 +17,11 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
             options.engine = engine;
             let scenario = BattleScenario::load(&path, &options).unwrap_or_else(|error| panic!("{error}"));
             assert!(scenario.warnings().is_empty(), "{:#?}", scenario.warnings());
-            scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}"))
+            // A simulation runs as machine code even the hooks that write to the log.
+            (scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}")), simulate(&scenario, 20, 1).unwrap())
         });
         assert_eq!(log, interpreted);
-        insta::assert_snapshot!(stem(&path), log);
+        insta::assert_snapshot!(stem(&path), log.0);
     }
 }
 

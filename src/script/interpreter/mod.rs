@@ -5,6 +5,7 @@ mod errors;
 mod guard;
 mod rewrite;
 pub(super) mod sandbox;
+mod sorting;
 
 use std::any::TypeId;
 use std::collections::BTreeSet;

@@ -56,6 +56,7 @@ pub(super) fn engine(uses_power: bool) -> Engine {
     engine.set_fast_operators(!uses_power);
     add_operators(&mut engine);
     replace_unbounded_functions(&mut engine);
+    super::sorting::register(&mut engine);
     engine
 }
 

@@ -1,5 +1,8 @@
 //! Writes one IR function, block by block.
 
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
 use super::value::{Ty, Value};
 use crate::script::api::{Binding, Word};
 use crate::script::ir::{Block, BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
@@ -12,6 +15,8 @@ pub(super) struct Builder {
     pub is_live: bool,
     /// The word in each register that holds a constant.
     constants: Vec<Option<u64>>,
+    /// For a name or a constant list of them: the written names that it may hold, by number.
+    pub spellings: HashMap<Reg, Rc<[u64]>>,
 }
 
 /// A point that a [`Builder`] can go back to.
@@ -25,7 +30,7 @@ pub(super) struct Mark {
 impl Builder {
     pub fn new() -> Self {
         let function = Function { blocks: vec![Block::default()], ..Function::default() };
-        Self { function, block: BlockId(0), is_live: true, constants: Vec::new() }
+        Self { function, block: BlockId(0), is_live: true, constants: Vec::new(), spellings: HashMap::new() }
     }
 
     pub fn mark(&self) -> Mark {
@@ -83,6 +88,15 @@ impl Builder {
 
     pub fn known(&self, reg: Reg) -> Option<u64> {
         self.constants[reg.0 as usize]
+    }
+
+    /// Records that a value may be any of some others, for the sake of checking names.
+    pub fn inherit_spellings<'a>(&mut self, value: &Value, sources: impl Iterator<Item = &'a Value>) {
+        let known = sources.filter_map(|source| self.spellings.get(source.regs.first()?));
+        let names: BTreeSet<u64> = known.flat_map(|names| names.iter().copied()).collect();
+        if let Some(&reg) = value.regs.first().filter(|_| !names.is_empty()) {
+            self.spellings.insert(reg, names.into_iter().collect());
+        }
     }
 
     /// Adds the parameters that carry a value into a block.
@@ -186,6 +200,7 @@ impl Builder {
     /// A numeric value as a float.
     pub fn as_float(&mut self, value: &Value) -> Reg {
         match value.ty {
+            Ty::Int if let Some(word) = self.known(value.reg()) => self.float(word.cast_signed() as f64),
             Ty::Int => self.op(Op::IntToFloat, &value.regs),
             Ty::Number => {
                 let (float, int) = (self.cast(value.regs[1], Class::Float), self.op(Op::IntToFloat, &value.regs[1..]));

@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::value::{Ty, Value};
 use crate::script::api::{Body, Form, Function, Type};
+use crate::script::habits::name_hint;
 use crate::script::ir::{Callee, Class, Inst, Op, Reg};
 use crate::script::syntax::{CallSite, Expr, Node, SAY, Style};
 use crate::text::{nearest, plural};
@@ -50,6 +51,7 @@ impl<'a> Lowerer<'a> {
                 .filter(|near| *near != call.name)
                 .map(|near| format!("did you mean `{near}`?"));
             return self.undefined(
+                &call.name,
                 call.at,
                 message,
                 help.unwrap_or("add the pack that defines it to `requires`, and pass the same arguments".into()),
@@ -99,7 +101,11 @@ impl<'a> Lowerer<'a> {
     fn bad_call(&mut self, name: &str, overloads: &[&Function], args: &[Value], at: usize) -> Value {
         let (scripts, file) = (self.scripts, self.frame.function.file);
         let helper = scripts.library.lookup_any_arity(file, name).map(|id| scripts.library.definition(id));
-        let given = plural(args.len() as u64, "argument");
+        // What comes before the dot is no argument to whoever wrote it.
+        let before = &scripts.library.files[file].script.source.text[..at];
+        let receivers =
+            usize::from(before.trim_end().ends_with('.') && !before.trim_end().ends_with("..") && !args.is_empty());
+        let given = plural((args.len() - receivers) as u64, "argument");
         if let Some(helper) = helper.filter(|_| overloads.is_empty()) {
             let signature = format!("{name}({})", helper.params.join(", "));
             let message = if helper.params.len() == args.len() {
@@ -122,6 +128,7 @@ impl<'a> Lowerer<'a> {
             let near = nearest(name, own.chain(host).chain([SAY]))
                 .or_else(|| nearest(name, self.interpreter_names.iter().map(String::as_str)));
             let help = match near.filter(|near| *near != name) {
+                _ if let Some(hint) = name_hint(name) => hint.to_owned(),
                 _ if scripts.host.named(Form::Getter, name).next().is_some() => {
                     format!("`{name}` is a property: leave out the brackets")
                 }
@@ -131,13 +138,16 @@ impl<'a> Lowerer<'a> {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "define it with `fn`, or look it up in the script reference".to_owned(),
             };
-            return self.undefined(at, format!("unknown function `{name}`"), help);
+            return self.undefined(name, at, format!("unknown function `{name}`"), help);
         }
         let describe = |function: &&Function| {
-            let types: Vec<String> = function.params.iter().map(|(_, ty)| ty.describe()).collect();
+            let (owner, params) = function.params.split_at(receivers.min(function.params.len()));
+            let (names, types): (Vec<&str>, Vec<String>) =
+                params.iter().map(|(name, ty)| (*name, ty.describe())).unzip();
+            let owner: String = owner.iter().map(|(name, _)| format!("{name}.")).collect();
             format!(
-                "`{}` takes {}",
-                function.signature(),
+                "`{owner}{name}({})` takes {}",
+                names.join(", "),
                 if types.is_empty() { "nothing".into() } else { types.join(", ") }
             )
         };
@@ -147,7 +157,10 @@ impl<'a> Lowerer<'a> {
             return self.mistake(at, format!("`{name}` cannot take {given}"), help);
         }
         let found: Vec<String> = args.iter().map(|arg| arg.ty.describe()).collect();
-        self.type_mistake(at, format!("`{name}` cannot take {}", found.join(", ")), help)
+        let (owner, found) = found.split_at(receivers);
+        let owner: String = owner.iter().map(|owner| format!(" on {owner}")).collect();
+        let found = if found.is_empty() { "be used".to_owned() } else { format!("take {}", found.join(", ")) };
+        self.type_mistake(at, format!("`{name}`{owner} cannot {found}"), help)
     }
 
     /// Calls the first overload that fits the arguments, if one does.
@@ -200,7 +213,7 @@ impl<'a> Lowerer<'a> {
             Body::Game(index) => {
                 let call = |this: &mut Self| this.code.call(Callee::Game(index), &regs, returns, site);
                 match function.draw {
-                    Some(draw) => self.draw(draw, &regs, call),
+                    Some(draw) => self.draw(draw, &regs, at, call),
                     None => call(self),
                 }
             }

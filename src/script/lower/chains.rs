@@ -3,6 +3,7 @@
 use super::Lowerer;
 use super::value::{Ty, Value};
 use crate::script::api::{Form, Function, Kind, Type};
+use crate::script::habits::name_hint;
 use crate::script::syntax::{CallSite, Expr, Link, Node};
 use crate::text::{nearest, suggest};
 
@@ -82,7 +83,7 @@ impl<'a> Lowerer<'a> {
                 } else {
                     "look at what comes before the dot"
                 };
-                self.type_mistake(at, format!("{} has no `{name}`", ty.describe()), help)
+                self.type_mistake(at, format!("{} has no `{name}`", ty.describe()), name_hint(name).unwrap_or(help))
             }
         }
     }
@@ -93,6 +94,9 @@ impl<'a> Lowerer<'a> {
             || host.of_form(Form::Getter).filter(|getter| getter.belongs_to(kind)).map(|getter| getter.name.as_str());
         let help = match host.named(Form::Function, name).find(|method| method.belongs_to(kind)) {
             Some(_) if nearest(name, known()).is_none() => format!("`{name}` is a function: add brackets"),
+            None if kind.variant > 0 && nearest(name, known()).is_none() => {
+                format!("declare it outside any function: `let {name} = 0;`")
+            }
             _ => suggest(name, known()),
         };
         // A global such as `params` is known by its name.
@@ -105,7 +109,7 @@ impl<'a> Lowerer<'a> {
         let value = self.lower(value);
         let combine = |this: &mut Self, old: Value| match operator {
             Some(operator) => {
-                this.lint(operator, &old, &value, at);
+                this.lint_operator(operator, &old, &value, at);
                 this.binary(operator, old, value.clone(), at)
             }
             None => value.clone(),
@@ -143,14 +147,25 @@ impl<'a> Lowerer<'a> {
         let value = self.usable(value, at);
         let owned = |setter: &&Function| matches!(owner.ty, Ty::Handle(kind) if setter.belongs_to(kind));
         let setters: Vec<&Function> = self.scripts.host.named(Form::Setter, name).filter(owned).collect();
-        let found = value.ty.describe();
+        let (found, for_truth) = (value.ty.describe(), if value.ty == Ty::Bool { ": use 1 and 0" } else { "" });
         if setters.is_empty() {
-            self.mistake(at, format!("`{name}` cannot be changed"), "copy it to a variable with `let`");
+            let doc = self
+                .scripts
+                .host
+                .named(Form::Getter, name)
+                .find(owned)
+                .map(|getter| getter.doc)
+                .filter(|doc| !doc.is_empty());
+            self.mistake(
+                at,
+                format!("`{name}` cannot be changed"),
+                doc.map_or("copy it to a variable with `let`".into(), |doc| format!("it can only be read. {doc}")),
+            );
         } else if self.call_host(&setters, vec![owner, value], &[at, at], at).is_none() {
             self.type_mistake(
                 at,
                 format!("`{name}` cannot be set to {found}"),
-                format!("it takes {}", setters[0].params[1].1.describe()),
+                format!("it takes {}{for_truth}", setters[0].params[1].1.describe()),
             );
         }
     }

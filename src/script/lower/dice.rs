@@ -8,11 +8,16 @@ use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
 use crate::script::runtime::Register;
 
 impl Lowerer<'_> {
-    pub(super) fn draw(&mut self, draw: Draw, args: &[Reg], call: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub(super) fn draw(&mut self, draw: Draw, args: &[Reg], at: usize, call: impl FnOnce(&mut Self) -> Value) -> Value {
         let next = self.code.emit(Class::Int, |reg| Inst::Read(reg, Register::NextDraw));
         let mut tests = vec![self.code.compare(next, Comparison::Less, dice::BATCH as i64)];
         let known: Option<Vec<u64>> = args.iter().map(|&arg| self.code.known(arg)).collect();
         let limit = dice::MAX_BOUND;
+        if let (Draw::Chance, Some(p)) = (draw, self.code.known(args[0]).map(f64::from_bits))
+            && !(0.0..=1.0).contains(&p)
+        {
+            self.warn(at, format!("{p} is no probability, so this fails whenever it runs"), "write 0.3 for 30%");
+        }
         match (draw, known.as_deref()) {
             // As bits, the floats from 0 to 1 come first.
             (Draw::Chance, Some(&[p])) if p <= 1f64.to_bits() => {}

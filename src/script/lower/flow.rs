@@ -41,6 +41,9 @@ impl Lowerer<'_> {
         let target = self.code.new_block();
         self.frame.locals = self.take_params(target, &first.locals, &widened);
         edges.iter().for_each(|edge| self.jump(edge, target, &widened));
+        for (slot, local) in self.frame.locals.iter().enumerate().filter(|(slot, _)| widened[*slot].is_some()) {
+            self.code.inherit_spellings(local, edges.iter().map(|edge| &edge.locals[slot]));
+        }
         self.code.resume(target, true);
         self.frame.locals.pop().unwrap_or(Value::UNKNOWN)
     }

@@ -68,7 +68,9 @@ impl<'a> Lowerer<'a> {
                     })
                 };
                 let words: Vec<Reg> = (0..width).map(word).collect();
-                self.code.typed((**item).clone(), &words)
+                let value = self.code.typed((**item).clone(), &words);
+                self.code.inherit_spellings(&value, [list].into_iter());
+                value
             }
             Ty::Tuple { item, .. } => {
                 let width = item.classes().len();
@@ -193,6 +195,12 @@ impl<'a> Lowerer<'a> {
             ("contains", [range, item]) if matches!(range.ty, Ty::Range { step: None, .. }) && item.ty == Ty::Int => {
                 Value::new(Ty::Bool, self.in_range(range, item.reg()))
             }
+            ("contains", [range, item]) if matches!(range.ty, Ty::Range { .. }) && item.ty == Ty::Float => self
+                .type_mistake(
+                    at,
+                    "only an integer can be `in` a range, and this is a float",
+                    "compare it, as in `x >= 0 && x < 10`",
+                ),
             ("range", [from, to, step @ ..]) if all_ints && step.len() <= 1 => {
                 let step = match step {
                     [step] => Some(self.code.known(step.reg()).filter(|&step| step != 0)?.cast_signed()),

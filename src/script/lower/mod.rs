@@ -11,6 +11,7 @@ mod control;
 mod dice;
 mod flow;
 mod helpers;
+mod lints;
 mod lists;
 mod names;
 mod operators;
@@ -223,8 +224,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Reports a name that nothing defines, unless a file that did not parse may define it.
-    fn undefined(&mut self, at: usize, message: impl Into<String>, help: impl AsRef<str>) -> Value {
-        if self.scripts.library.is_incomplete() { self.after_mistake(at) } else { self.mistake(at, message, help) }
+    fn undefined(&mut self, name: &str, at: usize, message: impl Into<String>, help: impl AsRef<str>) -> Value {
+        if self.scripts.library.is_in_doubt(name) { self.after_mistake(at) } else { self.mistake(at, message, help) }
     }
 
     /// Reports a value of the wrong type, unless the script may have ruled that type out.
@@ -273,10 +274,13 @@ impl<'a> Lowerer<'a> {
         let at = self.scripts.library.definition(entry.function).at;
         let (name, wanted) = (entry.hook.name, entry.hook.returns);
         let mut word = self.code.int(0);
+        if wanted == Type::Nothing {
+            self.lint_unused(&self.scripts.library.definition(entry.function).body);
+        }
         if wanted != Type::Nothing && self.code.is_live {
             if result.ty.may_be_nothing() || result.ty == Ty::Unit {
                 let message = format!("`{name}` can return nothing, but must return {}", wanted.describe());
-                let help = "end every path with a value: give each `if` an `else`, and each `switch` a `_ =>` case";
+                let help = "end every path with the value, not an assignment; give each `if` an `else`, and each `switch` a `_ =>` case";
                 self.mistake(at, message, help);
                 return;
             }
@@ -311,6 +315,7 @@ impl<'a> Lowerer<'a> {
             self.code.is_live = true;
             return self.interpret(at, "a function this large", "use fewer nested loops, calls and variables");
         }
+        self.lint(node);
         match &node.kind {
             Expr::Literal(value) => self.literal(value, at),
             Expr::Template(parts) => self.template(parts, at),

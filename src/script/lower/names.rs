@@ -18,6 +18,9 @@ impl Lowerer<'_> {
         if value.is_unit() {
             return Value { ty: Ty::Unit, regs: Vec::new() };
         }
+        if value.is_char() {
+            return self.interpret(at, "a character", "for a name, use double quotes");
+        }
         let Some(ty) = constant_type(value) else {
             let what = match value {
                 _ if value.as_array_ref().is_ok_and(|items| items.is_empty()) => "an array that is filled in later",
@@ -29,7 +32,13 @@ impl Lowerer<'_> {
         };
         let words = self.constant_words(value, &ty);
         let regs = ty.classes().into_iter().zip(words).map(|(class, word)| self.code.constant(class, word)).collect();
-        Value { ty, regs }
+        let constant = Value { ty, regs };
+        let is_name = |item: &&Dynamic| item.is_string();
+        let items = value.as_array_ref().ok();
+        let names = items.iter().flat_map(|items| items.iter()).chain([value]).filter(is_name);
+        let names: Vec<u64> = names.map(|name| self.shared.vocabulary.intern(&name.to_string())).collect();
+        self.code.spellings.insert(constant.reg(), names.into());
+        constant
     }
 
     fn constant_words(&mut self, value: &Dynamic, ty: &Ty) -> Vec<u64> {
@@ -78,6 +87,8 @@ impl Lowerer<'_> {
         let declarations = &scripts.library.files[file].script.top_level;
         let help = if declarations.iter().any(|declared| declared.name == name && !declared.is_const) {
             format!("write `this.{name}`")
+        } else if scripts.host.domains.iter().any(|domain| domain.find(name).is_ok()) {
+            format!("a name goes in quotes: \"{name}\"")
         } else {
             let globals = scripts.host.of_form(Form::Global).map(|global| global.name.as_str());
             suggest(
@@ -85,7 +96,7 @@ impl Lowerer<'_> {
                 self.frame.names.iter().copied().chain(scripts.constants.names(&scripts.library, file)).chain(globals),
             )
         };
-        self.undefined(at, format!("unknown variable `{name}`"), help)
+        self.undefined(name, at, format!("unknown variable `{name}`"), help)
     }
 }
 

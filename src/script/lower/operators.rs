@@ -15,42 +15,14 @@ impl<'a> Lowerer<'a> {
                 self.unary(operator, &value, at)
             }
             [left, right] if operator != "in" => {
-                if operator == "**" {
-                    self.lint_negative_base(left.at, at);
-                }
                 let (left, right) = (self.lower(left), self.lower(right));
-                self.lint(operator, &left, &right, at);
+                self.lint_operator(operator, &left, &right, at);
                 self.binary(operator, left, right, at)
             }
             _ => {
                 let args = self.arguments(args);
                 self.call_named("contains", args, &[at, at], at)
             }
-        }
-    }
-
-    /// Warns of what is valid, but seldom what a designer means.
-    pub(super) fn lint(&mut self, operator: &str, left: &Value, right: &Value, at: usize) {
-        if left.ty != Ty::Int || right.ty != Ty::Int {
-            return;
-        }
-        let [dividend, divisor] = [left, right].map(|value| self.code.known(value.reg()).map(u64::cast_signed));
-        let is_exact = dividend.zip(divisor).is_some_and(|(a, b)| a.checked_rem(b) == Some(0));
-        if operator == "/" && !is_exact && divisor != Some(0) {
-            let help = "write 2.0 for 2 to keep the fraction, or `floor(a / b)` to show that you mean to drop it";
-            self.warn(at, "integer division drops the fraction: 7 / 2 is 3", help);
-        } else if operator == "^" {
-            self.warn(at, "`^` is exclusive or, not a power: 2 ^ 3 is 1", "write `**` for a power");
-        }
-    }
-
-    fn lint_negative_base(&mut self, base: usize, at: usize) {
-        let text = &self.scripts.library.files[self.frame.function.file].script.source.text;
-        if text
-            .get(base..at)
-            .is_some_and(|base| base.starts_with('-') && base.matches('(').count() == base.matches(')').count())
-        {
-            self.warn(at, "the minus applies before the power: -2 ** 2 is 4", "write `-(x ** y)` or `(-x) ** y`");
         }
     }
 

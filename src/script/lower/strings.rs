@@ -9,6 +9,7 @@ use crate::script::ir::{Class, Inst, Op, Reg};
 use crate::script::messages;
 use crate::script::runtime::{Flow, Runtime};
 use crate::script::syntax::Node;
+use crate::text::nearest;
 
 const MAX_TEXT_PARTS: usize = 32;
 
@@ -40,6 +41,7 @@ impl<'a> Lowerer<'a> {
         match value.ty {
             Ty::Key(own) if own == domain => Some(value.reg()),
             Ty::Name | Ty::Key(_) => {
+                self.check_spellings(value, domain, false, at);
                 let find = bind!(|runtime: Runtime, name: i64, domain: i64| -> Flow<i64> {
                     runtime.key_of_name(domain as usize, name.cast_unsigned()).map(u64::cast_signed)
                 });
@@ -53,11 +55,35 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Reports the names that a value may hold which are nearly in a domain. One that is nothing
+    /// like any, such as "none", may be ruled out before it gets here.
+    fn check_spellings(&mut self, value: &Value, domain: usize, minds_case: bool, at: usize) {
+        let domain = &self.scripts.host.domains[domain];
+        for &number in self.code.spellings.get(&value.reg()).cloned().unwrap_or_default().iter() {
+            let name = self.shared.vocabulary.name(number).to_owned();
+            let is_right = domain.find(&name).is_ok_and(|place| !minds_case || domain.names[place] == name);
+            if !is_right
+                && let Some(near) =
+                    nearest(&name, domain.names.iter().map(String::as_str).filter(|known| !known.is_empty()))
+            {
+                self.mistake(
+                    at,
+                    format!("this may be `{name}`, which is no {}", domain.noun),
+                    format!("did you mean `{near}`?"),
+                );
+            }
+        }
+    }
+
     /// Two registers that are equal exactly when the two names are.
     pub(super) fn comparable_names(&mut self, left: &Value, right: &Value, at: usize) -> [Reg; 2] {
         for (key, other) in [(left, right), (right, left)] {
-            let (Ty::Key(domain), Some(name)) = (&key.ty, self.known_name(other)) else { continue };
-            let domain = &self.scripts.host.domains[*domain];
+            let Ty::Key(domain) = key.ty else { continue };
+            let Some(name) = self.known_name(other) else {
+                self.check_spellings(other, domain, true, at);
+                continue;
+            };
+            let domain = &self.scripts.host.domains[domain];
             match domain.find(&name) {
                 Ok(place) if domain.names[place] == name => return [key.reg(), self.code.int(place as i64)],
                 Ok(place) => {

@@ -1,0 +1,79 @@
+//! Warnings for what is valid Rhai, but seldom what a designer means.
+
+use super::Lowerer;
+use super::value::{Ty, Value};
+use crate::script::syntax::{Expr, Node};
+
+impl<'a> Lowerer<'a> {
+    fn text_from(&self, at: usize) -> &'a str {
+        self.scripts.library.files[self.frame.function.file].script.source.text.get(at..).unwrap_or_default()
+    }
+
+    pub(super) fn lint_operator(&mut self, operator: &str, left: &Value, right: &Value, at: usize) {
+        if left.ty != Ty::Int || right.ty != Ty::Int {
+            return;
+        }
+        let [dividend, divisor] = [left, right].map(|value| self.code.known(value.reg()).map(u64::cast_signed));
+        let is_exact = dividend.zip(divisor).is_some_and(|(a, b)| a.checked_rem(b) == Some(0));
+        if operator == "/" && !is_exact && divisor != Some(0) {
+            let help = "write 2.0 for 2 to keep the fraction, or `floor(a / b)` to show that you mean to drop it";
+            self.warn(at, "integer division drops the fraction: 7 / 2 is 3", help);
+        } else if operator == "^" {
+            self.warn(at, "`^` is exclusive or, not a power: 2 ^ 3 is 1", "write `**` for a power");
+        }
+    }
+
+    /// Checks the syntax of one node, without what is inside it.
+    pub(super) fn lint(&mut self, node: &Node) {
+        let text = self.text_from(node.at);
+        match &node.kind {
+            Expr::Operator(operator, parts) if operator == "**" => {
+                let base = self.text_from(parts[0].at).strip_suffix(text).unwrap_or_default();
+                if base.starts_with('-') && base.matches('(').count() == base.matches(')').count() {
+                    self.warn(
+                        node.at,
+                        "the minus applies before the power: -2 ** 2 is 4",
+                        "write `-(x ** y)` or `(-x) ** y`",
+                    );
+                }
+            }
+            Expr::Assign { operator: None, .. } if text.starts_with("=- ") || text.starts_with("=+ ") => {
+                self.warn(
+                    node.at,
+                    format!("`{}` sets the value, and does not change it", &text[..2]),
+                    format!("did you mean `{}=`?", &text[1..2]),
+                );
+            }
+            Expr::Literal(value) if text.starts_with('"') && value.to_string().contains("${") => {
+                self.warn(
+                    node.at,
+                    "`${…}` is not filled in between double quotes",
+                    "put the text between backticks: `…`",
+                );
+            }
+            Expr::Block(statements) => {
+                statements.iter().rev().skip(1).for_each(|statement| self.lint_unused(statement))
+            }
+            _ => {}
+        }
+    }
+
+    /// Checks a statement whose value goes nowhere.
+    pub(super) fn lint_unused(&mut self, statement: &Node) {
+        match &statement.kind {
+            Expr::Operator(operator, parts) if parts.len() == 2 => {
+                let assignment = if operator == "==" { "=".to_owned() } else { format!("{operator}=") };
+                self.warn(
+                    statement.at,
+                    format!("the result of `{operator}` is not used"),
+                    format!("did you mean `{assignment}`?"),
+                );
+            }
+            Expr::Block(statements) => statements.last().into_iter().for_each(|last| self.lint_unused(last)),
+            Expr::If { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|branch| self.lint_unused(branch))
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Scripts that get past Rhai's own limits. Each runs in a process with a cap on its memory and
+//! its processor time, and must end in an error that names its file.
+
+use std::process::Command;
+
+use crate::project::{Project, assert_mentions};
+
+/// Of address space, which counts the binary, its stacks and its untouched pages too.
+const MEMORY_KB: u32 = 512 * 1024;
+const SECONDS: u32 = 20;
+
+fn refused(body: &str, reason: &str) {
+    let project = Project::new()
+        .rule(
+            "helpers.rhai",
+            "fn dive(n) { [n].map(|n| dive(n + 1))[0] }\nfn fork(n) { if n > 0 { fork(n - 1); fork(n - 1); } }",
+        )
+        .damage(&format!("{body}\n1"));
+    for engine in ["auto", "interpreter"] {
+        let script = format!(
+            "ulimit -v {MEMORY_KB}; ulimit -t {SECONDS}; exec \"$0\" sim fight.ron --threads 1 --engine {engine}"
+        );
+        let output = Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_turnwright")])
+            .current_dir(project.root())
+            .output()
+            .unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "{body}\n{stderr}");
+        assert_mentions(stderr.rsplit_once("error: ").unwrap().1, &["rules/test/", ".rhai:", reason]);
+    }
+}
+
+#[test]
+fn endless_work() {
+    refused("loop {}", "steps");
+    refused("fork(60);", "steps");
+    refused("loop { try { [1].map(|x| { loop {} }) } catch {} }", "more than");
+    refused(
+        "let a = []; a.pad(1000, 0); let b = a; let c = a; a.map(|x| b.map(|y| c.map(|z| 0).len()).len());",
+        "work",
+    );
+}
+
+#[test]
+fn failures_in_a_sort() {
+    refused("let a = [2, 1]; a.sort(|x, y| { loop {} });", "more than");
+    refused("let a = [2, 1]; a.sort(|x, y| defender.hurt(-1));", "cannot be negative");
+    refused("let a = [2, 1]; a.sort(|x, y| { throw \"lost\"; });", "lost");
+    refused("let a = [2, 1]; a.sort(|x, y| 1 / (x - x));", "Division by zero");
+}
+
+#[test]
+fn padding_and_replacing() {
+    refused("let s = \"a\"; s.pad(5, \"\");", "empty string");
+    refused("let s = \"a\"; s.pad(1 << 40, 'x');", "too large");
+    refused("let s = \"x\"; s.pad(40000, \"x\"); s.replace(\"x\", s);", "too large");
+    refused("let a = []; a.pad(1 << 40, 0);", "too large");
+}
+
+#[test]
+fn growing_data() {
+    refused("let s = \"x\"; loop { s += s; }", "too large");
+    refused("let a = [1]; loop { a = [a, a]; }", "too large");
+    refused("let a = []; loop { a = [a]; }", "work");
+    refused("let f = Fn(\"abs\"); for i in 0..40 { f = f.curry(f, f); }", "`curry` is not available");
+    refused("let key = \"k\"; key.pad(40000, 'k'); let m = #{}; for i in 0..999 { m[key + i] = 1; }", "work");
+    refused("let f = || 1; loop { let big = []; big.pad(9000, 0); let g = f; f = || [g, big]; }", "work");
+    refused("let a = []; let f = || a; a = [f]; a.len();", "work");
+}
+
+#[test]
+fn deep_calls() {
+    refused("dive(0);", "deep");
+    refused("let again = |f| f.call(f); let copy = again; again.call(copy);", "deep");
+    refused(&format!("{}1{};", "(".repeat(3000), ")".repeat(3000)), "complexity");
+}
+
+#[test]
+fn the_world_outside() {
+    refused("import \"../x\" as x;", "not available");
+    refused("import \"damage\" as me;", "not available");
+    refused("eval(\"1\");", "not available");
+    refused("print(1);", "not available");
+    for call in ["sleep(100)", "sleep(1e30)", "timestamp()", "exit()"] {
+        refused(&format!("{call};"), "");
+    }
+}
