@@ -6,7 +6,7 @@
 //! ```
 //! use turnwright::{BattleScenario, Options, Simulation};
 //!
-//! let scenario = BattleScenario::load("poison", &Options::default())?;
+//! let scenario = BattleScenario::load("critical", &Options::default())?;
 //! let mut simulation = Simulation::default();
 //! simulation.trials = Some(1000);
 //! let summary = simulation.run(&scenario)?;

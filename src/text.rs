@@ -157,8 +157,8 @@ mod tests {
 
     #[test]
     fn suggestions_prefer_a_near_miss() {
-        assert_eq!(suggest("akt", ["atk", "def"]), "did you mean `atk`?");
-        assert_eq!(suggest("wisdom", ["def", "atk"]), "choose from: atk, def");
+        assert_eq!(suggest("lcuk", ["luck", "wit"]), "did you mean `luck`?");
+        assert_eq!(suggest("wisdom", ["wit", "luck"]), "choose from: luck, wit");
     }
 
     #[test]

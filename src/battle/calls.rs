@@ -16,8 +16,15 @@ impl World {
     /// Calls a formula of one unit, with a budget of its own.
     #[inline(always)]
     pub(super) fn ask<T: Word>(&mut self, formula: Formula, unit: Unit, extra: u64) -> Flow<T> {
-        self.runtime.refill();
+        self.begin_action();
         self.call_for(formula.entry(), [unit, Unit::NONE], [unit.word(), extra, 0])
+    }
+
+    /// Starts a new budget for scripts. None may be running.
+    #[inline(always)]
+    pub(super) fn begin_action(&mut self) {
+        self.runtime.refill();
+        self.reclaim_lists();
     }
 
     /// Runs the scripts in `run` as those of `actor`.

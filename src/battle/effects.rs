@@ -120,7 +120,7 @@ impl World {
 
     /// The same, with a budget of its own, if the unit is on the field.
     pub(super) fn trigger_on_field(&mut self, unit: Unit, hook: EffectHook) -> Flow<()> {
-        self.runtime.refill();
+        self.begin_action();
         if self.is_on_field(unit) { self.trigger(unit, hook) } else { Ok(()) }
     }
 

@@ -15,7 +15,7 @@ use crate::script::{Memory, Vocabulary, Word, list_word};
 
 pub(crate) const MAX_UNITS: usize = 10_000;
 /// The rest of the memory is scratch space.
-const MAX_STATE_WORDS: usize = Memory::WORDS / 4 * 3;
+const MAX_STATE_WORDS: usize = Memory::WORDS / 2;
 
 /// A team as a scenario gives it.
 pub(crate) struct TeamPlan {

@@ -139,10 +139,9 @@ impl World {
     fn answer(&mut self, question: &Question, dice: Dice) -> Flow<Answer> {
         let Question { formula, units, used, ref after_setup } = *question;
         self.start_from(after_setup.clock, &after_setup.words, dice);
-        self.forget_lists();
         // Any draw then leaves the fast path, and finds the branches.
         self.game.fixed_dice_left = if self.game.branches.is_some() { usize::MAX } else { 0 };
-        self.runtime.refill();
+        self.begin_action();
         let second = if formula == Formula::Damage { units[1].word() } else { used.word() };
         let word = self.call_for::<i64>(formula.entry(), units, [units[0].word(), second, used.word()])?.word();
         let checked = match formula {

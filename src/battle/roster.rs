@@ -9,7 +9,7 @@ use super::state::{Move, Phase, Record, Status, Team, Unit, Units};
 use crate::script::{Flow, Memory, Word, list_word};
 
 /// The words of lists that may pile up before the room is used again.
-const RECLAIM_AFTER: usize = 1 << 12;
+const RECLAIM_AFTER: usize = 1 << 18;
 
 impl World {
     #[inline]
@@ -158,11 +158,15 @@ impl World {
     }
 
     /// Uses the room of old lists again. No script may be running.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reclaim_lists(&mut self) {
-        if self.game.lists_top - self.game.lists_floor > RECLAIM_AFTER {
-            self.forget_lists();
-            self.game.lists_top = self.game.lists_floor;
+        #[cold]
+        fn reclaim(world: &mut World) {
+            world.forget_lists();
+            world.game.lists_top = world.game.lists_floor;
+        }
+        if self.game.lists_top > self.game.lists_floor + RECLAIM_AFTER {
+            reclaim(self);
         }
     }
 }

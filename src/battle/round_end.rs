@@ -31,7 +31,7 @@ impl World {
     /// Gives whether the unit is still on the field.
     #[inline(always)]
     fn tick(&mut self, unit: Unit, effect: Effect, entry: EntryId) -> Flow<bool> {
-        self.runtime.refill();
+        self.begin_action();
         self.set(effect, Effect::TICKED_IN, self.game.clock.round);
         self.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
         Ok(self.is_on_field(unit))
@@ -88,7 +88,7 @@ impl World {
             let effect = self.game.due[place];
             // Another's `on_removed` may have renewed it.
             if self.get(effect, Effect::ROUNDS_LEFT) == 0 {
-                self.runtime.refill();
+                self.begin_action();
                 self.remove_effect(effect)?;
             }
         }

@@ -20,7 +20,9 @@ pub(super) struct State {
 }
 
 impl World {
-    pub(super) fn save(&self) -> State {
+    pub(super) fn save(&mut self) -> State {
+        // Lists lie outside the state.
+        self.forget_lists();
         State { clock: self.game.clock, words: self.runtime.memory[..self.game.encounter.words.len()].to_vec() }
     }
 
@@ -151,10 +153,38 @@ fn common_opening(world: &mut World, encounter: &Encounter) -> State {
             break;
         }
         world.choose_ahead();
-        // Lists lie outside the state, so those it refers to must stay where they are.
-        world.game.lists_floor = world.game.lists_top;
         opening = world.save();
     }
     world.game.keeps_log = false;
     opening
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BattleScenario, Options};
+
+    fn events(world: &mut World) -> Vec<Event> {
+        world.play_out().unwrap();
+        std::mem::take(&mut world.game.log)
+    }
+
+    #[test]
+    fn a_battle_saved_after_any_step_goes_on_as_it_would_have() {
+        for (name, _) in crate::scenario::shipped() {
+            let encounter = BattleScenario::load(name, &Options::default()).unwrap().encounter;
+            let mut world = World::create(&encounter, true);
+            world.start_from(encounter.clock, &encounter.words, Dice::new(1, 1));
+            let whole = events(&mut world);
+            world.start_from(encounter.clock, &encounter.words, Dice::new(1, 1));
+            while world.step().unwrap() {
+                let State { clock, words } =
+                    serde_json::from_str(&serde_json::to_string(&world.save()).unwrap()).unwrap();
+                let mut resumed = World::create(&encounter, true);
+                resumed.start_from(clock, &words, world.runtime.dice.clone());
+                resumed.game.fixed_dice_left = world.game.fixed_dice_left;
+                assert_eq!([world.game.log.clone(), events(&mut resumed)].concat(), whole, "{name}");
+            }
+        }
+    }
 }

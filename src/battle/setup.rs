@@ -20,7 +20,7 @@ impl World {
         let own = encounter.units.iter().map(|&unit| (unit, &encounter.sheets[unit.index()].1.effects));
         for (holder, effects) in own.chain([(Unit::NONE, &encounter.effects)]) {
             for starting in effects {
-                self.runtime.refill();
+                self.begin_action();
                 self.add_effect(holder, starting.effect, starting.rounds, starting.stacks)?;
             }
         }

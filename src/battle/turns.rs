@@ -40,7 +40,6 @@ impl World {
     fn start_round(&mut self) -> Flow<()> {
         self.game.clock.round += 1;
         self.log(|world| Event::Round { round: world.game.clock.round.cast_unsigned() });
-        self.reclaim_lists();
         if self.game.clock.has_vacancy || self.game.rules.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
             self.trigger_for_all(EffectHook::RoundStart)?;
@@ -111,7 +110,7 @@ impl World {
 
     #[inline(never)]
     fn may_act(&mut self, unit: Unit) -> Flow<bool> {
-        self.runtime.refill();
+        self.begin_action();
         self.trigger(unit, EffectHook::TurnStart)?;
         let stopper = std::cell::Cell::new(Effect::NONE);
         if self.is_on_field(unit) && self.has_hook(unit, EffectHook::CanAct) {
@@ -146,13 +145,13 @@ impl World {
             self.log(move |world| Event::Pass { unit: world.name(unit), effect: None });
             return Ok(());
         };
-        self.runtime.refill();
+        self.begin_action();
         self.strike(unit, target, used).map(drop)
     }
 
     #[inline(never)]
     fn use_move(&mut self, unit: Unit, used: Move, target: Unit, on_use: EntryId) -> Flow<()> {
-        self.runtime.refill();
+        self.begin_action();
         self.log(|world| Event::Use {
             unit: world.name(unit),
             r#move: world.move_name(used),

@@ -10,7 +10,7 @@ const FLUSH_BYTES: usize = 1 << 16;
 
 /// Play one battle and print its log
 #[derive(Args)]
-#[command(after_help = "Example: turnwright run poison --trial 7")]
+#[command(after_help = "Example: turnwright run duel --trial 7")]
 pub(super) struct Run {
     /// Which trial of a simulation to play
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]

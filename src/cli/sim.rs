@@ -21,7 +21,7 @@ const INTERRUPTED: i32 = 130;
 
 /// Play many battles and report win rates, lengths and damage
 #[derive(Args)]
-#[command(after_help = "Example: turnwright sim poison --trials 1000000 --set params.venom_chance=0.5")]
+#[command(after_help = "Example: turnwright sim critical --error 0.1%")]
 pub(super) struct Sim {
     /// How many battles to play; with --error, the most to play [default: 100000]
     #[arg(long, value_name = "N", value_parser = parse_trials)]

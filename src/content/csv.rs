@@ -10,6 +10,8 @@ use crate::text::same_name;
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 /// Columns that are there for people.
 const COMMENTS: [&str; 4] = ["notes", "note", "comment", "comments"];
+/// Rows that are.
+const FOOTERS: [&str; 2] = ["total", "average"];
 /// Columns of names, with what each may also be called. Every other column is of numbers.
 const NAME_COLUMNS: [(&str, &str); 4] =
     [("type", "types"), ("moves", "move"), ("effects", "effect"), ("from", "template")];
@@ -46,7 +48,7 @@ fn filled(row: &Row) -> usize {
 }
 
 pub(super) fn parse(source: &Arc<Source>, shape: Shape) -> Result<Node> {
-    let (separator, header, rows) = find_table(source, shape)?;
+    let (separator, header, mut rows) = find_table(source, shape)?;
     if let Some(cell) = header.iter().chain(rows.iter().flatten()).find(|cell| cell.runs_on) {
         return Err(cell
             .span
@@ -59,6 +61,7 @@ pub(super) fn parse(source: &Arc<Source>, shape: Shape) -> Result<Node> {
             rows.iter().filter_map(|row| row.iter().position(|cell| !cell.text.is_empty())).min().unwrap_or_default()
         }
     };
+    rows.retain(|row| !row.get(key).is_some_and(|name| FOOTERS.iter().any(|footer| same_name(footer, &name.text))));
     let is_comment =
         |cell: &Cell| cell.text.starts_with('#') || COMMENTS.iter().any(|name| same_name(name, &cell.text));
     let is_data = |column: usize| column != key && !header.get(column).is_some_and(is_comment);
@@ -128,13 +131,16 @@ fn find_table(source: &Arc<Source>, shape: Shape) -> Result<(u8, Row, Vec<Row>)>
     let table_with = |separator: u8| {
         let mut rows = read_rows(source, separator);
         rows.retain(|row| filled(row) > 0 && !row[0].text.starts_with("sep=") && !row[0].text.starts_with("# "));
-        let header = rows.iter().enumerate().position(|(place, row)| match shape {
-            Shape::Items => row.len() > 1 && row.iter().any(|cell| same_name(&cell.text, "name")),
-            // The last row before any that has a number in it.
-            Shape::Chart => {
-                filled(row) > 0 && row.len() > 1 && rows.get(place + 1).is_some_and(|next| is_chart_row(row, next))
+        let header = match shape {
+            Shape::Items => {
+                rows.iter().position(|row| row.len() > 1 && row.iter().any(|cell| same_name(&cell.text, "name")))?
             }
-        })?;
+            // The first of the rows that name the most defenders.
+            Shape::Chart => (0..rows.len())
+                .rev()
+                .max_by_key(|&place| words(&rows[place]))
+                .filter(|&place| words(&rows[place]) > 0)?,
+        };
         let body = rows.split_off(header + 1);
         Some((separator, rows.pop()?, body))
     };
@@ -150,13 +156,10 @@ fn find_table(source: &Arc<Source>, shape: Shape) -> Result<(u8, Row, Vec<Row>)>
     })
 }
 
-/// Whether `next` is an attacker's row under `header`, and not itself the header under a title.
-fn is_chart_row(header: &Row, next: &Row) -> bool {
-    let mut cells = next.iter().enumerate().filter(|(_, cell)| !cell.text.is_empty());
-    let side = cells.next().map_or(0, |(column, _)| column);
-    let is_word = |cell: &Cell| cell.text.chars().filter(|c| c.is_alphabetic()).count() > 1;
-    let has_defenders = header.iter().skip(side + 1).any(|cell| !cell.text.is_empty());
-    has_defenders && cells.next().is_none_or(|(_, cell)| !is_word(cell))
+/// How many cells after the first are words. A multiplier such as `2x` is not one.
+fn words(row: &Row) -> usize {
+    let is_word = |text: &str| text.trim_matches(['x', 'X']).contains(char::is_alphabetic);
+    row.iter().skip(1).filter(|cell| is_word(&cell.text)).count()
 }
 
 fn read_rows(source: &Arc<Source>, separator: u8) -> Vec<Row> {

@@ -25,8 +25,8 @@ const SECTIONS: [(&str, Section, &str); 4] = [
 
 /// A number to use in place of the one in the files, parsed from `PATH=VALUE`.
 ///
-/// Paths look like `params.venom_chance`, `units.A.atk`, `types.Fire.Grass` and
-/// `moves.zap.power`. Several may be joined by commas.
+/// Paths look like `params.NAME`, `units.UNIT.STAT`, `types.ATTACKER.DEFENDER` and
+/// `moves.MOVE.FIELD`. Several may be joined by commas.
 #[derive(Clone, Debug)]
 pub struct Override {
     pub(crate) targets: Vec<Target>,
@@ -51,7 +51,7 @@ impl FromStr for Override {
             Located { value: part.trim().to_owned(), span: source.span(start..start + part.trim().len()) }
         };
         let (paths, value) =
-            text.rsplit_once('=').ok_or_else(|| invalid("expected PATH=VALUE, as in units.A.atk=12".into()))?;
+            text.rsplit_once('=').ok_or_else(|| invalid("expected PATH=VALUE, as in units.A.hp=12".into()))?;
         let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
         let number = number.ok_or_else(|| invalid(format!("`{value}` is not a number: write it like 12 or 0.5")))?;
         let node = Node { span: name(value).span, value: Value::Number(number) };

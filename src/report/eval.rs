@@ -30,12 +30,12 @@ pub(crate) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String
     if let (Some(hp), Some(min), Some(max)) = (evaluation.defender_hp, evaluation.min, evaluation.max) {
         let hits = |amount: f64| (hp / amount - 1e-9).ceil().max(1.0);
         let to_fell = match (min > 0.0, max > 0.0) {
-            (true, _) => format!("{} to fell it", between(hits(max), hits(min), 0)),
-            (false, true) => format!("{} or more to fell it", hits(max)),
+            (true, _) => format!("hits to fell it: {}", between(hits(max), hits(min), 0)),
+            (false, true) => format!("hits to fell it: {} or more", hits(max)),
             (false, false) => "it never falls".to_owned(),
         };
         let share = between(100.0 * min / hp, 100.0 * max / hp, 1);
-        lines.push(format!("{share}% of {}'s {} HP, before effects: {to_fell}", arguments[1], number(hp, 6)).into());
+        lines.push(format!("{share}% of {}'s {} HP, before effects; {to_fell}", arguments[1], number(hp, 6)).into());
     }
     lines.extend(evaluation.samples.map(|samples| {
         Line::styled(DIM, format!("From {} samples: the dice have too many ways to fall to list.", count(samples)))

@@ -30,6 +30,7 @@ fn every_way_of_saving_units_gives_the_rules_that_ron_does() {
         UNITS.replace("name,hp,atk,def,spd,type,moves", " Name , HP,Atk,DEF,Spd,Types,\"Moves\""),
         UNITS.replace("1250", "\"1,250\"").replace("Fire/Grass", "\"Fire, Grass\""),
         UNITS.replace("2.5", "\"2,5\""),
+        format!("{UNITS}Total,-1,,,,,"),
         UNITS
             .lines()
             .map(|line| {
@@ -86,4 +87,10 @@ fn a_value_cannot_be_in_both_files_of_a_pack() {
         &with_units(UNITS).rule("units.ron", r#"{"Eel": (hp: 3)}"#).refusal(),
         &["given twice", "units.csv:2", "units.ron:1"],
     );
+}
+
+#[test]
+fn a_word_in_a_charts_first_row_is_not_taken_for_its_header() {
+    let error = with_units(UNITS).rule("types.csv", ",Fire,Grass\nFire,n/a,2\nWater,2,1\n").refusal();
+    assert_mentions(&error, &["types.csv:2", "`n/a` is not a number"]);
 }

@@ -178,3 +178,13 @@ fn hundreds_of_units_fight_to_a_finish() {
     let log = teams(9, &[army("Red", 150), army("Blue", 400)]).play();
     assert_eq!(*log.end(), json!({"event": "end", "outcome": "win", "winner": "Red", "rounds": 3, "turns": 400}));
 }
+
+#[cfg(feature = "native")]
+#[test]
+fn thousands_of_faints_in_one_round_do_not_use_up_the_room_for_lists() {
+    let army = |name: &str| {
+        team(name, 3000, &(0..3000).map(|n| unit(&format!("{name}{n}"), 1.0, 1.0, 1, "")).collect::<Vec<_>>())
+    };
+    let scenario = teams(1, &[army("Red"), army("Blue")]).load(turnwright::Engine::Native).unwrap();
+    assert_eq!(crate::project::simulate(&scenario, 1, 1).unwrap().turns.mean, 3000.0);
+}
