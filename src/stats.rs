@@ -66,19 +66,21 @@ struct Bin {
     repeats: u64,
 }
 
-/// The running tally of one quantity. Its size depends on the largest sample, not on their number.
+/// The running tally of one quantity. Its size depends on the range of the samples, not on their number.
 #[derive(Clone, Debug)]
 pub(crate) struct Samples {
     sum: u128,
     squares: u128,
     square_carries: u64,
     smallest: u64,
+    /// From the lowest bin that has been used, which is `first_bin`, to the highest.
     bins: Vec<Bin>,
+    first_bin: usize,
 }
 
 impl Default for Samples {
     fn default() -> Self {
-        Self { sum: 0, squares: 0, square_carries: 0, smallest: u64::MAX, bins: Vec::new() }
+        Self { sum: 0, squares: 0, square_carries: 0, smallest: u64::MAX, bins: Vec::new(), first_bin: 0 }
     }
 }
 
@@ -92,7 +94,7 @@ impl Samples {
     /// Adds a sample of at most [`MAX_SAMPLE`].
     #[inline(always)]
     pub fn record(&mut self, sample: u64) {
-        match self.bins.get_mut(bin_of(sample)) {
+        match self.bins.get_mut(bin_of(sample).wrapping_sub(self.first_bin)) {
             Some(bin) if bin.largest == sample => bin.repeats += 1,
             _ => self.record_other(sample),
         }
@@ -101,20 +103,20 @@ impl Samples {
     #[inline(never)]
     fn record_other(&mut self, sample: u64) {
         let index = bin_of(sample);
-        if self.bins.get(index).is_none_or(|bin| bin.largest < sample) {
+        if self.bins.get(index.wrapping_sub(self.first_bin)).is_none_or(|bin| bin.largest < sample) {
             self.raise(index, sample);
         }
         self.sum += u128::from(sample);
         self.add_squares(u128::from(sample) * u128::from(sample));
         self.smallest = self.smallest.min(sample);
-        self.bins[index].count += 1;
+        self.bins[index - self.first_bin].count += 1;
     }
 
     #[cold]
     fn raise(&mut self, index: usize, largest: u64) {
         let old = *self.grow(index);
         self.add_repeats(old);
-        self.bins[index] = Bin { count: old.count + old.repeats, largest, repeats: 0 };
+        self.bins[index - self.first_bin] = Bin { count: old.count + old.repeats, largest, repeats: 0 };
     }
 
     /// Adds a bin's repeats to the sums.
@@ -140,7 +142,7 @@ impl Samples {
             let largest = self.grow(index).largest.max(theirs.largest);
             self.raise(index, largest);
             self.add_repeats(theirs);
-            self.bins[index].count += theirs.count + theirs.repeats;
+            self.bins[index - self.first_bin].count += theirs.count + theirs.repeats;
         }
     }
 
@@ -161,8 +163,14 @@ impl Samples {
 
     #[cold]
     fn grow(&mut self, index: usize) -> &mut Bin {
-        self.bins.resize(self.bins.len().max(index + 1), Bin::default());
-        &mut self.bins[index]
+        if self.bins.is_empty() {
+            self.first_bin = index;
+        } else if index < self.first_bin {
+            self.bins.splice(..0, std::iter::repeat_n(Bin::default(), self.first_bin - index));
+            self.first_bin = index;
+        }
+        self.bins.resize(self.bins.len().max(index + 1 - self.first_bin), Bin::default());
+        &mut self.bins[index - self.first_bin]
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -170,7 +178,7 @@ impl Samples {
         self.add_squares(other.squares);
         self.square_carries += other.square_carries;
         self.smallest = self.smallest.min(other.smallest);
-        other.bins.iter().enumerate().for_each(|(index, &theirs)| self.take_in(index, theirs));
+        other.bins.iter().enumerate().for_each(|(index, &theirs)| self.take_in(other.first_bin + index, theirs));
     }
 
     pub fn count(&self) -> u64 {

@@ -46,7 +46,8 @@ pub(super) fn read(document: &Node) -> Result<Written> {
             (teams, teams.list()?.iter().map(team).collect())
         }
     };
-    let teams = teams?;
+    let mut teams = teams?;
+    number_namesakes(&mut teams, fields.get("units").is_some());
     if teams.len() < 2 {
         return Err(list.span.error("a battle needs at least two sides").help("add an opponent"));
     }
@@ -61,6 +62,26 @@ pub(super) fn read(document: &Node) -> Result<Written> {
     let battle =
         BattlePlan { teams, max_rounds, effects: fields.get("effects").cloned(), dice: fields.get("dice").cloned() };
     Ok(Written { packs, seed, battle })
+}
+
+/// Units with no name of their own that share a template become "NAME 1", "NAME 2" and so on.
+fn number_namesakes(teams: &mut [TeamPlan], are_own_teams: bool) {
+    // For each template: how many such units there are, and how many have been numbered.
+    let mut counts = Named::<(u32, u32)>::default();
+    for (name, _) in teams.iter().flat_map(|team| &team.units).filter(|(_, row)| row.get("name").is_none()) {
+        counts.entry(name).0 += 1;
+    }
+    for team in teams {
+        for (name, _) in team.units.iter_mut().filter(|(_, row)| row.get("name").is_none()) {
+            if let (2.., numbered) = counts.entry(name) {
+                *numbered += 1;
+                name.value = format!("{} {numbered}", name.value);
+            }
+            if are_own_teams {
+                team.name = name.clone();
+            }
+        }
+    }
 }
 
 fn team(node: &Node) -> Result<TeamPlan> {

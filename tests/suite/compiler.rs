@@ -43,6 +43,8 @@ fn values_worked_out_by_hand() {
         ("1.0 / 0.0 > 1.0", "false"),
         ("0.0 / 0.0 == 0.0", "true"),
         ("fib(15)", "610"),
+        ("let x = 1; x + { x = 5; 2 }", "3"),
+        ("let x = 1 ** 1; x + { x = 5; 2 }", "7"),
         ("round(2.0 / 3.0, 2) + round(1250, -2)", "1300.67"),
         ("defender.type", "Grass"),
         ("let total = 0; for x in TABLE[1] { x += 1; total += x; } total", "9"),

@@ -145,3 +145,21 @@ fn the_hash_follows_the_rules_and_not_how_they_are_stored() {
     assert_ne!(usual, hash(Project::new().damage("2").set("params.venom_chance=0.31")));
     assert_ne!(usual, hash(Project::new().damage("2").set("types.Water.Grass=2")));
 }
+
+#[test]
+fn unnamed_units_of_one_template_are_numbered_and_all_follow_it() {
+    let project = Project::new()
+        .set("units.Ashwing.hp=7")
+        .units(&["(from: Ashwing)", "(from: Mossling)", "(from: Ashwing)"].map(String::from));
+    let log = project.play();
+    let units: Vec<String> = log.0[0]["units"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|unit| format!("{} {} {}", unit["name"], unit["team"], unit["hp"]))
+        .collect();
+    assert_eq!(
+        units,
+        [r#""Ashwing 1" "Ashwing 1" 7.0"#, r#""Mossling" "Mossling" 34.0"#, r#""Ashwing 2" "Ashwing 2" 7.0"#]
+    );
+}

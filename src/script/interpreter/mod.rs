@@ -104,6 +104,8 @@ pub(super) struct Scripts {
     pub library: Library,
     pub host: Declarations,
     pub constants: Constants,
+    /// Whether Rhai calls operators as functions, which it must for `**` to be ours.
+    pub uses_slow_operators: bool,
     rewritten: Vec<Rewritten>,
     /// Every function of every file, under its rewritten name.
     functions: OnceLock<AST>,
@@ -176,7 +178,8 @@ pub(super) struct Interpreter {
 impl Interpreter {
     /// Readies the scripts, and works out their constants.
     pub fn new(library: Library, host: Declarations, runtime: &mut Runtime, problems: &mut Problems) -> Result<Self> {
-        let mut engine = sandbox::engine(library.files.iter().any(|file| file.script.uses_power));
+        let uses_slow_operators = library.files.iter().any(|file| file.script.uses_power);
+        let mut engine = sandbox::engine(uses_slow_operators);
         let own_names = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
         let files = 0..library.files.len();
         let rewritten = files.clone().map(|file| Rewritten::new(&library, file, &host)).collect();
@@ -186,7 +189,15 @@ impl Interpreter {
         };
         let body_names = files.clone().map(|file| names(file).collect()).collect();
         let constants = Constants::declare(&library, problems);
-        let scripts = Arc::new(Scripts { library, host, constants, rewritten, functions: OnceLock::new(), body_names });
+        let scripts = Arc::new(Scripts {
+            library,
+            host,
+            constants,
+            uses_slow_operators,
+            rewritten,
+            functions: OnceLock::new(),
+            body_names,
+        });
 
         let mut trees = Vec::new();
         let mut functions = AST::empty();

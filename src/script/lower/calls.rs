@@ -35,7 +35,7 @@ impl<'a> Lowerer<'a> {
             [Node { kind: Expr::Operator(operator, parts), at }]
                 if operator == "/" && matches!(call.name.as_str(), "floor" | "int" | "to_int") =>
             {
-                let (dividend, divisor) = (self.lower(&parts[0]), self.lower(&parts[1]));
+                let (dividend, divisor) = self.operands(&parts[0], &parts[1]);
                 vec![self.binary(operator, dividend, divisor, *at)]
             }
             _ => self.arguments(args),

@@ -5,7 +5,7 @@ use super::value::{Ty, Value};
 use crate::script::api::{Binding, bind};
 use crate::script::ir::{Class, Comparison, Op, Reg};
 use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::Node;
+use crate::script::syntax::{Expr, Node};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn operator(&mut self, operator: &str, args: &'a [Node], at: usize) -> Value {
@@ -15,7 +15,7 @@ impl<'a> Lowerer<'a> {
                 self.unary(operator, &value, at)
             }
             [left, right] if operator != "in" => {
-                let (left, right) = (self.lower(left), self.lower(right));
+                let (left, right) = self.operands(left, right);
                 self.lint_operator(operator, &left, &right, at);
                 self.binary(operator, left, right, at)
             }
@@ -24,6 +24,15 @@ impl<'a> Lowerer<'a> {
                 self.call_named("contains", args, &[at, at], at)
             }
         }
+    }
+
+    /// In its slow mode, Rhai treats an operator as a call, and so reads a variable on its left last.
+    pub(super) fn operands(&mut self, left: &'a Node, right: &'a Node) -> (Value, Value) {
+        if matches!(left.kind, Expr::Variable(_)) && self.scripts.uses_slow_operators {
+            let right = self.lower(right);
+            return (self.lower(left), right);
+        }
+        (self.lower(left), self.lower(right))
     }
 
     fn unary(&mut self, operator: &str, value: &Value, at: usize) -> Value {

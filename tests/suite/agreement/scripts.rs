@@ -63,9 +63,12 @@ pub fn generate(random: &mut Random) -> String {
     } else {
         format!("abs({})", writer.expr(Sort::Number, 2))
     };
-    script
+    // `**` anywhere changes how the interpreter works out operators, so half the scripts have none.
+    let power = writer.random.pick(&["**", "*"]);
+    let whole = script
         + format!("fn damage(attacker, defender, move) {{\n{body}probe(attacker, roll(0, 1000000));\n{ending}\n}}\n")
-            .as_str()
+            .as_str();
+    whole.replace("**", power)
 }
 
 impl Writer<'_> {
@@ -247,7 +250,16 @@ impl Writer<'_> {
         {
             // A variable that changes while the expression it is in is being worked out.
             let (new, value) = (self.expr(sort, 0), self.fill(form, depth));
-            return format!("({{ {changed} = {new}; {value} }})");
+            let change = format!("({{ {changed} = {new}; {value} }})");
+            let is_numeric = matches!(sort, Sort::Int | Sort::Float | Sort::Number);
+            return if is_numeric {
+                self.random
+                    .pick(&["(# - $)", "min(#, $)", "(#.max($))", "($ + #)"])
+                    .replace('#', &changed)
+                    .replace('$', &change)
+            } else {
+                change
+            };
         }
         self.fill(form, depth)
     }
