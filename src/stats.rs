@@ -37,14 +37,19 @@ pub(crate) fn nearest_whole(value: f64, limit: u64) -> u64 {
 
 /// The 95% Wilson interval for a proportion.
 pub(crate) fn wilson(successes: u64, trials: u64) -> [f64; 2] {
+    wilson_at(Z95, successes, trials)
+}
+
+/// The same, `z` standard deviations wide on each side.
+pub(crate) fn wilson_at(z: f64, successes: u64, trials: u64) -> [f64; 2] {
     if trials == 0 {
         return [0.0, 1.0];
     }
     let n = trials as f64;
     let rate = successes as f64 / n;
-    let widening = Z95 * Z95 / n;
+    let widening = z * z / n;
     let centre = (rate + widening / 2.0) / (1.0 + widening);
-    let half = Z95 * (rate * (1.0 - rate) / n + widening / (4.0 * n)).sqrt() / (1.0 + widening);
+    let half = z * (rate * (1.0 - rate) / n + widening / (4.0 * n)).sqrt() / (1.0 + widening);
     let low = if successes == 0 { 0.0 } else { centre - half };
     let high = if successes == trials { 1.0 } else { centre + half };
     [low, high]

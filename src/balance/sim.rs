@@ -1,6 +1,7 @@
 //! How many trials a simulation plays.
 
 use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
 
 use super::runner::{self, Progress};
 use super::summary::Summary;
@@ -16,6 +17,7 @@ const MAX_TRIALS: u64 = 1_000_000_000_000_000;
 const BATCH: u64 = 1000;
 /// Until the rates are roughly known, so is the number of trials needed.
 const MAX_GROWTH: u64 = 8;
+const FIRST_ESTIMATE: Duration = Duration::from_millis(20);
 
 /// Plays a scenario many times. The default is 100,000 trials on all cores.
 ///
@@ -39,6 +41,17 @@ impl Simulation {
 
     /// Plays the trials, keeping `progress` up to date and stopping when it says so.
     pub fn run_with(&self, scenario: &BattleScenario, progress: &Progress) -> Result<Summary> {
+        self.run_estimating(scenario, progress, None)
+    }
+
+    /// The same, and gives `estimate` partial results on the way: soon, and then less and less often.
+    pub(crate) fn run_estimating(
+        &self,
+        scenario: &BattleScenario,
+        progress: &Progress,
+        mut estimate: Option<&mut dyn FnMut(Summary)>,
+    ) -> Result<Summary> {
+        let (began, mut next_estimate) = (Instant::now(), FIRST_ESTIMATE);
         let most = self.trials.unwrap_or(if self.margin.is_some() { MAX_TRIALS } else { DEFAULT_TRIALS });
         if !(1..=MAX_TRIALS).contains(&most) {
             return Err(Error::new(format!("the number of trials must be from 1 to {}", count(MAX_TRIALS))));
@@ -51,11 +64,19 @@ impl Simulation {
         let mut target = if self.margin.is_some() { BATCH.min(most) } else { most };
         progress.plan(target);
         while tally.trials() < target && (tally.trials() == 0 || !progress.is_stopped()) {
-            tally.merge(&runner::play(scenario, tally.trials() + 1..target + 1, threads, progress)?);
+            let end = if estimate.is_some() { target.min(2 * tally.trials() + threads as u64) } else { target };
+            tally.merge(&runner::play(scenario, tally.trials() + 1..end + 1, threads, progress)?);
             if let Some(margin) = self.margin.filter(|_| tally.trials() == target) {
                 let needed = trials_needed(&tally, margin).min(most);
                 progress.plan(needed);
                 target = needed.min(target * MAX_GROWTH);
+            }
+            if let Some(estimate) = estimate
+                .as_mut()
+                .filter(|_| began.elapsed() >= next_estimate && tally.trials() < target && !progress.is_stopped())
+            {
+                next_estimate = 3 * began.elapsed();
+                estimate(Summary::new(scenario, &tally, true));
             }
         }
         Ok(Summary::new(scenario, &tally, tally.trials() < target))

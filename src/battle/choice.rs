@@ -43,8 +43,9 @@ impl World {
         if self.get(unit, Unit::PLAYS_LEFT) > 0 {
             return self.play_fixed(unit);
         }
-        let used = self.choose_move(unit)?;
-        Ok((used, self.choose_target(unit, used)?))
+        let (used, target) =
+            if self.is_players(unit) { self.players_choice(unit)? } else { (self.choose_move(unit)?, None) };
+        Ok((used, target.map_or_else(|| self.choose_target(unit, used), Ok)?))
     }
 
     #[inline(always)]
@@ -77,7 +78,7 @@ impl World {
     }
 
     /// A move with a script may be aimed at a reserve or a fainted unit.
-    fn has_script(&self, used: Move) -> bool {
+    pub(super) fn has_script(&self, used: Move) -> bool {
         self.game.rules.move_scripts[used.index()].is_some()
     }
 

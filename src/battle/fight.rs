@@ -5,13 +5,15 @@ use std::sync::Arc;
 use super::branches::Branches;
 use super::encounter::Encounter;
 use super::event::Event;
+use super::explain::Detail;
 use super::hooks::Formula;
+use super::player::Player;
 use super::rules::Rules;
 use super::state::{Clock, Effect, Field, Hit, Move, Record, Status, Unit};
 use super::strike::Blow;
 use super::tally::Tally;
 use crate::script::limits::MAX_DEPTH;
-use crate::script::{Footprint, Game, Machine, Word};
+use crate::script::{Footprint, Game, Machine, Site, Trace, Word};
 use crate::source::Span;
 
 /// What the results of scripts can depend on, besides the dice.
@@ -64,6 +66,9 @@ pub(crate) struct Fight {
     pub(super) keeps_log: bool,
     pub(super) log: Vec<Event>,
     pub(super) tally: Option<Tally>,
+    /// While they are wanted: the details of the working, each after how many events.
+    pub(super) details: Option<Vec<(usize, Site, Detail)>>,
+    pub(super) player: Option<Player>,
     pub(super) reusable: Reusable,
     pub(super) actor: Actor,
     /// The move whose script is running.
@@ -95,6 +100,22 @@ impl Game for Fight {
     fn say(&mut self, text: String) {
         self.log.push(Event::Say { text });
     }
+
+    fn is_tracing(&self) -> bool {
+        self.details.is_some()
+    }
+
+    fn trace(&mut self, site: Site, step: Trace) {
+        self.note(site, Detail::Script(step));
+    }
+}
+
+impl Fight {
+    pub(super) fn note(&mut self, site: Site, detail: Detail) {
+        if let Some(details) = &mut self.details {
+            details.push((self.log.len(), site, detail));
+        }
+    }
 }
 
 pub(super) type World = Machine<Fight>;
@@ -121,6 +142,8 @@ impl World {
             keeps_log,
             log: Vec::new(),
             tally: None,
+            details: None,
+            player: None,
             reusable: Reusable {
                 order,
                 moves: reusable(Formula::ChooseMove),

@@ -13,7 +13,7 @@ use super::state::Layout;
 use crate::content::Content;
 use crate::content::table::{Named, Table};
 use crate::diagnostic::{Error, Problems, Result};
-use crate::script::{Engine, Entry, EntryId, Hook, Program};
+use crate::script::{Entry, EntryId, Hook, Mode, Program};
 use crate::source::Span;
 
 /// The rules of a list of packs, checked and compiled.
@@ -48,7 +48,7 @@ impl Formula {
 
 impl Rules {
     /// The units of `battle` are checked too, so that their mistakes are reported with the rules' own.
-    pub fn load(content: &Content, battle: &BattlePlan, engine: Engine, problems: &mut Problems) -> Result<Self> {
+    pub fn load(content: &Content, battle: &BattlePlan, mode: Mode, problems: &mut Problems) -> Result<Self> {
         let data = Data::read(content, problems);
         let (library, effect_files, move_files) = link(content, problems);
         let mut entries = Vec::new();
@@ -90,7 +90,7 @@ impl Rules {
         let script_files = effect_scripts
             .chain(move_files.iter().map(|(name, file)| (format!("move_scripts.{}", name.value), *file)))
             .collect();
-        let program = Program::build(library, api, &entries, engine, problems)?;
+        let program = Program::build(library, api, &entries, mode, problems)?;
         for (name, EffectFile { file, .. }) in effect_files.iter() {
             let read = read_constants(effects.entry(name), &program, *file, &data, problems);
             problems.keep(read);

@@ -20,6 +20,21 @@ pub(super) struct State {
 }
 
 impl World {
+    /// A trial at its very start, with a log.
+    pub(super) fn logging(encounter: &Arc<Encounter>, seed: u64, trial: u64) -> Self {
+        let mut world = Self::create(encounter, true);
+        world.start_from(encounter.clock, &encounter.words, Dice::new(seed, trial));
+        world.log(|_| Event::Start {
+            format: FORMAT,
+            packs: encounter.rules.packs.clone(),
+            rules_hash: encounter.rules.hash.clone(),
+            seed,
+            trial,
+            units: Vec::new(),
+        });
+        world
+    }
+
     pub(super) fn save(&mut self) -> State {
         // Lists lie outside the state.
         self.forget_lists();
@@ -40,7 +55,7 @@ impl World {
     }
 
     #[inline(never)]
-    fn play_out(&mut self) -> Flow<()> {
+    pub(super) fn play_out(&mut self) -> Flow<()> {
         self.advance::<false>()?;
         self.check_dice_used()
     }
@@ -75,16 +90,7 @@ pub struct Replay {
 
 impl Replay {
     pub(crate) fn new(encounter: &Arc<Encounter>, seed: u64, trial: u64) -> Self {
-        let mut world = World::create(encounter, true);
-        world.start_from(encounter.clock, &encounter.words, Dice::new(seed, trial));
-        world.log(|_| Event::Start {
-            format: FORMAT,
-            packs: encounter.rules.packs.clone(),
-            rules_hash: encounter.rules.hash.clone(),
-            seed,
-            trial,
-            units: Vec::new(),
-        });
+        let world = World::logging(encounter, seed, trial);
         Self { world, ready: Vec::new().into_iter(), failure: None, is_over: false }
     }
 }

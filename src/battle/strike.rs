@@ -75,6 +75,9 @@ impl World {
             move |world, effect, entry| {
                 let amount = world.call_for(entry, units, [effect.word(), unit.word(), hit.word()])?;
                 let amount = world.amount(what, amount).map_err(|_| world.failed_in(entry, units))?;
+                if world.game.details.is_some() {
+                    world.note_adjustment(effect, entry, world.get(hit, Hit::AMOUNT), amount);
+                }
                 world.set(hit, Hit::AMOUNT, amount);
                 Ok(true)
             },

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::output::{self, Done, Failure};
 use super::scenario::RuleFlags;
+use super::watch::{Pass, repeat};
 use crate::Diagnostic;
 use crate::scenario::check;
 use crate::text::plural;
@@ -30,7 +31,13 @@ pub(super) struct Check {
 
 impl Check {
     pub fn execute(&self) -> Done {
-        let report = check(&self.paths, &self.rules.options())?;
+        let watched = if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() };
+        repeat(self.rules.watch, &watched, &self.rules.options(), |pass| self.check(pass).map(|()| None))
+    }
+
+    fn check(&self, pass: &Pass<'_>) -> Done {
+        let report = pass.settled(check(&self.paths, &self.rules.options()))?;
+        pass.clear(self.json)?;
         let errors = report.findings.iter().filter(|finding| finding.is_error()).count() as u64;
         let warnings = report.findings.len() as u64 - errors;
         output::diagnostics(&report.findings);

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::output::{self, Done};
 use super::scenario::RuleFlags;
+use super::watch::repeat;
 use crate::Options;
 use crate::report::evaluation_text;
 use crate::scenario::{Subject, argument, evaluate};
@@ -40,13 +41,20 @@ impl Eval {
         let units: Vec<_> = self.units.iter().map(|unit| argument("eval", unit)).collect();
         let used = self.used.as_ref().map(|name| argument("--move", name));
         let options = Options { seed: self.seed, ..self.rules.options() };
-        let (evaluation, warnings) =
-            evaluate(Subject::find(&self.subject)?, &argument("eval", &self.formula), &units, used.as_ref(), &options)?;
-        output::diagnostics(&warnings);
-        output::print(&if self.json {
-            output::json_line(&evaluation)?
-        } else {
-            evaluation_text(&evaluation, output::is_coloured())
+        let formula = argument("eval", &self.formula);
+        repeat(self.rules.watch, std::slice::from_ref(&self.subject), &options, |pass| {
+            let evaluated = Subject::find(&self.subject)
+                .and_then(|subject| evaluate(subject, &formula, &units, used.as_ref(), &options));
+            let (evaluation, warnings) = pass.settled(evaluated)?;
+            pass.clear(self.json)?;
+            output::diagnostics(&warnings);
+            output::print(&if self.json {
+                output::json_line(&evaluation)?
+            } else {
+                evaluation_text(&evaluation, output::is_coloured())
+            })?;
+            let plain = evaluation_text(&evaluation, false);
+            Ok(plain.lines().next().and_then(|line| line.rsplit_once(" = ")).map(|(_, value)| value.to_owned()))
         })
     }
 }

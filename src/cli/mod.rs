@@ -2,13 +2,17 @@
 
 mod check;
 mod eval;
+mod explain;
 mod new;
 mod output;
+mod play;
 mod reference;
 mod rules;
 mod run;
 mod scenario;
 mod sim;
+mod test;
+mod watch;
 mod welcome;
 
 use std::process::ExitCode;
@@ -31,6 +35,9 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Sim(sim::Sim),
+    Explain(explain::Explain),
+    Play(play::Play),
+    Test(test::Test),
     Eval(eval::Eval),
     Check(check::Check),
     Rules(rules::Rules),
@@ -44,6 +51,9 @@ pub fn main() -> ExitCode {
         None => welcome::print(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Sim(command)) => command.execute(),
+        Some(Command::Explain(command)) => command.execute(),
+        Some(Command::Play(command)) => command.execute(),
+        Some(Command::Test(command)) => command.execute(),
         Some(Command::Eval(command)) => command.execute(),
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Rules(command)) => command.execute(),

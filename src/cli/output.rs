@@ -1,6 +1,8 @@
 //! Results go to stdout, and messages to stderr. Neither panics when it cannot be written to.
 
+use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -10,6 +12,8 @@ pub(super) enum Failure {
     Output(io::Error),
     /// The command has said why.
     Reported,
+    /// A newer save has made the run pointless.
+    Superseded,
 }
 
 pub(super) type Done = Result<(), Failure>;
@@ -33,7 +37,7 @@ impl Failure {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Output(error) => Error::new(format!("cannot write the output: {error}")),
             Self::Input(error) => error,
-            Self::Reported => return ExitCode::FAILURE,
+            Self::Reported | Self::Superseded => return ExitCode::FAILURE,
         };
         diagnostics(error.diagnostics());
         ExitCode::FAILURE
@@ -71,4 +75,22 @@ pub(super) fn message(text: &str) {
 
 pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| message(&(diagnostic.styled() + "\n")));
+}
+
+/// Writes a file whole or not at all, and makes its folder if need be.
+pub(super) fn write_atomically(path: &Path, text: &str) -> crate::Result<()> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let temporary = path.with_file_name(format!(".{name}.{}", std::process::id()));
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = fs::File::create(&temporary)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(&temporary, path)
+    };
+    write().map_err(|error| {
+        // It may never have been made.
+        let _ = fs::remove_file(&temporary);
+        Error::new(format!("cannot write {}: {error}", path.display()))
+    })
 }

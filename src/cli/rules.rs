@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::output::{self, Done};
 use super::scenario::RuleFlags;
+use super::watch::{Pass, repeat};
 use crate::Error;
 use crate::report::{BOLD, DIM, Line, render, table};
 use crate::scenario::{Loaded, Origin, Subject};
@@ -31,7 +32,15 @@ pub(super) struct Rules {
 
 impl Rules {
     pub fn execute(&self) -> Done {
-        let loaded = Loaded::new(Subject::find(&self.subject)?, &self.rules.options())?;
+        repeat(self.rules.watch, std::slice::from_ref(&self.subject), &self.rules.options(), |pass| {
+            self.show(pass).map(|()| None)
+        })
+    }
+
+    fn show(&self, pass: &Pass<'_>) -> Done {
+        let loaded =
+            pass.settled(Subject::find(&self.subject).and_then(|subject| Loaded::new(subject, &self.rules.options())))?;
+        pass.clear(self.json)?;
         let mut origins = loaded.origins();
         let prefix = self.only.as_deref().unwrap_or_default().to_lowercase();
         let is_wanted = |origin: &Origin| origin.path.to_lowercase().starts_with(&prefix);

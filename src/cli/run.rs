@@ -2,9 +2,11 @@
 
 use clap::Args;
 
-use super::output::{self, Done};
+use super::output::{self, Done, Failure};
 use super::scenario::ScenarioFlags;
+use super::watch::Pass;
 use crate::report::{Narrator, render};
+use crate::{BattleScenario, Event};
 
 const FLUSH_BYTES: usize = 1 << 16;
 
@@ -21,17 +23,34 @@ pub(super) struct Run {
 
 impl Run {
     pub fn execute(&self) -> Done {
-        let scenario = self.scenario.load()?;
+        self.scenario.repeat(|pass| {
+            let scenario = pass.settled(self.scenario.load())?;
+            pass.clear(self.scenario.json)?;
+            output::diagnostics(scenario.warnings());
+            if self.scenario.json && pass.is_watched() {
+                let events: Vec<Event> = scenario.replay(self.trial).collect::<crate::Result<_>>()?;
+                return output::print(&output::json_line(&serde_json::json!({"events": events}))?).map(|()| None);
+            }
+            self.print(&scenario, pass)
+        })
+    }
+
+    /// Gives the log's last line.
+    fn print(&self, scenario: &BattleScenario, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
         let (mut narrator, coloured) = (Narrator::default(), output::is_coloured());
-        let mut text = String::new();
+        let (mut text, mut lines) = (String::new(), Vec::new());
         for event in scenario.replay(self.trial) {
+            if pass.progress.is_stopped() {
+                return Err(Failure::Superseded);
+            }
             if text.len() > FLUSH_BYTES || event.is_err() {
                 output::print(&std::mem::take(&mut text))?;
             }
             let event = event?;
-            text +=
-                &if self.scenario.json { output::json_line(&event)? } else { render(&narrator.tell(&event), coloured) };
+            lines = narrator.tell(&event);
+            text += &if self.scenario.json { output::json_line(&event)? } else { render(&lines, coloured) };
         }
-        output::print(&text)
+        output::print(&text)?;
+        Ok(Some(render(&lines, false).trim().trim_end_matches('.').to_owned()))
     }
 }

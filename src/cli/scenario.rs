@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::output;
+use super::output::{self, Done, Failure};
+use super::watch::{Pass, repeat};
+use crate::reload::Watch;
+use crate::scenario::{Loaded, Subject};
 use crate::{BattleScenario, Engine, Error, Options, Override, Result};
 
 #[derive(Args)]
@@ -12,7 +15,7 @@ use crate::{BattleScenario, Engine, Error, Options, Override, Result};
 pub(super) struct RuleFlags {
     /// Override a number: params.NAME, units.UNIT.STAT, types.ATTACKER.DEFENDER or moves.MOVE.FIELD
     #[arg(long = "set", value_name = "PATH=VALUE", value_parser = parse_override)]
-    overrides: Vec<(String, Override)>,
+    overrides: Vec<Override>,
     /// Load one more pack, after the others
     #[arg(long = "mod", value_name = "NAME")]
     mods: Vec<String>,
@@ -22,18 +25,19 @@ pub(super) struct RuleFlags {
     /// How scripts are run
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
+    /// Run again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
 }
 
-/// Keeps the text too, to repeat it in a command.
-fn parse_override(text: &str) -> Result<(String, Override), String> {
-    let reason = |error: Error| error.diagnostics().iter().map(|diagnostic| diagnostic.message()).collect::<String>();
-    Ok((text.to_owned(), text.parse().map_err(reason)?))
+fn parse_override(text: &str) -> Result<Override, String> {
+    text.parse().map_err(|error: Error| error.diagnostics().iter().map(|diagnostic| diagnostic.message()).collect())
 }
 
 impl RuleFlags {
     pub fn options(&self) -> Options {
-        let overrides = self.overrides.iter().map(|(_, change)| change.clone()).collect();
-        Options { rules: self.rules.clone(), mods: self.mods.clone(), overrides, seed: None, engine: self.engine }
+        let (rules, mods, overrides) = (self.rules.clone(), self.mods.clone(), self.overrides.clone());
+        Options { rules, mods, overrides, engine: self.engine, ..Options::default() }
     }
 
     fn words(&self) -> impl Iterator<Item = [String; 2]> {
@@ -41,7 +45,7 @@ impl RuleFlags {
         let flag = |name: &str, value: String| [name.to_owned(), value];
         (self.rules.iter().map(move |folder| flag("--rules", folder.display().to_string())))
             .chain(self.mods.iter().map(move |name| flag("--mod", name.clone())))
-            .chain(self.overrides.iter().map(move |(text, _)| flag("--set", text.clone())))
+            .chain(self.overrides.iter().map(move |change| flag("--set", change.text.clone())))
             .chain(engine.map(|engine| flag("--engine", engine.get_name().to_owned())))
     }
 }
@@ -61,11 +65,29 @@ pub(super) struct ScenarioFlags {
 }
 
 impl ScenarioFlags {
-    /// Loads the scenario, and prints its warnings.
+    pub fn options(&self) -> Options {
+        Options { seed: self.seed, ..self.rules.options() }
+    }
+
     pub fn load(&self) -> Result<BattleScenario> {
-        let scenario = BattleScenario::load(&self.scenario, &Options { seed: self.seed, ..self.rules.options() })?;
-        output::diagnostics(scenario.warnings());
-        Ok(scenario)
+        BattleScenario::load(&self.scenario, &self.options())
+    }
+
+    pub fn load_rules(&self, options: &Options) -> Result<Loaded> {
+        Loaded::new(Subject::read(&self.scenario)?, options)
+    }
+
+    pub fn watches(&self) -> bool {
+        self.rules.watch
+    }
+
+    pub fn watch(&self) -> Watch {
+        Watch::new(std::slice::from_ref(&self.scenario), &self.options())
+    }
+
+    /// Runs a command once or, with `--watch`, after every save.
+    pub fn repeat(&self, command: impl FnMut(&Pass<'_>) -> Result<Option<String>, Failure>) -> Done {
+        repeat(self.rules.watch, std::slice::from_ref(&self.scenario), &self.options(), command)
     }
 
     /// The command that plays one trial with these flags.

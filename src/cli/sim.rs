@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::{self, Done};
+use super::output::{self, Done, Failure};
 use super::scenario::ScenarioFlags;
-use crate::report::{DIM, Line, render, summary_text};
+use super::watch::Pass;
+use crate::report::{DIM, Line, comparison, render, summary_text};
 use crate::text::{count, plural};
-use crate::{BattleScenario, Progress, Simulation, Summary};
+use crate::{BattleScenario, Error, Progress, Simulation, Summary};
 
 /// A run shorter than this shows no progress bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
@@ -58,10 +59,75 @@ fn parse_margin(text: &str) -> Result<f64, &'static str> {
 
 impl Sim {
     pub fn execute(&self) -> Done {
+        let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.threads };
+        if self.scenario.watches() { self.follow(&simulation) } else { self.once(&simulation) }
+    }
+
+    fn follow(&self, simulation: &Simulation) -> Done {
+        // The last rules that loaded, if their run was cut short; and the last result shown.
+        let (mut unfinished, mut last) = (None, None);
+        self.scenario.repeat(|pass| {
+            let loaded = pass.settled(self.scenario.load());
+            let scenario = match (loaded, unfinished.take()) {
+                (Ok(scenario), _) => scenario,
+                (Err(Failure::Input(error)), Some(good)) => {
+                    output::diagnostics(error.diagnostics());
+                    return self.sharpen(simulation, good, pass, &mut unfinished, &mut last, Some(&error));
+                }
+                (Err(failure), good) => {
+                    unfinished = good;
+                    return Err(failure);
+                }
+            };
+            self.sharpen(simulation, scenario, pass, &mut unfinished, &mut last, None)
+        })
+    }
+
+    /// Shows better and better estimates, and then the result. `broken` is the error of a newer save.
+    fn sharpen(
+        &self,
+        simulation: &Simulation,
+        scenario: BattleScenario,
+        pass: &Pass<'_>,
+        unfinished: &mut Option<BattleScenario>,
+        last: &mut Option<Summary>,
+        broken: Option<&Error>,
+    ) -> Result<Option<String>, Failure> {
+        let (before, json) = (last.clone(), self.scenario.json);
+        let mut show = |summary: Summary| {
+            let coloured = output::is_coloured();
+            let report = if summary.partial { String::new() } else { summary_text(&summary, coloured) + "\n" };
+            pass.clear(json)?;
+            output::print(&if json {
+                output::json_line(&summary)?
+            } else {
+                report + comparison(before.as_ref(), &summary, coloured).as_str()
+            })?;
+            if !summary.partial {
+                output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+            }
+            broken.filter(|_| !json).iter().for_each(|error| output::diagnostics(error.diagnostics()));
+            *last = Some(summary);
+            Ok(())
+        };
+        let mut shown: Done = Ok(());
+        let mut estimate = |summary| {
+            shown =
+                std::mem::replace(&mut shown, Ok(())).and_then(|()| show(summary)).inspect_err(|_| pass.progress.stop())
+        };
+        let summary = simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
+        let summary = shown.and(summary.map_err(|error| self.scenario.with_replay(error).into()))?;
+        if summary.partial {
+            *unfinished = Some(scenario);
+            return Err(Failure::Superseded);
+        }
+        show(summary).map(|()| None)
+    }
+
+    fn once(&self, simulation: &Simulation) -> Done {
         let progress = stop_on_interrupt();
         let scenario = self.scenario.load()?;
-        output::diagnostics(scenario.fallbacks());
-        let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.threads };
+        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
         let began = Instant::now();
         let summary = with_progress_bar(&progress, || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());

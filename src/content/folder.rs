@@ -89,12 +89,12 @@ fn file_name(path: &Path) -> String {
 }
 
 /// Hidden files are editors' and file managers' own.
-fn is_hidden(name: &str) -> bool {
+pub(crate) fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '~', '#'])
 }
 
 /// Also a file that an editor has saved as `NAME.rhai.txt`, so that it can be pointed out.
-fn is_content(path: &Path) -> bool {
+pub(crate) fn is_content(path: &Path) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     name.trim_end_matches(".txt").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }

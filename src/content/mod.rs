@@ -13,7 +13,7 @@ pub(crate) mod table;
 
 use std::sync::Arc;
 
-pub(crate) use folder::{MANIFEST, SearchPath, built_in_files, nearest_rules};
+pub(crate) use folder::{MANIFEST, SearchPath, built_in_files, is_content, is_hidden, nearest_rules};
 pub use overrides::Override;
 pub(crate) use overrides::{Section, Target};
 pub(crate) use pack::Pack;

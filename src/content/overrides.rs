@@ -30,6 +30,20 @@ const SECTIONS: [(&str, Section, &str); 4] = [
 #[derive(Clone, Debug)]
 pub struct Override {
     pub(crate) targets: Vec<Target>,
+    pub(crate) text: String,
+}
+
+impl Override {
+    /// Reads one from a file, where its errors then point.
+    pub(crate) fn read(node: &Node) -> crate::Result<Self> {
+        let mut change: Self = node.text()?.value.parse().map_err(|error: crate::Error| error.at(&node.span))?;
+        for Target { row, field, .. } in &mut change.targets {
+            for span in [&mut row.span, &mut field.key.span, &mut field.node.span] {
+                *span = node.span.clone();
+            }
+        }
+        Ok(change)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +80,6 @@ impl FromStr for Override {
             let (row, key) = parts.ok_or_else(|| invalid(format!("expected {shape}, found `{path}`")))?;
             Ok(Target { section, row: name(row), field: Field { key: name(key), node: node.clone(), layer: None } })
         };
-        Ok(Self { targets: paths.split(',').map(target).collect::<Result<_, _>>()? })
+        Ok(Self { text: text.to_owned(), targets: paths.split(',').map(target).collect::<Result<_, _>>()? })
     }
 }

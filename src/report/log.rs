@@ -160,19 +160,7 @@ impl Narrator {
     }
 
     fn with_bar(&self, line: Line, hp: f64, max_hp: f64) -> Line {
-        let share = hp / max_hp;
-        // A unit that is alive always shows something, and one that is hurt never shows full.
-        let filled = ((share * BAR_WIDTH as f64).round() as usize)
-            .clamp(usize::from(hp > 0.0), BAR_WIDTH - usize::from(hp < max_hp));
-        let style = if share > 0.5 {
-            GOOD
-        } else if share > 0.25 {
-            WARY
-        } else {
-            BAD
-        };
-        let bar = Line::styled(style, "█".repeat(filled)) + Line::styled(DIM, "░".repeat(BAR_WIDTH - filled));
-        line.padded(self.bar_column, 2) + bar + " " + fraction(hp, max_hp)
+        line.padded(self.bar_column, 2) + hp_bar(hp, max_hp)
     }
 
     fn ending(&self, outcome: Outcome, winner: Option<&str>, rounds: u64, turns: u64) -> Line {
@@ -183,6 +171,22 @@ impl Narrator {
             (None, _) => Line::styled(BOLD, "Timeout") + format!(": no winner {when}"),
         }
     }
+}
+
+pub(super) fn hp_bar(hp: f64, max_hp: f64) -> Line {
+    let share = hp / max_hp;
+    // A unit that is alive always shows something, and one that is hurt never shows full.
+    let filled = ((share * BAR_WIDTH as f64).round() as usize)
+        .clamp(usize::from(hp > 0.0), BAR_WIDTH - usize::from(hp < max_hp));
+    let style = if share > 0.5 {
+        GOOD
+    } else if share > 0.25 {
+        WARY
+    } else {
+        BAD
+    };
+    let bar = Line::styled(style, "█".repeat(filled)) + Line::styled(DIM, "░".repeat(BAR_WIDTH - filled));
+    bar + " " + fraction(hp, max_hp)
 }
 
 fn effect_name(effect: &str) -> Line {

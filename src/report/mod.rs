@@ -1,23 +1,29 @@
 //! Results as text for people. The JSON is the results' own `Serialize`.
 
+mod board;
 mod eval;
+mod explain;
 mod log;
 mod sim;
+mod snapshot;
 mod table;
 
 use anstyle::{AnsiColor, Style};
+pub(crate) use board::{board, unit_label};
 pub(crate) use eval::evaluation_text;
+pub(crate) use explain::{steps, steps_text};
 pub(crate) use log::Narrator;
-pub(crate) use sim::summary_text;
+pub(crate) use sim::{comparison, summary_text};
+pub(crate) use snapshot::Recording;
 pub(crate) use table::table;
 
 use crate::text::printable;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
-const GOOD: Style = AnsiColor::Green.on_default();
-const WARY: Style = AnsiColor::Yellow.on_default();
-const BAD: Style = AnsiColor::Red.on_default();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const WARY: Style = AnsiColor::Yellow.on_default();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default();
 
 /// A colour for each team, starting again after the last.
 fn team_style(index: usize) -> Style {

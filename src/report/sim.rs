@@ -26,6 +26,27 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
     render(&sections.join(&Line::default()), coloured)
 }
 
+/// The win rates and the length, each beside what it was `before` a save.
+pub(crate) fn comparison(before: Option<&Summary>, now: &Summary, coloured: bool) -> String {
+    let arrow = |old: Option<String>, new: String| {
+        Line::from(old.map(|old| old + " → ").unwrap_or_default()) + Line::styled(BOLD, new)
+    };
+    let rows = now.teams.iter().enumerate().map(|(index, team)| {
+        let old = before.and_then(|before| before.teams.iter().find(|old| old.name == team.name));
+        let rate = arrow(old.map(|old| percent(old.win_rate)), percent(team.win_rate));
+        vec![
+            Line::styled(team_style(index), &team.name),
+            Line::from("win rate ") + rate + Line::styled(DIM, format!("  {}", interval(team.interval))),
+        ]
+    });
+    let rounds = arrow(before.map(|before| figure(before.rounds.mean)), figure(now.rounds.mean)) + " rounds";
+    let basis = format!("{} {}", if now.partial { "Estimate from" } else { "From" }, plural(now.trials, "battle"));
+    render(
+        &[vec![Line::styled(DIM, basis)], table("<<", rows.chain([vec!["Length".into(), rounds]]).collect())].concat(),
+        coloured,
+    )
+}
+
 fn headings(names: &[&str]) -> Vec<Line> {
     names.iter().map(|name| Line::styled(DIM, name)).collect()
 }

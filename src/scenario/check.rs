@@ -12,7 +12,7 @@ use crate::script::Engine;
 use crate::source::Source;
 
 const MAX_DEPTH: usize = 6;
-const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
+pub(crate) const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -67,6 +67,18 @@ fn is_scenario(path: &Path) -> bool {
     is_ron && (is_filed || Source::read(path).is_ok_and(|source| source.text.contains("Battle(")))
 }
 
+/// The scenarios among some paths, and in any that are folders.
+pub(crate) fn scenarios_under(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut found = Found::default();
+    for path in paths {
+        match super::candidates(path).find(|candidate| candidate.exists()) {
+            Some(folder) if folder.is_dir() => found.search(&folder, 0),
+            file => found.others.push(file.unwrap_or_else(|| path.clone())),
+        }
+    }
+    found.others
+}
+
 pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
     let mut found = Found::default();
     if paths.is_empty() {
@@ -112,7 +124,7 @@ fn check_subject(
     let content = subject.merge(options, problems)?;
     seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
     problems.wants_fallbacks = options.engine == Engine::Auto;
-    let rules = Rules::load(&content, subject.battle(), options.engine, problems)?;
+    let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?;
     if !subject.battle().teams.is_empty() {
         Encounter::new(&rules.into(), subject.battle(), problems)?;
     }

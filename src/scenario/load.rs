@@ -30,6 +30,12 @@ impl Subject {
         Ok(Self { written: plan::read(&ron::parse(source)?)?, near, home: None })
     }
 
+    /// A scenario, by its path or its name.
+    pub fn read(path: &Path) -> Result<Self> {
+        let (source, near) = locate::read(path)?;
+        Self::scenario(&source, Some(near))
+    }
+
     pub fn pack(name: &str, near: Option<PathBuf>) -> Self {
         Self { written: plan::Written::of_packs(vec![argument("pack", name)]), near, home: None }
     }
@@ -63,7 +69,7 @@ impl Subject {
         let packs: Vec<Name> = self.written.packs.iter().cloned().chain(mods).collect();
         let folders: Vec<PathBuf> = self.home.iter().chain(&options.rules).cloned().collect();
         let mut content = Content::load(&packs, &SearchPath::new(&folders, self.near.as_deref())?, problems)?;
-        for target in options.overrides.iter().flat_map(|change| &change.targets) {
+        for target in self.written.overrides.iter().chain(&options.overrides).flat_map(|change| &change.targets) {
             let mut units: Vec<_> = self.written.battle.teams.iter_mut().flat_map(|team| &mut team.units).collect();
             match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
                 Some((_, row)) if target.section == Section::Units => {
@@ -83,7 +89,7 @@ impl Subject {
 /// A subject whose rules have passed their checks.
 pub(crate) struct Loaded {
     pub(super) subject: Subject,
-    pub(super) content: Content,
+    pub content: Content,
     pub rules: Arc<Rules>,
     /// The warnings so far.
     pub problems: Problems,
@@ -93,17 +99,22 @@ impl Loaded {
     pub fn new(mut subject: Subject, options: &Options) -> Result<Self> {
         let mut problems = Problems::default();
         let content = subject.merge(options, &mut problems)?;
-        let rules = Rules::load(&content, subject.battle(), options.engine, &mut problems)?;
+        let rules = Rules::load(&content, subject.battle(), options.mode(), &mut problems)?;
         subject.written.seed = options.seed.unwrap_or(subject.written.seed);
         Ok(Self { subject, content, rules: Arc::new(rules), problems })
     }
 
+    pub fn seed(&self) -> u64 {
+        self.subject.written.seed
+    }
+
+    pub fn encounter(&mut self) -> Result<Arc<Encounter>> {
+        Encounter::new(&self.rules, self.subject.battle(), &mut self.problems).map(Arc::new)
+    }
+
     pub(super) fn into_scenario(mut self) -> Result<BattleScenario> {
-        let encounter = Arc::new(Encounter::new(&self.rules, self.subject.battle(), &mut self.problems)?);
-        Ok(BattleScenario {
-            encounter,
-            seed: self.subject.written.seed,
-            warnings: self.problems.into_warnings().into(),
-        })
+        let (encounter, seed) = (self.encounter()?, self.seed());
+        let expectations = Arc::new(self.subject.written.expectations);
+        Ok(BattleScenario { encounter, expectations, seed, warnings: self.problems.into_warnings().into() })
     }
 }

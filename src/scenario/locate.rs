@@ -20,16 +20,18 @@ pub(super) fn bare_name(path: &Path) -> Option<&str> {
     path.to_str().filter(|name| !name.contains(['/', '\\', '.']))
 }
 
+/// The files that a path or a bare name may mean, in order.
+pub(crate) fn candidates(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let guesses = |name| [PathBuf::from(format!("{name}.ron")), Path::new("scenarios").join(format!("{name}.ron"))];
+    [path.to_owned()].into_iter().chain(bare_name(path).into_iter().flat_map(guesses))
+}
+
 /// Reads a scenario, and gives the folder from which to look for its packs.
 ///
 /// A bare name means `NAME.ron`, then `scenarios/NAME.ron`, then the shipped one.
 pub(super) fn read(path: &Path) -> Result<(Arc<Source>, PathBuf)> {
     let bare = bare_name(path);
-    let guesses = bare
-        .into_iter()
-        .flat_map(|name| [PathBuf::from(format!("{name}.ron")), Path::new("scenarios").join(format!("{name}.ron"))]);
-    let mut candidates = [path.to_owned()].into_iter().chain(guesses);
-    if let Some(file) = candidates.find(|candidate| candidate.exists() && !candidate.is_dir()) {
+    if let Some(file) = candidates(path).find(|candidate| candidate.exists() && !candidate.is_dir()) {
         return Ok((Source::read(&file)?, file.parent().unwrap_or(Path::new("")).to_owned()));
     }
     if let Some((name, text)) = shipped().find(|(name, _)| bare == Some(name)) {

@@ -2,24 +2,27 @@
 
 mod check;
 mod evaluate;
+mod expect;
 mod load;
 mod locate;
 mod origins;
 mod plan;
+mod save;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use check::check;
+pub(crate) use check::{SKIPPED_FOLDERS, check, scenarios_under};
 pub(crate) use evaluate::evaluate;
+pub(crate) use expect::Range;
 pub(crate) use load::{Loaded, Subject, argument};
-pub(crate) use locate::shipped;
+pub(crate) use locate::{candidates, shipped};
 pub(crate) use origins::Origin;
 
 use crate::battle::{Encounter, Replay};
 use crate::content::Override;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::script::Engine;
+use crate::script::{Engine, Mode};
 use crate::source::Source;
 
 /// What to change about a scenario as it is loaded. The default changes nothing.
@@ -36,12 +39,21 @@ pub struct Options {
     pub seed: Option<u64>,
     /// How scripts are run.
     pub engine: Engine,
+    /// Whether the interpreter can show its working.
+    pub(crate) traces: bool,
+}
+
+impl Options {
+    fn mode(&self) -> Mode {
+        Mode { engine: self.engine, traces: self.traces }
+    }
 }
 
 /// A battle with its rules loaded, checked and compiled. Cheap to clone and to share.
 #[derive(Clone)]
 pub struct BattleScenario {
     pub(crate) encounter: Arc<Encounter>,
+    pub(crate) expectations: Arc<expect::Expectations>,
     seed: u64,
     warnings: Arc<[Diagnostic]>,
 }
@@ -52,8 +64,7 @@ impl BattleScenario {
     /// Packs are looked up in [`Options::rules`], then in the nearest `rules/` beside or above the
     /// file, and then among the built-in ones.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let (source, folder) = locate::read(path.as_ref())?;
-        Loaded::new(Subject::scenario(&source, Some(folder))?, options)?.into_scenario()
+        Loaded::new(Subject::read(path.as_ref())?, options)?.into_scenario()
     }
 
     /// Reads a scenario from its text. Errors call it `name`.

@@ -1,12 +1,14 @@
 //! Reads `Battle(…)`, as far as that needs no rules.
 
+use super::expect::Expectations;
 use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TeamPlan};
+use crate::content::Override;
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
 use crate::diagnostic::Result;
 use crate::text::count;
 
-const FIELDS: [&str; 7] = ["rules", "seed", "max_rounds", "teams", "units", "effects", "dice"];
+const FIELDS: [&str; 9] = ["rules", "seed", "max_rounds", "teams", "units", "effects", "dice", "set", "expect"];
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MAX_ROUNDS: u64 = 10_000;
 
@@ -14,6 +16,8 @@ pub(super) struct Written {
     pub packs: Vec<Name>,
     pub seed: u64,
     pub battle: BattlePlan,
+    pub overrides: Vec<Override>,
+    pub expectations: Expectations,
 }
 
 impl Written {
@@ -22,6 +26,8 @@ impl Written {
         Self {
             packs,
             seed: DEFAULT_SEED,
+            overrides: Vec::new(),
+            expectations: Expectations::default(),
             battle: BattlePlan { teams: Vec::new(), max_rounds: DEFAULT_MAX_ROUNDS, effects: None, dice: None },
         }
     }
@@ -59,9 +65,12 @@ pub(super) fn read(document: &Node) -> Result<Written> {
     let seed = fields.optional("seed", |node| node.whole("seed", 0..=u64::MAX))?.unwrap_or(DEFAULT_SEED);
     let max_rounds =
         fields.optional("max_rounds", |node| node.whole("max_rounds", 1..=MAX_ROUNDS))?.unwrap_or(DEFAULT_MAX_ROUNDS);
+    let overrides =
+        fields.optional("set", |list| list.one_or_many().iter().map(Override::read).collect())?.unwrap_or_default();
+    let expectations = fields.optional("expect", |node| Expectations::read(node, &teams))?.unwrap_or_default();
     let battle =
         BattlePlan { teams, max_rounds, effects: fields.get("effects").cloned(), dice: fields.get("dice").cloned() };
-    Ok(Written { packs, seed, battle })
+    Ok(Written { packs, seed, battle, overrides, expectations })
 }
 
 /// Units with no name of their own that share a template become "NAME 1", "NAME 2" and so on.

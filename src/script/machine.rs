@@ -3,15 +3,18 @@
 use std::sync::Arc;
 
 use super::api::{Args, Code, Vocabulary};
-use super::interpreter::Host;
+use super::interpreter::{Host, Trace};
 use super::program::{EntryId, Program};
-use super::runtime::{Flow, Runtime, Stop};
+use super::runtime::{Flow, Runtime, Site, Stop};
 use crate::diagnostic::Error;
 
 /// What scripts need of any game, besides what it declares.
 pub(crate) trait Game {
     /// Takes a line that a script wrote for the log.
     fn say(&mut self, line: String);
+    /// Whether it wants the steps of scripts now.
+    fn is_tracing(&self) -> bool;
+    fn trace(&mut self, site: Site, step: Trace);
 }
 
 // The runtime comes first, so that compiled code has one pointer for both.
@@ -63,8 +66,7 @@ impl<G: Game> Machine<G> {
     /// Puts a failure at the function that `entry` is, unless it has a place already.
     #[cold]
     pub fn blame(&mut self, entry: EntryId) -> Stop {
-        let function = self.program.routines[entry.0 as usize].entry.function;
-        self.runtime.locate(self.program.library().site(function))
+        self.runtime.locate(self.program.site(entry))
     }
 
     /// The error that a [`Stop`] stood for. The machine is then ready to use again.
@@ -93,5 +95,13 @@ impl<G: Game> Host for Machine<G> {
 
     fn say(&mut self, line: String) {
         self.game.say(line);
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.game.is_tracing()
+    }
+
+    fn trace(&mut self, site: Site, step: Trace) {
+        self.game.trace(site, step);
     }
 }

@@ -18,17 +18,19 @@ mod parse;
 mod program;
 mod runtime;
 mod syntax;
+mod tokens;
 
 pub(crate) use api::{
     Api, Binding, Body, Domain, Draw, Footprint, Form, Function, Hook, Kind, Returned, Type, Vocabulary, Word, bind,
     word,
 };
+pub(crate) use interpreter::Trace;
 pub(crate) use library::{File, Library};
 pub(crate) use machine::{Game, Machine};
 pub(crate) use parse::{is_property_name, parse};
 pub use program::Engine;
-pub(crate) use program::{Entry, EntryId, Program};
-pub(crate) use runtime::{Flow, Memory, Stop, list_word};
+pub(crate) use program::{Entry, EntryId, Mode, Program};
+pub(crate) use runtime::{Flow, Memory, Site, Stop, list_word};
 
 /// Runs something that recurses over a script, whatever the stack of the calling thread.
 fn with_stack<T>(run: impl FnOnce() -> T) -> T {

@@ -1,14 +1,15 @@
 //! Parses a file with Rhai, and turns Rhai's tree into ours.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use rhai::{AST, ASTFlags, ASTNode, Dynamic, FnCallExpr, Module, Position, RangeCase, Stmt, StmtBlock, Token};
+use rhai::{AST, ASTFlags, ASTNode, Dynamic, FnCallExpr, Module, Position, RangeCase, Stmt, StmtBlock};
 
 use super::interpreter::sandbox;
 use super::limits::{MAX_LINE_BYTES, MAX_LINES, MAX_PARAMS};
 use super::syntax::{
-    CallSite, Case, Declaration, Definition, Expr, Link, Loop, LoopKind, Node, Pattern, Script, Style, Switch,
+    CallSite, Case, Declaration, Definition, Expr, Link, Loop, LoopKind, Node, Pattern, Script, Setting, Style, Switch,
 };
+use super::tokens::{self, Tokens};
 use crate::diagnostic::{Error, Problems, Result};
 use crate::source::Source;
 use crate::text::{count, typographic_hint};
@@ -21,6 +22,7 @@ pub(crate) fn parse(source: &Arc<Source>, problems: &mut Problems) -> Script {
         top_level: Vec::new(),
         calls: Vec::new(),
         loops: Vec::new(),
+        settings: Vec::new(),
         globals: Vec::new(),
         unparsed,
         uses_power: false,
@@ -29,10 +31,11 @@ pub(crate) fn parse(source: &Arc<Source>, problems: &mut Problems) -> Script {
     };
     let read = || {
         check_size(source)?;
-        let (ast, names) = compile(source)?;
+        let (ast, tokens) = tokens::compile(source).map_err(|error| syntax_error(source, &error))?;
         let (script, problems) = (script(Arc::clone(source), None), Problems::default());
-        let mut reader = Reader { script, problems, inspects_types: false, uses_this: false, in_function: false };
-        reader.read(&ast, &names);
+        let mut reader =
+            Reader { script, problems, tokens, inspects_types: false, uses_this: false, in_function: false };
+        reader.read(&ast);
         reader.problems.check().map(|()| reader.script)
     };
     problems
@@ -57,25 +60,6 @@ fn check_size(source: &Arc<Source>) -> Result<()> {
         return Err(source.token_at(source.offset(index + 1, 1)).error(too_long).help("split it up"));
     }
     Ok(())
-}
-
-/// Rhai's tree, and the offset of each name after `fn`, which the tree does not keep.
-fn compile(source: &Arc<Source>) -> Result<(AST, Vec<usize>)> {
-    let tokens = Arc::new(Mutex::new((false, Vec::new())));
-    let seen = Arc::clone(&tokens);
-    let mut engine = sandbox::parser();
-    #[expect(deprecated, reason = "marked as volatile, and the version of Rhai is pinned")]
-    engine.on_parse_token(move |token, position, _| {
-        if let Ok((after_fn, names)) = seen.lock().as_deref_mut()
-            && std::mem::replace(after_fn, token == Token::Fn)
-        {
-            names.push(position);
-        }
-        token
-    });
-    let ast = engine.compile(&source.text).map_err(|error| syntax_error(source, &error))?;
-    let names = tokens.lock().map(|tokens| tokens.1.iter().map(|&name| offset(source, name)).collect());
-    Ok((ast, names.unwrap_or_default()))
 }
 
 pub(super) fn offset(source: &Source, position: Position) -> usize {
@@ -108,6 +92,7 @@ fn syntax_error(source: &Arc<Source>, error: &rhai::ParseError) -> Error {
 struct Reader {
     script: Script,
     problems: Problems,
+    tokens: Tokens,
     inspects_types: bool,
     uses_this: bool,
     in_function: bool,
@@ -123,7 +108,7 @@ impl Reader {
         Expr::Block(Vec::new())
     }
 
-    fn read(&mut self, ast: &AST, names: &[usize]) {
+    fn read(&mut self, ast: &AST) {
         for statement in ast.statements() {
             match statement {
                 Stmt::Var(declared, flags, _) => {
@@ -159,8 +144,8 @@ impl Reader {
             });
             let start = self.at(function.body.start_position());
             let is_closure = function.name.contains('$');
-            let named_at = names[..names.partition_point(|&name| name < start)].last();
-            let at = named_at.copied().filter(|_| !is_closure).unwrap_or(start);
+            let named_at = self.tokens.function_name_before(start);
+            let at = named_at.filter(|_| !is_closure).unwrap_or(start);
             if function.this_type.is_some() {
                 self.refuse(at, "a function cannot be tied to a type", "write `fn name(…)`: it can still use `this`");
             }
@@ -266,6 +251,16 @@ impl Reader {
             }
             _ => self.refuse(at, "this statement is not available to rules", "remove it"),
         };
+        let set = match &kind {
+            Expr::Let(name, _) => Some((format!("let {name}"), name)),
+            Expr::Assign { target, .. } if let Expr::Variable(name) = &target.kind => Some((name.clone(), name)),
+            _ => None,
+        };
+        if let Some(((label, name), end)) =
+            set.filter(|_| self.in_function).and_then(|set| Some((set, self.tokens.end_of_statement(at)?)))
+        {
+            self.script.settings.push(Setting { label, name: name.clone(), at, end });
+        }
         Node { at, kind }
     }
 

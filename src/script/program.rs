@@ -11,7 +11,7 @@ use super::lower::{Lowered, Obstacle, Shared};
 use super::machine::Machine;
 #[cfg(feature = "native")]
 use super::native::Compiled;
-use super::runtime::Runtime;
+use super::runtime::{Runtime, Site};
 use crate::diagnostic::{Diagnostic, Error, Problems, Result};
 
 const FALLBACK: &str = "it runs in the interpreter, which is far slower";
@@ -28,6 +28,13 @@ pub enum Engine {
     Native,
     /// Interpret everything.
     Interpreter,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mode {
+    pub engine: Engine,
+    /// Whether the interpreter can show its working.
+    pub traces: bool,
 }
 
 /// A function that the host calls.
@@ -82,13 +89,14 @@ impl<G> Program<G> {
         library: Library,
         api: Api<G>,
         entries: &[Entry],
-        engine: Engine,
+        Mode { engine, traces }: Mode,
         problems: &mut Problems,
     ) -> Result<Self> {
         let mut vocabulary = Vocabulary::default();
         vocabulary.domains.clone_from(&api.declarations.domains);
         let mut runtime = Runtime::new(Arc::new(vocabulary.clone()));
-        let interpreter = super::with_stack(|| Interpreter::new(library, api.declarations, &mut runtime, problems))?;
+        let interpreter =
+            super::with_stack(|| Interpreter::new(library, api.declarations, traces, &mut runtime, problems))?;
         let mut shared = Shared::new(vocabulary);
         let mut routines = Vec::new();
         let mut units: Vec<Option<ir::Unit>> = Vec::new();
@@ -122,6 +130,11 @@ impl<G> Program<G> {
             _ => Vec::new(),
         };
         Ok(Self { interpreter, routines, game_code: api.code, compiled, vocabulary, fallbacks })
+    }
+
+    /// Where an entry is defined.
+    pub fn site(&self, id: EntryId) -> Site {
+        self.library().site(self.routines[id.0 as usize].entry.function)
     }
 
     pub fn library(&self) -> &Library {

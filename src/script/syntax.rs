@@ -16,6 +16,7 @@ pub(crate) struct Script {
     pub calls: Vec<CallSite>,
     /// For every loop, its own offset and that of its body's opening brace.
     pub loops: Vec<(usize, usize)>,
+    pub settings: Vec<Setting>,
     /// The offset of `global` and of the name in every `global::NAME`.
     pub globals: Vec<(usize, usize)>,
     /// If the file did not parse, its text. The script then has nothing in it.
@@ -37,6 +38,16 @@ pub(crate) struct Definition {
     pub uses_this: bool,
     /// Whether it looks at the types of values, and so may rightly take several.
     pub inspects_types: bool,
+}
+
+/// A statement in a function that sets a variable, and ends in a semicolon.
+pub(crate) struct Setting {
+    /// The name, after any `let`.
+    pub label: String,
+    pub name: String,
+    pub at: usize,
+    /// The offset after the semicolon.
+    pub end: usize,
 }
 
 pub(crate) struct Declaration {

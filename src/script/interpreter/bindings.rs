@@ -68,17 +68,15 @@ pub(super) fn register(engine: &mut Engine, module: &mut Module, scripts: &Arc<S
                 }
                 call(frame.host, function, args)
             });
-            result.map_err(|_| scripts.halt_at(context.call_position()))
+            let value = result.map_err(|_| scripts.halt_at(context.call_position()))?;
+            scripts
+                .trace(|file| scripts.site(file, context.call_position()), || scripts.step_of(function, args, &value));
+            Ok(value)
         });
     }
     for name in ["to_string", "to_debug"] {
         let scripts = Arc::clone(scripts);
-        engine.register_fn(name, move |handle: Handle| {
-            let getter = scripts.host.named(Form::Getter, "name").find(|getter| getter.belongs_to(handle.kind));
-            let name = getter
-                .and_then(|getter| with_frame(|frame| call(frame.host, getter, &[&mut Dynamic::from(handle)])).ok());
-            name.map_or_else(|| handle.kind.noun.to_owned(), |name| name.to_string())
-        });
+        engine.register_fn(name, move |handle: Handle| scripts.name_of(handle));
     }
     engine.register_type_with_name::<Handle>("handle");
     engine.register_fn("==", |a: Handle, b: Handle| a == b);

@@ -6,6 +6,7 @@ mod guard;
 mod rewrite;
 pub(super) mod sandbox;
 mod sorting;
+mod trace;
 
 use std::any::TypeId;
 use std::collections::BTreeSet;
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 pub(super) use bindings::Handle;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FnPtr, Module, Position, Scope};
 use scoped_tls_hkt::scoped_thread_local;
+pub(crate) use trace::Trace;
 
 use super::api::{Args, Declarations, Form, Type};
 use super::constants::{Constants, Found};
@@ -38,6 +40,12 @@ pub(super) trait Host {
     fn read(&mut self, index: u64) -> u64;
     fn keeps_log(&self) -> bool;
     fn say(&mut self, line: String);
+
+    fn is_tracing(&self) -> bool {
+        false
+    }
+
+    fn trace(&mut self, _site: Site, _step: Trace) {}
 }
 
 /// Stands in for the game while constants are worked out.
@@ -106,6 +114,7 @@ pub(super) struct Scripts {
     pub constants: Constants,
     /// Whether Rhai calls operators as functions, which it must for `**` to be ours.
     pub uses_slow_operators: bool,
+    traces: bool,
     rewritten: Vec<Rewritten>,
     /// Every function of every file, under its rewritten name.
     functions: OnceLock<AST>,
@@ -136,6 +145,8 @@ impl Scripts {
     ) -> RhaiResult<Dynamic> {
         let site = self.library.site(id);
         let (outer, metered) = with_frame(|frame| (std::mem::replace(&mut frame.site, site), frame.metered));
+        let shown = || args.iter().map(|arg| self.shown(arg)).collect();
+        self.trace(|_| site, || Some(Trace::Enter { name: self.library.definition(id).name.clone(), args: shown() }));
         let mut options = CallFnOptions::new().eval_ast(false);
         options.this_ptr = this;
         let (functions, name) = (self.functions.get_or_init(AST::empty), &self.body_names[id.file][id.index]);
@@ -144,6 +155,10 @@ impl Scripts {
         let result = stacker::maybe_grow(stack, 4 * stack, || {
             engine.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), functions, name, args)
         });
+        self.trace(
+            |_| site,
+            || Some(Trace::Leave(result.as_ref().ok().filter(|value| !value.is_unit()).map(|value| self.shown(value)))),
+        );
         with_frame(|frame| frame.site = outer);
         errors::leave_function(self, site, result)
     }
@@ -177,12 +192,18 @@ pub(super) struct Interpreter {
 
 impl Interpreter {
     /// Readies the scripts, and works out their constants.
-    pub fn new(library: Library, host: Declarations, runtime: &mut Runtime, problems: &mut Problems) -> Result<Self> {
+    pub fn new(
+        library: Library,
+        host: Declarations,
+        traces: bool,
+        runtime: &mut Runtime,
+        problems: &mut Problems,
+    ) -> Result<Self> {
         let uses_slow_operators = library.files.iter().any(|file| file.script.uses_power);
         let mut engine = sandbox::engine(uses_slow_operators);
         let own_names = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
         let files = 0..library.files.len();
-        let rewritten = files.clone().map(|file| Rewritten::new(&library, file, &host)).collect();
+        let rewritten = files.clone().map(|file| Rewritten::new(&library, file, &host, traces)).collect();
         let names = |file: usize| {
             (0..library.files[file].script.functions.len())
                 .map(move |index| rewrite::body_name(FunctionId { file, index }))
@@ -194,6 +215,7 @@ impl Interpreter {
             host,
             constants,
             uses_slow_operators,
+            traces,
             rewritten,
             functions: OnceLock::new(),
             body_names,
@@ -317,6 +339,12 @@ fn register_calls(module: &mut Module, scripts: &Arc<Scripts>) {
             frame.host.runtime().work(line.len() as i64 + LINE_WORK).map(|()| frame.host.say(line))
         });
         written.map(|()| Dynamic::TRUE).map_err(|_| shared.halt_at(context.call_position()))
+    });
+    let shared = Arc::clone(scripts);
+    bindings::add_raw(module, rewrite::SHOW, &[TypeId::of::<Dynamic>(); 2], false, move |context, args| {
+        let step = || Some(Trace::Variable { name: args[0].to_string(), value: shared.shown(args[1]) });
+        shared.trace(|file| shared.site(file, context.call_position()), step);
+        Ok(Dynamic::UNIT)
     });
     for id in scripts.library.named_functions() {
         let definition = scripts.library.definition(id);

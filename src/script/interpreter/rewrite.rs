@@ -2,7 +2,7 @@
 //!
 //! Functions get names that are unique across packs, calls go through the host so that it can
 //! count them, each loop's body starts by counting a step, and `say` is skipped when no log is
-//! kept. Nothing else changes.
+//! kept. For `explain`, each variable is also shown as it is set. Nothing else changes.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,11 +12,13 @@ use rhai::Position;
 use crate::script::api::Declarations;
 use crate::script::library::{FunctionId, Library};
 use crate::script::parse;
-use crate::script::syntax::Style;
+use crate::script::syntax::{Setting, Style};
 use crate::source::Source;
 
 pub(super) const PREFIX: &str = "tw__";
 pub(super) const STEP: &str = "tw__step";
+/// Is given the name and the value of a variable that has just been set.
+pub(super) const SHOW: &str = "tw__show";
 pub(super) const POINTER: &str = "tw__pointer";
 /// Gives whether a log is kept. If it is, the line is worked out and passed to [`END_LINE`].
 pub(super) const BEGIN_LINE: &str = "tw__begin_line";
@@ -48,12 +50,12 @@ pub(super) struct Rewritten {
 }
 
 impl Rewritten {
-    pub fn new(library: &Library, file: usize, host: &Declarations) -> Self {
+    pub fn new(library: &Library, file: usize, host: &Declarations, traces: bool) -> Self {
         let original = &library.files[file].script.source;
         let mut text = String::new();
         let mut copied = 0;
         let mut placed = Vec::new();
-        for edit in edits(library, file, host) {
+        for edit in edits(library, file, host, traces) {
             text += &original.text[copied..edit.replaced.start];
             copied = edit.replaced.end;
             let start = text.len();
@@ -75,7 +77,7 @@ impl Rewritten {
     }
 }
 
-fn edits(library: &Library, file: usize, host: &Declarations) -> Vec<Edit> {
+fn edits(library: &Library, file: usize, host: &Declarations, traces: bool) -> Vec<Edit> {
     let script = &library.files[file].script;
     let rename =
         |start: usize, at: usize, name: &str, text| Edit { replaced: start..at + name.len(), text, origin: at };
@@ -100,6 +102,9 @@ fn edits(library: &Library, file: usize, host: &Declarations) -> Vec<Edit> {
     }
     for &(origin, brace) in &script.loops {
         edits.push(Edit { replaced: brace + 1..brace + 1, text: format!("{STEP}();"), origin });
+    }
+    for Setting { label, name, at, end } in script.settings.iter().filter(|_| traces) {
+        edits.push(Edit { replaced: *end..*end, text: format!("{SHOW}(\"{label}\", {name});"), origin: *at });
     }
     edits.sort_by_key(|edit| (edit.replaced.start, edit.replaced.end));
     edits

@@ -1,0 +1,104 @@
+//! `--watch`: runs a command again each time that its files change.
+
+use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use super::output::{self, Done, Failure};
+use crate::reload::Watch;
+use crate::report::{BOLD, DIM, Line, render};
+use crate::{Options, Progress};
+
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+/// One run of a command.
+pub(super) struct Pass<'a> {
+    /// Stopped by a newer save.
+    pub progress: &'a Progress,
+    watch: Option<&'a Mutex<Watch>>,
+}
+
+impl Pass<'_> {
+    pub fn is_watched(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    /// Passes on what was loaded, unless a save has come meanwhile and may have mixed two versions.
+    pub fn settled<T>(&self, loaded: crate::Result<T>) -> Result<T, Failure> {
+        let is_stale = self.watch.is_some_and(|watch| watch.lock().unwrap_or_else(PoisonError::into_inner).is_stale());
+        if self.is_watched() && (is_stale || self.progress.is_stopped()) {
+            Err(Failure::Superseded)
+        } else {
+            Ok(loaded?)
+        }
+    }
+
+    /// Makes room for a new result. An error leaves the last one on the screen.
+    pub fn clear(&self, json: bool) -> Done {
+        match self.is_watched() && !json {
+            true if stdout().is_terminal() => Ok(std::io::Write::write_all(&mut stdout(), CLEAR_SCREEN.as_bytes())?),
+            true => output::print("\n"),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Runs `command` once or, if `watches`, for ever. It gives its result in a few words, if it can,
+/// to be shown beside the last.
+pub(super) fn repeat(
+    watches: bool,
+    subjects: &[PathBuf],
+    options: &Options,
+    mut command: impl FnMut(&Pass<'_>) -> Result<Option<String>, Failure>,
+) -> Done {
+    if !watches {
+        return command(&Pass { progress: &Progress::default(), watch: None }).map(drop);
+    }
+    let watch = Arc::new(Mutex::new(Watch::new(subjects, options)));
+    let (mut progress, (sender, changes)) = (Arc::new(Progress::default()), mpsc::channel());
+    let (polled, mut running) = (Arc::clone(&watch), Arc::clone(&progress));
+    std::thread::spawn(move || {
+        loop {
+            let began = Instant::now();
+            let mut watch = polled.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(change) = watch.change() {
+                // An emptied file is no newer version, so the run goes on.
+                if change.is_ok() {
+                    std::mem::take(&mut running).stop();
+                }
+                if sender.send((change, Arc::clone(&running))).is_err() {
+                    return;
+                }
+            }
+            drop(watch);
+            // However many files there are, looking at them takes a small share of one core.
+            std::thread::sleep(POLL_INTERVAL.max(began.elapsed() * 10));
+        }
+    });
+    let (mut change, mut last) = (Ok(()), None);
+    loop {
+        match change.map_err(Failure::from).and_then(|()| command(&Pass { progress: &progress, watch: Some(&watch) })) {
+            Ok(Some(headline)) => {
+                if let Some(before) = last.replace(headline.clone()) {
+                    let line =
+                        if before == headline { Line::from("Unchanged: ") } else { Line::from(before) + " → " }
+                            + Line::styled(BOLD, headline);
+                    output::message(render(&[Line::default(), line], true).trim_end());
+                }
+            }
+            Err(Failure::Input(error)) => {
+                output::diagnostics(error.diagnostics());
+                output::message("Any result above is from the last rules that worked.");
+            }
+            Err(failure @ Failure::Output(_)) => return Err(failure),
+            Ok(None) | Err(Failure::Reported | Failure::Superseded) => {}
+        }
+        if !progress.is_stopped() {
+            output::message(&format!("{DIM}Watching for a save. Ctrl-C ends.{DIM:#}"));
+        }
+        let Ok(next) = changes.recv() else { return Ok(()) };
+        (change, progress) = next;
+    }
+}

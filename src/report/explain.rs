@@ -1,0 +1,147 @@
+//! A turn's working, as a tree of steps with the line of each.
+
+use serde::Serialize;
+
+use super::{BOLD, DIM, Line, Narrator, WARY, render, table};
+use crate::battle::{Detail, Event, Explanation, Happening};
+use crate::content::Content;
+use crate::script::Trace;
+use crate::source::Span;
+use crate::text::number;
+
+/// One line of the working. Serialises to an item of `explain --json`.
+#[derive(Serialize)]
+pub(crate) struct Step {
+    kind: &'static str,
+    depth: usize,
+    text: String,
+    value: Option<String>,
+    file: Option<String>,
+    line: Option<usize>,
+    pack: Option<String>,
+}
+
+struct Working<'a> {
+    content: &'a Content,
+    explanation: &'a Explanation,
+    steps: Vec<Step>,
+    /// The functions that have started and not ended, by their steps.
+    open: Vec<usize>,
+}
+
+pub(crate) fn steps(explanation: &Explanation, content: &Content) -> Vec<Step> {
+    let mut working = Working { content, explanation, steps: Vec::new(), open: Vec::new() };
+    let mut narrator = Narrator::default();
+    explanation.start.iter().for_each(|start| drop(narrator.tell(start)));
+    for happening in &explanation.happenings {
+        match happening {
+            Happening::Detail(detail, span, pack) => working.detail(detail, span, pack.clone()),
+            Happening::Event(Event::Start { .. }) => {}
+            Happening::Event(Event::Turn { turn, unit }) => {
+                working.push("turn", format!("Turn {turn}, in round {}: {unit}", explanation.round), None, None, None);
+            }
+            Happening::Event(event) => {
+                for line in render(&narrator.tell(event), false).lines().filter(|line| !line.is_empty()) {
+                    let words: Vec<&str> = line.split_whitespace().filter(|word| !word.contains(['█', '░'])).collect();
+                    let text = match words.split_last() {
+                        Some((hp, rest)) if line.contains(['█', '░']) => {
+                            format!("{}, leaving {hp}", rest.join(" "))
+                        }
+                        _ => words.join(" "),
+                    };
+                    working.push("event", text, None, None, None);
+                }
+            }
+        }
+    }
+    working.steps
+}
+
+impl Working<'_> {
+    fn push(
+        &mut self,
+        kind: &'static str,
+        text: String,
+        value: Option<String>,
+        span: Option<&Span>,
+        pack: Option<String>,
+    ) {
+        let (file, line) = span.map(|span| (span.source.name.clone(), span.line())).unzip();
+        self.steps.push(Step { kind, depth: self.open.len(), text, value, file, line, pack });
+    }
+
+    /// A value from the data, at the place that set it.
+    fn datum(&mut self, kind: &'static str, text: String, value: String, field: Option<&crate::content::table::Field>) {
+        let pack = field.and_then(|field| Some(self.content.packs[field.layer?].name.clone()));
+        self.push(kind, text, Some(value), field.map(|field| &field.node.span), pack);
+    }
+
+    fn detail(&mut self, detail: &Detail, span: &Span, pack: Option<String>) {
+        let call = |name: &str, args: &[String]| format!("{name}({})", args.join(", "));
+        match detail {
+            Detail::Adjustment { effect, before, after } => {
+                let text = format!("{effect} changes the amount from {} to {}", number(*before, 9), number(*after, 9));
+                self.push("effect", text, None, Some(span), pack);
+            }
+            Detail::Script(Trace::Enter { name, args }) => {
+                self.push("function", call(name, args), None, Some(span), pack);
+                self.open.push(self.steps.len() - 1);
+            }
+            Detail::Script(Trace::Leave(value)) => {
+                self.open.pop().into_iter().for_each(|step| self.steps[step].value.clone_from(value))
+            }
+            Detail::Script(Trace::Variable { name, value }) => {
+                self.push("variable", name.clone(), Some(value.clone()), Some(span), pack)
+            }
+            Detail::Script(Trace::Read { owner: None, name, value }) => {
+                self.datum("param", format!("params.{name}"), value.clone(), self.content.params.get(name));
+            }
+            Detail::Script(Trace::Read { owner: Some(owner), name, value }) => {
+                self.push("read", format!("{owner}.{name}"), Some(value.clone()), Some(span), pack);
+            }
+            Detail::Script(Trace::Call { name, args, value }) => {
+                self.push("call", call(name, args), Some(value.clone()), Some(span), pack);
+                if let ("effectiveness", [kind, unit]) = (name.as_str(), &args[..]) {
+                    self.chart_entries(kind, unit);
+                }
+            }
+        }
+    }
+
+    fn chart_entries(&mut self, attacker: &str, unit: &str) {
+        let (content, Some(Event::Start { units, .. })) = (self.content, &self.explanation.start) else { return };
+        self.open.push(self.steps.len() - 1);
+        for defender in units
+            .iter()
+            .filter(|entrant| entrant.name == unit && !attacker.is_empty())
+            .flat_map(|entrant| &entrant.types)
+        {
+            let entry = content.types.get(attacker).and_then(|row| row.get(defender));
+            let multiplier =
+                entry.and_then(|entry| entry.node.number().ok()).map_or(1.0, |multiplier| multiplier.value);
+            let text =
+                format!("{attacker} against {defender}{}", if entry.is_some() { "" } else { ", not in the chart" });
+            self.datum("chart", text, number(multiplier, 9), entry);
+        }
+        self.open.pop();
+    }
+}
+
+pub(crate) fn steps_text(steps: &[Step], coloured: bool) -> String {
+    let row = |step: &Step| {
+        let indent = Line::from("  ".repeat(step.depth + usize::from(step.kind != "turn")));
+        let style = match step.kind {
+            "turn" | "event" => return vec![indent + Line::styled(BOLD, &step.text)],
+            "effect" => WARY,
+            "read" | "param" | "chart" => DIM,
+            _ => anstyle::Style::new(),
+        };
+        let value =
+            step.value.as_ref().map_or_else(Line::default, |value| Line::from(" = ") + Line::styled(BOLD, value));
+        let place = step.file.as_ref().zip(step.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default();
+        let pack =
+            step.pack.as_ref().filter(|_| step.kind == "function").map(|pack| format!(" ({pack})")).unwrap_or_default();
+        vec![indent + Line::styled(style, &step.text) + value, Line::styled(DIM, place + pack.as_str())]
+    };
+    render(&table("<<", steps.iter().map(row).collect()), coloured)
+}

@@ -1,0 +1,76 @@
+//! Snapshot files in insta's format, and how a log differs from one.
+
+use similar::{ChangeTag, TextDiff};
+
+use super::{BAD, DIM, GOOD, Line, Narrator, render};
+use crate::battle::Event;
+use crate::text::plural;
+
+const CONTEXT_LINES: usize = 3;
+const MAX_DIFF_LINES: usize = 24;
+
+/// A battle's log, line by line, each with the moment that it belongs to.
+pub(crate) struct Recording(Vec<(String, String)>);
+
+/// A snapshot's header, with its two `---` lines, and its body.
+fn split(snapshot: &str) -> (&str, &str) {
+    let end = snapshot.strip_prefix("---\n").and_then(|_| snapshot[3..].find("\n---\n"));
+    snapshot.split_at(end.map_or(0, |end| 3 + end + "\n---\n".len()))
+}
+
+impl Recording {
+    pub fn new(events: &[Event]) -> Self {
+        let (mut narrator, mut lines) = (Narrator::default(), Vec::new());
+        let (mut moment, mut round) = ("the set-up".to_owned(), 0);
+        for event in events {
+            match event {
+                Event::Round { round: next } => (moment, round) = (format!("round {next}"), *next),
+                Event::Turn { turn, .. } => moment = format!("round {round}, turn {turn}"),
+                _ => {}
+            }
+            lines.extend(render(&narrator.tell(event), false).lines().map(|line| (line.to_owned(), moment.clone())));
+        }
+        Self(lines)
+    }
+
+    /// The file to write. It keeps the header of the `old` one.
+    pub fn snapshot(&self, old: Option<&str>, scenario: &str) -> String {
+        let header = old.map(|old| split(old).0).filter(|header| !header.is_empty());
+        let header = header.map_or_else(|| format!("---\nsource: {scenario:?}\n---\n"), str::to_owned);
+        self.0.iter().fold(header, |file, (line, _)| file + line.as_str() + "\n")
+    }
+
+    /// Where the log first differs from a snapshot, and the diff from there. As in insta, the ends
+    /// of lines and of the file make no difference.
+    pub fn difference(&self, snapshot: &str) -> Option<(String, Vec<Line>)> {
+        let old: Vec<&str> = split(snapshot).1.trim_end().lines().map(str::trim_end).collect();
+        let new: Vec<&str> = self.0.iter().map(|(line, _)| line.as_str()).collect();
+        let first = (0..old.len().max(new.len())).find(|&line| old.get(line) != new.get(line))?;
+        let start = first.saturating_sub(CONTEXT_LINES);
+        let [old_part, new_part] = [&old, &new].map(|lines| &lines[start..lines.len().min(first + MAX_DIFF_LINES / 2)]);
+        let diff = TextDiff::from_slices(old_part, new_part);
+        let changes = diff.iter_all_changes().map(|change| match change.tag() {
+            ChangeTag::Equal => Line::styled(DIM, format!("  {}", change.value())),
+            ChangeTag::Delete => Line::styled(BAD, format!("- {}", change.value())),
+            ChangeTag::Insert => Line::styled(GOOD, format!("+ {}", change.value())),
+        });
+        let mut lines: Vec<Line> = changes.collect();
+        if old.len().max(new.len()) > first + MAX_DIFF_LINES / 2 {
+            let [old_end, new_end] = [&old, &new].map(|lines| lines.last().copied().unwrap_or_default());
+            lines.push(Line::styled(
+                DIM,
+                format!(
+                    "  … {} more, ending:",
+                    plural(new.len().saturating_sub(first + MAX_DIFF_LINES / 2) as u64, "line")
+                ),
+            ));
+            lines.extend(
+                [Line::styled(BAD, format!("- {old_end}")), Line::styled(GOOD, format!("+ {new_end}"))]
+                    .into_iter()
+                    .filter(|_| old_end != new_end),
+            );
+            lines.extend((old_end == new_end).then(|| Line::styled(DIM, format!("  {new_end}"))));
+        }
+        Some((self.0.get(first).or(self.0.last()).map(|(_, moment)| moment.clone()).unwrap_or_default(), lines))
+    }
+}

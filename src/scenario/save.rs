@@ -1,0 +1,62 @@
+//! Writes a played game as a scenario that replays it.
+
+use super::{Loaded, Options};
+use crate::battle::Choice;
+use crate::content::node::Name;
+use crate::content::table::Row;
+
+/// As RON, whose escapes are Rust's.
+fn quoted(text: &str) -> String {
+    format!("{text:?}")
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(", "))
+}
+
+fn unit(name: &Name, row: &Row, choices: &[Choice]) -> String {
+    let is_copied = |key: &Name| !["name", "plays"].contains(&key.value.to_lowercase().as_str());
+    // What an override has set is no part of the file, and goes into `set`.
+    let own = row.iter().filter(|(key, field)| {
+        is_copied(key)
+            && field.node.span.source.name == name.span.source.name
+            && field.key.span.range != field.node.span.range
+    });
+    let fields: String = own.map(|(key, field)| format!(", {}: {}", key.value, field.node.span.text())).collect();
+    let fixed =
+        row.get("plays").into_iter().flat_map(|plays| plays.node.one_or_many()).map(|play| play.span.text().to_owned());
+    let chosen = choices.iter().filter(|choice| choice.unit == name.value).map(|choice| match &choice.target {
+        Some(target) => format!("(move: {}, target: {})", quoted(&choice.used), quoted(target)),
+        None => quoted(&choice.used),
+    });
+    let plays: Vec<String> = fixed.chain(chosen).collect();
+    let plays = if plays.is_empty() { String::new() } else { format!(", plays: {}", list(plays.into_iter())) };
+    format!("            (name: {}{fields}{plays}),\n", quoted(&name.value))
+}
+
+impl Loaded {
+    /// The scenario with the seed, mods and overrides that it was loaded with, and the choices as
+    /// its units' `plays`.
+    pub fn with_choices(&self, choices: &[Choice], options: &Options) -> String {
+        let written = &self.subject.written;
+        let packs = list(self.rules.packs.iter().map(|pack| quoted(pack)));
+        let mut text = format!(
+            "// A played game.\nBattle(\n    rules: {packs},\n    seed: {},\n    max_rounds: {},\n",
+            written.seed, written.battle.max_rounds
+        );
+        let overrides: Vec<String> =
+            written.overrides.iter().chain(&options.overrides).map(|change| quoted(&change.text)).collect();
+        let copied = [("effects", &written.battle.effects), ("dice", &written.battle.dice)];
+        let copied = copied.into_iter().filter_map(|(key, node)| Some((key, node.as_ref()?.span.text().to_owned())));
+        for (key, value) in copied.chain((!overrides.is_empty()).then(|| ("set", list(overrides.into_iter())))) {
+            text += &format!("    {key}: {value},\n");
+        }
+        text += "    teams: [\n";
+        for team in &written.battle.teams {
+            let active = team.active.map(|active| format!(" active: {active},")).unwrap_or_default();
+            let units: String = team.units.iter().map(|(name, row)| unit(name, row, choices)).collect();
+            text += &format!("        (name: {},{active} units: [\n{units}        ]),\n", quoted(&team.name.value));
+        }
+        text + "    ],\n)\n"
+    }
+}
