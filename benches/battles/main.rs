@@ -3,6 +3,7 @@
 //! `cargo bench` measures. `cargo bench -- --check` only checks that the peers play the same battles.
 
 mod by_hand;
+mod reloads;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -141,20 +142,23 @@ impl Workload {
         start.elapsed().as_secs_f64() * 1000.0
     }
 
-    /// In MB, where the system has `/proc`.
     fn peak_memory(&self, trials: &str) -> Option<f64> {
         let (mut child, mut peak) = (self.sim(trials).spawn().unwrap(), None);
         while child.try_wait().unwrap().is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let kilobytes = status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<f64>().ok());
-            peak = kilobytes.map(|kilobytes| kilobytes / 1024.0).or(peak);
+            peak = memory(child.id()).or(peak);
             thread::sleep(Duration::from_millis(10));
         }
         assert!(child.wait().unwrap().success());
         peak
     }
+}
+
+/// The most that a process has had resident so far, in MB, where the system has `/proc`.
+fn memory(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes: f64 =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim_end_matches("kB").trim().parse().ok()?;
+    Some(kilobytes / 1024.0)
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -177,4 +181,5 @@ fn main() {
         let peak = WORKLOADS[0].peak_memory(trials).map_or("not measured".into(), |peak| format!("{peak:.1}"));
         println!("| Peak memory at {trials} trials, MB | {peak} | |");
     }
+    reloads::measure();
 }

@@ -1,7 +1,8 @@
 //! Runs the examples in the README and in `docs/`, each page in an empty folder of its own.
 //!
 //! A block whose first line is a comment with a path is a file. It is written there or, if the
-//! repository has that file, must be the same. In a `console` block, each `$ turnwright` line is
+//! repository has that file, must be the same, unless the path starts with `./`.
+//! In a `console` block, each `$ turnwright` line is
 //! run and must print the lines under it, in order; `…` stands for any text. `$ cd` is followed.
 
 use std::fs;
@@ -62,7 +63,9 @@ fn every_example_does_what_its_page_says() {
             let (first, contents) = body.split_once('\n').unwrap_or((body, ""));
             match (language, first.strip_prefix("// ").or(first.strip_prefix("# "))) {
                 ("console", _) => run_session(&project, &mut folder, body, &page),
-                ("ron" | "rhai" | "csv", Some(path)) if Path::new(ROOT).join(path).is_file() => {
+                ("ron" | "rhai" | "csv", Some(path))
+                    if !path.starts_with("./") && Path::new(ROOT).join(path).is_file() =>
+                {
                     assert_eq!(
                         read(&Path::new(ROOT).join(path)).trim_end(),
                         contents,

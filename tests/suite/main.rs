@@ -16,15 +16,25 @@ mod dice;
 mod docs;
 mod duel;
 mod effects;
+#[cfg(feature = "cli")]
+mod explaining;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod hostile;
 mod known_faults;
 mod layering;
 mod mechanics;
 mod mods;
+#[cfg(feature = "cli")]
+mod playing;
 mod project;
+#[cfg(feature = "cli")]
+mod regression;
 mod sandbox;
+#[cfg(feature = "cli")]
+mod session;
 mod simulation;
 mod snapshots;
 mod spreadsheets;
 mod turn_loop;
+#[cfg(feature = "cli")]
+mod watching;
