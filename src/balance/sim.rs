@@ -1,11 +1,12 @@
 //! How many trials a simulation plays.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::runner::{self, Progress};
+use super::runner::{self, Player, Progress};
 use super::summary::Summary;
-use crate::battle::Tally;
+use crate::battle::{Tally, Trials};
 use crate::diagnostic::{Error, Result};
 use crate::scenario::BattleScenario;
 use crate::stats;
@@ -65,7 +66,7 @@ impl Simulation {
         progress.plan(target);
         while tally.trials() < target && (tally.trials() == 0 || !progress.is_stopped()) {
             let end = if estimate.is_some() { target.min(2 * tally.trials() + threads as u64) } else { target };
-            tally.merge(&runner::play(scenario, tally.trials() + 1..end + 1, threads, progress)?);
+            tally.merge(&play(scenario, tally.trials() + 1..end + 1, threads, progress)?);
             if let Some(margin) = self.margin.filter(|_| tally.trials() == target) {
                 let needed = trials_needed(&tally, margin).min(most);
                 progress.plan(needed);
@@ -83,8 +84,34 @@ impl Simulation {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        runner::thread_count(self.threads)
     }
+}
+
+impl Player for Trials {
+    type Tally = Option<Tally>;
+
+    #[inline]
+    fn play(&mut self, trial: u64) -> Result<()> {
+        Trials::play(self, trial).map(drop)
+    }
+
+    fn into_tally(self) -> Self::Tally {
+        Trials::into_tally(self)
+    }
+}
+
+/// Plays some of a battle's trials into one tally.
+pub(super) fn play(
+    scenario: &BattleScenario,
+    trials: Range<u64>,
+    threads: usize,
+    progress: &Progress,
+) -> Result<Tally> {
+    let tallies = runner::play(|| Trials::new(&scenario.encounter, scenario.seed()), trials, threads, progress)?;
+    let mut total = Tally::new(&scenario.encounter);
+    tallies.iter().flatten().for_each(|tally| total.merge(tally));
+    Ok(total)
 }
 
 /// The trials in all that should bring every interval within the margin.

@@ -6,6 +6,7 @@ mod explain;
 mod new;
 mod output;
 mod play;
+mod progress;
 mod reference;
 mod rules;
 mod run;

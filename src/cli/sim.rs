@@ -1,24 +1,17 @@
 //! `turnwright sim`
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{self, Done, Failure};
+use super::progress::{stop_on_interrupt, with_progress_bar};
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
 use crate::report::{DIM, Line, comparison, render, summary_text};
 use crate::text::{count, plural};
-use crate::{BattleScenario, Error, Progress, Simulation, Summary};
-
-/// A run shorter than this shows no progress bar.
-const BAR_DELAY: Duration = Duration::from_millis(400);
-const BAR_REFRESH: Duration = Duration::from_millis(100);
-/// The status of a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use crate::{BattleScenario, Error, Simulation, Summary};
 
 /// Play many battles and report win rates, lengths and damage
 #[derive(Args)]
@@ -129,7 +122,7 @@ impl Sim {
         let scenario = self.scenario.load()?;
         output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
         let began = Instant::now();
-        let summary = with_progress_bar(&progress, || simulation.run_with(&scenario, &progress));
+        let summary = with_progress_bar(&progress, "battles", || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());
         if self.scenario.json {
             output::print(&output::json_line(&summary)?)?;
@@ -146,43 +139,6 @@ impl Sim {
         output::message(&timing(&summary, elapsed, simulation.thread_count(), &scenario));
         Ok(())
     }
-}
-
-/// The first Ctrl-C stops the run, which prints what it has. A second ends the process.
-fn stop_on_interrupt() -> Arc<Progress> {
-    let progress = Arc::new(Progress::default());
-    let shared = Arc::clone(&progress);
-    // If no handler can be set, Ctrl-C ends the process as usual.
-    let _ =
-        ctrlc::set_handler(move || if shared.is_stopped() { std::process::exit(INTERRUPTED) } else { shared.stop() });
-    progress
-}
-
-/// Draws on stderr while `work` runs, if that is a terminal.
-fn with_progress_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
-    let (running, finished) = mpsc::channel::<()>();
-    let draw = move || {
-        let is_running = |wait| finished.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
-        if !is_running(BAR_DELAY) {
-            return;
-        }
-        let template = "{wide_bar} {human_pos} of {human_len} battles, {eta} left (Ctrl-C stops)";
-        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done());
-        bar.reset_eta();
-        while is_running(BAR_REFRESH) {
-            bar.set_length(progress.planned());
-            bar.set_position(progress.done());
-        }
-        bar.finish_and_clear();
-    };
-    std::thread::scope(|scope| {
-        // Without a thread to spare, the run goes on with no bar.
-        let _ = std::thread::Builder::new().spawn_scoped(scope, draw);
-        let result = work();
-        drop(running);
-        result
-    })
 }
 
 fn timing(summary: &Summary, elapsed: Duration, threads: usize, scenario: &BattleScenario) -> String {

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::api::{Declarations, Form, Hook};
+use super::api::{Declarations, Form, Hook, Type};
 use super::limits::MAX_PARAMS;
 use super::runtime::Site;
 use super::syntax::{CallSite, Definition, Script, Style};
@@ -106,6 +106,12 @@ impl Library {
 
     pub fn definition(&self, id: FunctionId) -> &Definition {
         &self.files[id.file].script.functions[id.index]
+    }
+
+    /// Whether a function is a hook that the host takes no value from.
+    pub fn is_value_ignored(&self, id: FunctionId) -> bool {
+        let hooks = self.files[id.file].hooks.unwrap_or(self.formulas);
+        hooks.iter().any(|hook| hook.name == self.definition(id).name && hook.returns == Type::Nothing)
     }
 
     pub fn site(&self, id: FunctionId) -> Site {

@@ -155,10 +155,8 @@ impl Scripts {
         let result = stacker::maybe_grow(stack, 4 * stack, || {
             engine.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), functions, name, args)
         });
-        self.trace(
-            |_| site,
-            || Some(Trace::Leave(result.as_ref().ok().filter(|value| !value.is_unit()).map(|value| self.shown(value)))),
-        );
+        let used = || result.as_ref().ok().filter(|value| !value.is_unit() && !self.library.is_value_ignored(id));
+        self.trace(|_| site, || Some(Trace::Leave(used().map(|value| self.shown(value)))));
         with_frame(|frame| frame.site = outer);
         errors::leave_function(self, site, result)
     }

@@ -53,6 +53,9 @@ impl Scripts {
         if let Ok(items) = value.as_array_ref() {
             return format!("[{}]", items.iter().map(|item| self.shown(item)).collect::<Vec<_>>().join(", "));
         }
+        if value.as_immutable_string_ref().is_ok_and(|text| text.is_empty()) {
+            return "\"\"".to_owned();
+        }
         value.as_float().map_or_else(|_| value.to_string(), |number| crate::text::number(number, 9))
     }
 
