@@ -30,6 +30,7 @@ mod content;
 mod diagnostic;
 mod dice;
 mod duel;
+mod lab;
 mod reload;
 mod report;
 mod scenario;
@@ -42,6 +43,7 @@ mod text;
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
+pub use balance::{Chances, Odds, TeamOdds, UnitOdds};
 pub use balance::{Progress, Simulation, Summary, Survival, TeamSummary, UnitSummary};
 pub use battle::{Entrant, Event, Outcome, Replay};
 pub use content::Override;

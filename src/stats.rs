@@ -61,6 +61,34 @@ pub(crate) fn margin(successes: u64, trials: u64) -> f64 {
     (rate - low).max(high - rate)
 }
 
+/// How many standard deviations a difference must be, for none of so many `comparisons` to show
+/// one by chance more than once in a hundred studies. From the normal tail's bound, e^(-z²/2) / 2.
+pub(crate) fn z_among(comparisons: usize) -> f64 {
+    (2.0 * libm::log(100.0 * comparisons.max(1) as f64)).sqrt()
+}
+
+/// The interval of a mean, `z` standard errors wide on each side.
+pub(crate) fn around(z: f64, mean: f64, variance: f64, samples: u64) -> [f64; 2] {
+    let reach = z * (variance / samples.max(1) as f64).sqrt();
+    [mean - reach, mean + reach]
+}
+
+/// The mean of independent rates, each with its interval, and its own interval by MOVER.
+pub(crate) fn mean_of_rates(rates: impl Iterator<Item = (f64, [f64; 2])>) -> (f64, [f64; 2]) {
+    let (mut count, mut sum, mut down, mut up) = (0.0, 0.0, 0.0, 0.0);
+    for (rate, [low, high]) in rates {
+        (count, sum, down, up) = (count + 1.0, sum + rate, down + (rate - low).powi(2), up + (high - rate).powi(2));
+    }
+    (sum / count, [((sum - down.sqrt()) / count).max(0.0), ((sum + up.sqrt()) / count).min(1.0)])
+}
+
+/// The 95% interval of the change in a rate between paired trials, by Agresti and Min.
+pub(crate) fn paired_interval(gained: u64, lost: u64, pairs: u64) -> [f64; 2] {
+    let (gained, lost, pairs) = (gained as f64 + 0.5, lost as f64 + 0.5, pairs as f64 + 2.0);
+    let reach = Z95 * (gained + lost - (gained - lost).powi(2) / pairs).sqrt();
+    [((gained - lost - reach) / pairs).max(-1.0), ((gained - lost + reach) / pairs).min(1.0)]
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Bin {
     count: u64,
@@ -196,6 +224,15 @@ impl Samples {
         let mut settled = Self::default();
         settled.merge(self);
         settled.describe()
+    }
+
+    /// The 95% interval of the variance, from the fourth moment of the bins.
+    pub fn variance_interval(&self, Distribution { count, mean, variance, .. }: &Distribution) -> [f64; 2] {
+        let moment = |power: i32| {
+            let part = |bin: &Bin| (bin.count + bin.repeats) as f64 * (value(bin.largest) - mean).powi(power);
+            self.bins.iter().map(part).sum::<f64>() / *count as f64
+        };
+        around(Z95, *variance, (moment(4) - moment(2).powi(2)).max(0.0), *count).map(|end| end.max(0.0))
     }
 
     fn describe(&self) -> Option<Distribution> {

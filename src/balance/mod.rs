@@ -1,11 +1,16 @@
 //! Many battles, one answer.
 
 mod expectations;
+mod odds;
 mod runner;
 mod sim;
 mod summary;
 
 pub(crate) use expectations::judge;
+pub(crate) use odds::odds;
+pub use odds::{Chances, Odds, TeamOdds, UnitOdds};
 pub use runner::Progress;
+pub(crate) use runner::{Player, each, each_alone, play as play_with, thread_count};
 pub use sim::Simulation;
+pub(crate) use sim::play;
 pub use summary::{Summary, Survival, TeamSummary, UnitSummary};

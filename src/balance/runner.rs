@@ -54,6 +54,10 @@ impl Progress {
         self.planned.store(trials, Relaxed);
     }
 
+    pub(crate) fn plan_more(&self, trials: u64) {
+        self.planned.fetch_add(trials, Relaxed);
+    }
+
     pub(crate) fn advance(&self, trials: u64) {
         self.done.fetch_add(trials, Relaxed);
     }
@@ -129,8 +133,7 @@ fn work<P: Player>(mut player: P, queue: &Queue<'_>) -> Result<P::Tally> {
     }
 }
 
-/// Does the jobs `0..jobs`, each of which is told how many threads it may use. Gives their results
-/// in order, up to the first that a stop cut short. The error is that of the first job to fail.
+/// Does the jobs `0..jobs`, each of which is told how many threads it may use.
 pub(crate) fn each<T: Send>(
     jobs: usize,
     threads: usize,
@@ -138,6 +141,17 @@ pub(crate) fn each<T: Send>(
     job: impl Fn(usize, usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let (outer, inner) = if jobs / JOBS_PER_THREAD >= threads { (threads, 1) } else { (1, threads) };
+    each_alone(jobs, outer, progress, |index| job(index, inner))
+}
+
+/// Does the jobs `0..jobs`, one to a thread. Gives their results in order, up to the first that a
+/// stop cut short. The error is that of the first job to fail.
+pub(crate) fn each_alone<T: Send>(
+    jobs: usize,
+    threads: usize,
+    progress: &Progress,
+    job: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(jobs));
     let take_jobs = || {
         let mut results = Vec::new();
@@ -146,14 +160,14 @@ pub(crate) fn each<T: Send>(
             if index >= end.load(Relaxed) || progress.is_stopped() {
                 return results;
             }
-            let result = job(index, inner);
+            let result = job(index);
             if result.is_err() {
                 end.fetch_min(index, Relaxed);
             }
             results.extend((!progress.is_stopped()).then_some((index, result)));
         }
     };
-    let mut results: Vec<_> = on_threads(outer, take_jobs).into_iter().flatten().collect();
+    let mut results: Vec<_> = on_threads(threads.min(jobs), take_jobs).into_iter().flatten().collect();
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().enumerate().map_while(|(place, (index, result))| (place == index).then_some(result)).collect()
 }

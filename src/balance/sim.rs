@@ -102,7 +102,7 @@ impl Player for Trials {
 }
 
 /// Plays some of a battle's trials into one tally.
-pub(super) fn play(
+pub(crate) fn play(
     scenario: &BattleScenario,
     trials: Range<u64>,
     threads: usize,

@@ -248,10 +248,10 @@ fn own_effect(api: &mut Api) {
 
 fn whole_battle(api: &mut Api, layout: &Layout) {
     api.global("battle", Whole::KIND, BATTLE.word());
-    api.code(Getter, "round", bind!(|world: World, _battle: Whole| -> i64 { world.game.clock.round }))
+    api.code(Getter, "round", bind!(|world: World, _battle: Whole| -> i64 { world.read_clock().round }))
         .touches(PROGRESS)
         .doc("The round, from 1. 0 during set-up.");
-    api.code(Getter, "turn", bind!(|world: World, _battle: Whole| -> i64 { world.game.clock.turns }))
+    api.code(Getter, "turn", bind!(|world: World, _battle: Whole| -> i64 { world.read_clock().turns }))
         .touches(PROGRESS)
         .doc("The turn, counted across rounds from 1.");
     let units = bind!(|world: World, _battle: Whole| -> Flow<Units> { world.everyone() });

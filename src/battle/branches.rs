@@ -1,45 +1,104 @@
 //! Dice that fall every way in turn, for an exact answer in place of a sample.
 
+use super::fight::World;
+use super::state::Clock;
+use crate::dice::Dice;
+use crate::script::{Flow, Stop};
+
+/// No further die is rolled on a way less likely than this, so dice that explode come to an end.
+const NEGLIGIBLE: f64 = 1e-22;
+
+/// Why a way was not played to its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Halt {
+    /// The results of a draw cannot be listed.
+    Continuous,
+    Negligible,
+}
+
+struct Draw {
+    result: u64,
+    results: u64,
+    /// The probability of a lower result.
+    below: f64,
+    /// The probability of this result or a lower one, once that is known.
+    up_to: Option<f64>,
+}
+
 /// One way for a run of draws to fall. The code that draws is run once for each.
 #[derive(Default)]
 pub(super) struct Branches {
-    /// For each draw so far: the result taken, and how many there are.
-    path: Vec<(u64, u64)>,
-    drawn: usize,
+    path: Vec<Draw>,
+    /// How many draws this run has made.
+    pub drawn: usize,
     /// Of the results drawn on this run.
     pub probability: f64,
-    /// Set by a draw whose results cannot be listed.
-    pub is_continuous: bool,
+    pub halt: Option<Halt>,
+    /// The strikes of this run: the place of the attacker, and the amount.
+    pub strikes: Vec<(usize, f64)>,
+    /// Whether any run has had a script ask for the round or the turn.
+    pub read_clock: bool,
 }
 
 impl Branches {
-    pub fn begin(&mut self) {
-        (self.drawn, self.probability) = (0, 1.0);
-    }
-
-    /// One of `0..results`. `below` gives the probability of a result less than its argument.
-    pub fn draw(&mut self, results: u64, below: impl Fn(u64) -> f64) -> u64 {
-        if self.drawn == self.path.len() {
-            self.path.push((0, results));
-        }
-        let (result, _) = self.path[self.drawn];
-        self.drawn += 1;
-        self.probability *= below(result + 1) - below(result);
-        result
-    }
-
-    pub fn chance(&mut self, p: f64) -> bool {
-        if p <= 0.0 || p >= 1.0 { p >= 1.0 } else { self.draw(2, |result| [0.0, p, 1.0][result as usize]) == 0 }
-    }
-
     /// Moves on to the next way, and gives whether there is one.
     pub fn advance(&mut self) -> bool {
-        while let Some((result, results)) = self.path.pop() {
+        while let Some(Draw { result, results, up_to, .. }) = self.path.pop() {
             if result + 1 < results {
-                self.path.push((result + 1, results));
+                self.path.push(Draw { result: result + 1, results, below: up_to.unwrap_or_default(), up_to: None });
                 return true;
             }
         }
         false
+    }
+}
+
+impl World {
+    pub(super) fn branches(&mut self) -> &mut Branches {
+        self.game.branches.get_or_insert_default()
+    }
+
+    /// Starts the next way, from a state that has `fixed_dice` of the scenario's still to come.
+    pub(super) fn branch_from(&mut self, clock: Clock, words: &[u64], fixed_dice: usize) {
+        self.start_from(clock, words, Dice::new(0, 0));
+        // One more than there are, so that no draw takes the fast path.
+        self.game.fixed_dice_left = fixed_dice + 1;
+        let branches = self.branches();
+        (branches.drawn, branches.probability, branches.halt) = (0, 1.0, None);
+        branches.strikes.clear();
+    }
+
+    pub(super) fn fixed_dice_to_come(&self) -> usize {
+        self.game.fixed_dice_left - usize::from(self.game.branches.is_some())
+    }
+
+    /// One of `0..results`. `up_to` gives the probability of a result no more than its argument.
+    pub(super) fn branch(&mut self, results: u64, up_to: impl Fn(u64) -> f64) -> Flow<u64> {
+        let branches = self.branches();
+        if branches.probability < NEGLIGIBLE {
+            branches.halt = Some(Halt::Negligible);
+            return Err(self.runtime.fail("this is too unlikely to count"));
+        }
+        if branches.drawn == branches.path.len() {
+            branches.path.push(Draw { result: 0, results, below: 0.0, up_to: None });
+        }
+        let draw = &mut branches.path[branches.drawn];
+        branches.drawn += 1;
+        branches.probability *= *draw.up_to.get_or_insert_with(|| up_to(draw.result)) - draw.below;
+        Ok(draw.result)
+    }
+
+    /// Readies the machine for another way after one that halted.
+    pub(super) fn drop_way(&mut self, stop: Stop) {
+        self.error(stop);
+        self.abandon_step();
+    }
+
+    /// The clock, for a script. What a battle does next may then depend on how long it has lasted.
+    pub(super) fn read_clock(&mut self) -> &Clock {
+        if let Some(branches) = &mut self.game.branches {
+            branches.read_clock = true;
+        }
+        &self.game.clock
     }
 }

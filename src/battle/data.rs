@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::numbers::{Stat, check_property_name, read_stats};
 use super::state::{Key, TYPES};
-use crate::content::Content;
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
+use crate::content::{Content, Rivals};
 use crate::diagnostic::{Problems, Result};
 use crate::source::{Located, Source};
 
@@ -37,6 +37,7 @@ pub(super) struct MoveData {
 pub(super) struct Data {
     pub params: Named<f64>,
     pub stats: Named<Stat>,
+    pub rivals: Rivals,
     pub move_stats: Named<Stat>,
     /// For each attacking type, the defending types that it does not do ×1 against.
     pub chart: Named<Vec<(Key<TYPES>, f64)>>,
@@ -71,6 +72,7 @@ impl Data {
         let mut data = Self {
             params: Named::default(),
             stats: read_stats(&content.stats, named([("hp", hp)]), &UNIT_WORDS, problems),
+            rivals: problems.keep(Rivals::read(&content.stats)).unwrap_or_default(),
             move_stats: read_stats(&content.move_stats, move_stats, &MOVE_WORDS, problems),
             chart: named([("", Vec::new())]),
             moves: Named::default(),

@@ -18,6 +18,7 @@ pub(crate) const MAX_UNITS: usize = 10_000;
 const MAX_STATE_WORDS: usize = Memory::WORDS / 2;
 
 /// A team as a scenario gives it.
+#[derive(Clone)]
 pub(crate) struct TeamPlan {
     pub name: Name,
     /// How many units it fields at once.
@@ -26,6 +27,7 @@ pub(crate) struct TeamPlan {
 }
 
 /// A battle as a scenario gives it.
+#[derive(Clone)]
 pub(crate) struct BattlePlan {
     pub teams: Vec<TeamPlan>,
     pub max_rounds: u64,
@@ -33,6 +35,8 @@ pub(crate) struct BattlePlan {
     pub effects: Option<Node>,
     /// The results of the first draws.
     pub dice: Option<Node>,
+    /// A function of numbers that the host is to call by itself, and how many it takes.
+    pub curve: Option<(Name, usize)>,
 }
 
 pub(super) struct Side {
@@ -183,6 +187,10 @@ impl Encounter {
             Move::stat(stat).set(&mut self.words, record, value);
         }
         record
+    }
+
+    pub fn max_rounds(&self) -> u64 {
+        self.max_rounds.cast_unsigned()
     }
 
     pub fn team_names(&self) -> impl Iterator<Item = &str> {

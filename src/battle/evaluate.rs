@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::branches::Branches;
+use super::branches::Halt;
 use super::encounter::Encounter;
 use super::fight::World;
 use super::hooks::{FORMULAS, Formula};
@@ -18,7 +18,7 @@ use crate::script::{Flow, Word};
 use crate::text::plural;
 
 /// Past this many ways for the dice to fall, as many samples are taken instead.
-const MAX_WAYS: u64 = 100_000;
+pub(super) const MAX_WAYS: u64 = 100_000;
 const WITH_A_VALUE: [Formula; 4] = [Formula::Damage, Formula::Initiative, Formula::ChooseMove, Formula::ChooseTarget];
 
 #[derive(Clone, Debug, PartialEq, PartialOrd, Serialize)]
@@ -33,6 +33,12 @@ pub(crate) enum Answer {
 pub(crate) struct Possibility {
     pub value: Answer,
     pub probability: f64,
+}
+
+impl Possibility {
+    pub fn number(&self) -> Option<f64> {
+        if let Answer::Number(number) = self.value { Some(number) } else { None }
+    }
 }
 
 /// Serialises to the output of `eval --json`.
@@ -53,11 +59,10 @@ pub(crate) struct Evaluation {
     pub outcomes: Vec<Possibility>,
 }
 
-struct Question {
-    formula: Formula,
-    units: [Unit; 2],
-    used: Move,
-    after_setup: State,
+pub(super) struct Question {
+    pub formula: Formula,
+    pub units: [Unit; 2],
+    pub used: Move,
 }
 
 impl Encounter {
@@ -84,20 +89,17 @@ impl Encounter {
             .iter()
             .map(|unit| Ok(self.units[self.sheets.find("unit", unit)?]))
             .collect::<Result<_>>()?;
-        let mut world = World::create(self, false);
-        world.start_from(self.clock, &self.words, Dice::new(seed, 1));
-        world.step().map_err(|stop| world.explain(stop))?;
+        let mut world = World::after_setup_of(self, seed)?;
         let (used, defender) = (world.move_of(units[0], 0), units.get(1).copied());
-        let question =
-            Question { formula, units: [units[0], defender.unwrap_or(Unit::NONE)], used, after_setup: world.save() };
+        let question = Question { formula, units: [units[0], defender.unwrap_or(Unit::NONE)], used };
         let takes_move = hook(formula).params.len() > wanted;
         let arguments =
             units.iter().map(|&unit| world.name(unit)).chain(takes_move.then(|| world.move_name(used))).collect();
         let defender_hp = defender.map(|defender| world.hp(defender));
 
-        let (outcomes, samples) = world.answers(&question, seed).map_err(|stop| world.explain(stop))?;
-        let number =
-            |outcome: &Possibility| if let Answer::Number(number) = outcome.value { Some(number) } else { None };
+        let after_setup = world.save();
+        let (outcomes, samples) = world.answers(&after_setup, seed, MAX_WAYS, |world| world.answer(&question))?;
+        let number = Possibility::number;
         Ok(Evaluation {
             rules_hash: self.rules.hash.clone(),
             formula: hook(formula).name,
@@ -114,33 +116,50 @@ impl Encounter {
 }
 
 impl World {
-    /// The possible answers, and how many samples they come from if they are not exact.
-    fn answers(&mut self, question: &Question, seed: u64) -> Flow<(Vec<Possibility>, Option<u64>)> {
-        let (mut outcomes, mut branches) = (Vec::new(), Branches::default());
-        while !branches.is_continuous && (outcomes.len() as u64) < MAX_WAYS {
-            branches.begin();
-            self.game.branches = Some(branches);
-            let value = self.answer(question, Dice::new(seed, 1));
-            branches = self.game.branches.take().unwrap_or_default();
-            outcomes.push(Possibility { value: value?, probability: branches.probability });
-            if !branches.is_continuous && !branches.advance() {
+    /// The first trial, ready for its first round.
+    pub(super) fn after_setup_of(encounter: &Arc<Encounter>, seed: u64) -> Result<Self> {
+        let mut world = Self::create(encounter, false);
+        world.start_from(encounter.clock, &encounter.words, Dice::new(seed, 1));
+        world.step().map_err(|stop| world.explain(stop))?;
+        Ok(world)
+    }
+
+    /// What `ask` can give in a state, and how many samples that comes from if the dice can fall
+    /// in more than `most` ways.
+    pub(super) fn answers(
+        &mut self,
+        state: &State,
+        seed: u64,
+        most: u64,
+        ask: impl Fn(&mut Self) -> Flow<Answer>,
+    ) -> Result<(Vec<Possibility>, Option<u64>)> {
+        let mut outcomes = Vec::new();
+        self.game.branches = None;
+        for _ in 0..most {
+            self.branch_from(state.clock, &state.words, 0);
+            match (ask(self), self.branches().halt) {
+                (Ok(value), _) => outcomes.push(Possibility { value, probability: self.branches().probability }),
+                (Err(stop), None) => return Err(self.explain(stop)),
+                (Err(stop), Some(_)) => self.drop_way(stop),
+            }
+            if self.branches().halt == Some(Halt::Continuous) {
+                break;
+            }
+            if !self.branches().advance() {
                 return Ok((merged(outcomes), None));
             }
         }
+        self.game.branches = None;
         let sample = |trial| {
-            Ok(Possibility {
-                value: self.answer(question, Dice::new(seed, trial))?,
-                probability: 1.0 / MAX_WAYS as f64,
-            })
+            self.start_from(state.clock, &state.words, Dice::new(seed, trial));
+            self.game.fixed_dice_left = 0;
+            Ok(Possibility { value: ask(self).map_err(|stop| self.explain(stop))?, probability: 1.0 / most as f64 })
         };
-        Ok((merged((1..=MAX_WAYS).map(sample).collect::<Flow<_>>()?), Some(MAX_WAYS)))
+        Ok((merged((1..=most).map(sample).collect::<Result<_>>()?), Some(most)))
     }
 
-    fn answer(&mut self, question: &Question, dice: Dice) -> Flow<Answer> {
-        let Question { formula, units, used, ref after_setup } = *question;
-        self.start_from(after_setup.clock, &after_setup.words, dice);
-        // Any draw then leaves the fast path, and finds the branches.
-        self.game.fixed_dice_left = if self.game.branches.is_some() { usize::MAX } else { 0 };
+    pub(super) fn answer(&mut self, question: &Question) -> Flow<Answer> {
+        let Question { formula, units, used } = *question;
         self.begin_action();
         let second = if formula == Formula::Damage { units[1].word() } else { used.word() };
         let word = self.call_for::<i64>(formula.entry(), units, [units[0].word(), second, used.word()])?.word();

@@ -55,7 +55,7 @@ pub(crate) struct Fight {
     pub(super) clock: Clock,
     /// While this is above 0, no draw comes from the seeded dice.
     pub(super) fixed_dice_left: usize,
-    /// Takes the place of the fixed dice.
+    /// Takes over when the fixed dice run out.
     pub(super) branches: Option<Branches>,
     /// Ticks of HP to a whole point.
     pub(super) hp_scale: f64,

@@ -68,6 +68,15 @@ pub(super) const ON_USE: &[Hook] = &[Hook {
     doc: "Runs in place of the plain strike.",
 }];
 
+const fn curve(params: &'static [(&'static str, Type)]) -> Hook {
+    Hook { name: "the curve", params, returns: Type::Float, doc: "" }
+}
+
+const NUMBER: (&str, Type) = ("number", Type::Float);
+
+/// Any function that `plot` calls, by how many numbers it takes.
+pub(super) const CURVES: &[Hook] = &[curve(&[NUMBER]), curve(&[NUMBER; 2]), curve(&[NUMBER; 3]), curve(&[NUMBER; 4])];
+
 impl EffectHook {
     /// Its bit in a set of hooks.
     #[inline]

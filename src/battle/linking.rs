@@ -1,13 +1,14 @@
 //! Sorts a rule set's script files into formulas, effects and moves.
 
 use super::effect_rules::EffectFile;
-use super::hooks::{EFFECT_HOOKS, FORMULAS, Formula, ON_USE};
-use crate::content::node::Name;
+use super::hooks::{CURVES, EFFECT_HOOKS, FORMULAS, Formula, ON_USE};
+use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
 use crate::content::{Content, conflicts};
-use crate::diagnostic::Problems;
-use crate::script::{self, File, Library};
+use crate::diagnostic::{Problems, Result};
+use crate::script::{self, File, FunctionId, Hook, Library};
 use crate::source::{Located, Source};
+use crate::text::plural;
 
 /// Parses the battle's scripts, and finds the file in force for each effect and each move.
 pub(super) fn link(content: &Content, problems: &mut Problems) -> (Library, Named<EffectFile>, Named<usize>) {
@@ -75,4 +76,20 @@ pub(super) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
         conflicts::warn(&content.packs, &what, (earlier.0, &earlier.1), (later.0, &later.1), problems);
     }
     (library, effects, moves)
+}
+
+/// The last pack's function of that name, to be called with numbers.
+pub(super) fn find_curve(library: &Library, name: &Name, arity: usize) -> Result<(FunctionId, &'static Hook)> {
+    let shared = || library.named_functions().filter(|id| library.files[id.file].hooks.is_none());
+    let namesakes = || shared().filter(|&id| library.definition(id).name == name.value);
+    let found = namesakes().filter(|&id| library.definition(id).params.len() == arity).last();
+    match (found.zip(CURVES.get(arity.wrapping_sub(1))), namesakes().last()) {
+        (Some(curve), _) => Ok(curve),
+        (None, Some(other)) => {
+            let (wanted, most) = (plural(library.definition(other).params.len() as u64, "parameter"), CURVES.len());
+            let error = library.name_span(other).error(format!("`{}` has {wanted}, and was given {arity}", name.value));
+            Err(error.help(format!("give a number or a range such as 1..50 for each; a curve takes from 1 to {most}")))
+        }
+        (None, None) => Err(unknown("function", name, shared().map(|id| library.definition(id).name.as_str()))),
+    }
 }

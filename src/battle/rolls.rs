@@ -1,5 +1,6 @@
 //! The dice as scripts call them, and the results that a scenario fixes.
 
+use super::branches::Halt;
 use super::fight::World;
 use crate::content::node::{Node, Value};
 use crate::diagnostic::Result;
@@ -34,7 +35,7 @@ impl World {
     #[cold]
     fn fixed<T>(&mut self, call: String, accept: impl FnOnce(Face) -> Option<T>) -> Flow<T> {
         let dice = &self.game.encounter.fixed_dice;
-        let place = dice.len() - self.game.fixed_dice_left;
+        let place = dice.len() - self.fixed_dice_to_come();
         let die = dice[place].clone();
         self.game.fixed_dice_left -= 1;
         accept(die.value).ok_or_else(|| {
@@ -77,8 +78,8 @@ impl World {
 
     #[cold]
     fn fixed_chance(&mut self, p: f64) -> Flow<bool> {
-        if let Some(branches) = &mut self.game.branches {
-            return Ok(branches.chance(p));
+        if self.fixed_dice_to_come() == 0 {
+            return Ok(p >= 1.0 || (p > 0.0 && self.branch(2, |result| [1.0 - p, 1.0][result as usize])? == 1));
         }
         self.fixed(format!("chance({p})"), |face| match face {
             Face::Truth(truth) if (truth && p > 0.0) || (!truth && p < 1.0) => Some(truth),
@@ -144,9 +145,10 @@ impl World {
 
     #[cold]
     fn fixed_roll(&mut self, lo: i64, hi: i64, times: f64) -> Flow<i64> {
-        if let Some(branches) = &mut self.game.branches {
+        if self.fixed_dice_to_come() == 0 {
             let sides = (hi - lo + 1).cast_unsigned();
-            return Ok(lo + branches.draw(sides, |face| libm::pow(face as f64 / sides as f64, times)).cast_signed());
+            let face = self.branch(sides, |face| libm::pow((face + 1) as f64 / sides as f64, times))?;
+            return Ok(lo + face.cast_signed());
         }
         self.fixed(format!("roll({lo}, {hi})"), |face| match face {
             Face::Number(number) if number.fract() == 0.0 => {
@@ -163,29 +165,43 @@ impl World {
                 .runtime
                 .fail_with(format!("cannot draw from {lo} up to {hi}"), "give two finite numbers, the lower first"));
         }
-        if let Some(branches) = &mut self.game.branches {
-            branches.is_continuous = true;
-        } else if self.game.fixed_dice_left > 0 {
+        if self.game.fixed_dice_left == 0 { Ok(self.runtime.dice.uniform(lo, hi)) } else { self.fixed_uniform(lo, hi) }
+    }
+
+    #[cold]
+    fn fixed_uniform(&mut self, lo: f64, hi: f64) -> Flow<f64> {
+        if self.fixed_dice_to_come() > 0 {
             return self.fixed(format!("uniform({lo}, {hi})"), |face| match face {
                 Face::Number(number) if (lo..=hi).contains(&number) => Some(number),
                 _ => None,
             });
         }
-        Ok(self.runtime.dice.uniform(lo, hi))
+        if lo == hi {
+            return Ok(lo);
+        }
+        self.branches().halt = Some(Halt::Continuous);
+        let substitute = format!("{lo:?} + roll(0, 20) * {}", crate::text::number((hi - lo) / 20.0, 9));
+        Err(self.runtime.fail_with(
+            "exact odds need draws with a few results, and `uniform` has endless ones",
+            format!("draw in steps, as in `{substitute}`, or use `turnwright sim`"),
+        ))
     }
 
     /// Fixed results that a battle never drew mean that it is not the one they were written for.
     #[inline]
     pub(super) fn check_dice_used(&mut self) -> Flow<()> {
-        if self.game.fixed_dice_left == 0 { Ok(()) } else { Err(self.dice_left_over()) }
+        if self.game.fixed_dice_left == 0 { Ok(()) } else { self.dice_left_over() }
     }
 
     #[cold]
-    fn dice_left_over(&mut self) -> Stop {
-        let (dice, left) = (&self.game.encounter.fixed_dice, self.game.fixed_dice_left);
+    fn dice_left_over(&mut self) -> Flow<()> {
+        let (dice, left) = (&self.game.encounter.fixed_dice, self.fixed_dice_to_come());
+        if left == 0 {
+            return Ok(());
+        }
         self.game.scenario_fault = Some(dice[dice.len() - left].span.clone());
         let message = format!("the battle ended with {left} of the fixed dice left over");
-        self.runtime
-            .fail_with(message, "the fight has gone another way: look at the log, or remove the results from here on")
+        let help = "the fight has gone another way: look at the log, or remove the results from here on";
+        Err(self.runtime.fail_with(message, help))
     }
 }

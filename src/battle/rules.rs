@@ -7,7 +7,7 @@ use super::effect_rules::{EffectFile, EffectRules, effect_kind, read_constants};
 use super::encounter::BattlePlan;
 use super::fight::Fight;
 use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE};
-use super::linking::link;
+use super::linking::{find_curve, link};
 use super::sheet::{Sheet, starting_effects};
 use super::state::Layout;
 use crate::content::Content;
@@ -23,6 +23,7 @@ pub(crate) struct Rules {
     pub(super) effects: Named<EffectRules>,
     /// For each move, its `on_use`.
     pub(super) move_scripts: Vec<Option<EntryId>>,
+    pub(super) curve: Option<EntryId>,
     pub(super) layout: Layout,
     /// The set of the hooks that any effect has.
     hook_set: u64,
@@ -75,6 +76,8 @@ impl Rules {
         }
         let on_use = |name: &str| Some(add(library.hook(*move_files.get(name)?, &ON_USE[0])?, &ON_USE[0], None));
         let move_scripts = data.moves.names().map(on_use).collect();
+        let curve = battle.curve.as_ref().and_then(|(name, arity)| problems.keep(find_curve(&library, name, *arity)));
+        let curve = curve.map(|(function, hook)| add(function, hook, None));
 
         let numbers: Vec<usize> = effect_files.iter().map(|(_, effect)| effect.numbers.len()).collect();
         let layout = Layout::new(data.stats.len(), data.chart.len(), &numbers);
@@ -104,6 +107,7 @@ impl Rules {
             templates,
             effects,
             move_scripts,
+            curve,
             layout,
             hook_set,
             adjusts_stats,

@@ -141,6 +141,11 @@ impl Trials {
         Ok(outcome)
     }
 
+    /// The length of the trial last played.
+    pub fn rounds(&self) -> u64 {
+        self.world.game.clock.round.cast_unsigned()
+    }
+
     pub fn into_tally(self) -> Option<Tally> {
         self.world.game.tally
     }

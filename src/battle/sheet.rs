@@ -2,6 +2,7 @@
 
 use super::data::{Data, PLAIN_ATTACK, read_numbers};
 use super::effect_rules::EffectRules;
+use super::numbers::check_shares;
 use super::state::{EFFECTS, Effect, Key, MOVES, TYPES};
 use crate::content::node::{Name, Node, Value, unknown};
 use crate::content::table::{Named, Row, Table};
@@ -32,6 +33,8 @@ pub(super) struct Play {
 pub(super) struct Sheet {
     pub name: Name,
     pub stats: Vec<f64>,
+    /// For each stat: whether the unit or its template gives it.
+    pub is_given: Vec<bool>,
     pub types: Vec<Key<TYPES>>,
     pub moves: Vec<Key<MOVES>>,
     pub effects: Vec<StartingEffect>,
@@ -45,7 +48,7 @@ impl Sheet {
         // A misspelt stat would also be reported as missing.
         let known = data.stats.names().chain(TEMPLATE_FIELDS).chain(SCENARIO_FIELDS);
         let owner = problems.keep(row.allow_only("field", known)).map(|()| name);
-        let merged = problems.keep(with_templates(row, templates));
+        let merged = problems.keep(with_templates(row, templates, data));
         let (owner, row) = (owner.filter(|_| merged.is_some()), merged.as_ref().unwrap_or(row));
         let mut sheet = Self::from_row(name, row, owner, data, effects, &mut problems);
         sheet.start_hp = problems.keep(row.optional("start_hp", Node::number)).flatten();
@@ -64,8 +67,8 @@ impl Sheet {
     ) -> Result<()> {
         let mut problems = Problems::default();
         problems.keep(row.allow_only("field", data.stats.names().chain(TEMPLATE_FIELDS)));
-        problems.keep(with_templates(row, templates));
-        Self::from_row(name, row, None, data, effects, &mut problems);
+        let merged = problems.keep(with_templates(row, templates, data));
+        Self::from_row(name, merged.as_ref().unwrap_or(row), None, data, effects, &mut problems);
         problems.check()
     }
 
@@ -87,9 +90,12 @@ impl Sheet {
         if moves.is_empty() {
             moves.extend(data.moves.place(PLAIN_ATTACK).map(Key));
         }
+        let stats = problems.keep(read_numbers(&data.stats, row, owner)).unwrap_or_default();
+        problems.keep(check_shares(&data.stats, row, &stats));
         Self {
             name: name.clone(),
-            stats: problems.keep(read_numbers(&data.stats, row, owner)).unwrap_or_default(),
+            stats,
+            is_given: data.stats.names().map(|stat| row.get(stat).is_some()).collect(),
             types: types.iter().filter_map(|kind| problems.keep(data.kind(kind))).collect(),
             moves,
             effects: problems
@@ -116,7 +122,8 @@ impl Sheet {
 }
 
 /// The row laid over the template that it is `from`, and that one over its own.
-fn with_templates(row: &Row, templates: &Table) -> Result<Row> {
+fn with_templates(row: &Row, templates: &Table, data: &Data) -> Result<Row> {
+    data.rivals.check(row)?;
     let mut chain = vec![row];
     let mut seen = Vec::new();
     while let Some(from) = chain[chain.len() - 1].optional("from", Node::name)? {
@@ -128,7 +135,7 @@ fn with_templates(row: &Row, templates: &Table) -> Result<Row> {
         chain.push(&templates[place].1);
     }
     let mut merged = Row::default();
-    chain.into_iter().rev().for_each(|layer| drop(merged.patch(layer)));
+    chain.into_iter().rev().flat_map(Row::fields).for_each(|field| data.rivals.lay(&mut merged, field));
     Ok(merged)
 }
 

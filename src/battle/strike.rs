@@ -152,6 +152,8 @@ impl World {
         self.set(blow.target, Unit::TICKS, before - blow.lost);
         if let Some(tally) = &mut self.game.tally {
             tally.blow(blow);
+        } else if let Some(branches) = self.game.branches.as_mut().filter(|_| blow.used != Move::NONE) {
+            branches.strikes.push((blow.attacker.index(), blow.amount));
         }
         if blow.lost == before || self.game.keeps_log {
             self.report(blow.attacker, blow.target, blow.used, blow.amount, blow.lost);

@@ -3,6 +3,7 @@
 mod check;
 mod eval;
 mod explain;
+mod lab;
 mod new;
 mod output;
 mod play;
@@ -36,6 +37,8 @@ struct Cli {
 enum Command {
     Run(run::Run),
     Sim(sim::Sim),
+    #[command(flatten)]
+    Lab(Box<lab::Command>),
     Explain(explain::Explain),
     Play(play::Play),
     Test(test::Test),
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
         None => welcome::print(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Sim(command)) => command.execute(),
+        Some(Command::Lab(command)) => command.execute(),
         Some(Command::Explain(command)) => command.execute(),
         Some(Command::Play(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),

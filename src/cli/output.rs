@@ -77,20 +77,36 @@ pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| message(&(diagnostic.styled() + "\n")));
 }
 
-/// Writes a file whole or not at all, and makes its folder if need be.
-pub(super) fn write_atomically(path: &Path, text: &str) -> crate::Result<()> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let temporary = path.with_file_name(format!(".{name}.{}", std::process::id()));
+/// Writes a file whole or not at all, and makes its folder if need be. A file that is there keeps
+/// its permissions, and a link stays one.
+pub(super) fn write_atomically(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> crate::Result<()> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    let temporary = real.with_file_name(format!(".{name}.{}", std::process::id()));
     let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let old = fs::metadata(&real).ok();
+        // A device or a pipe is written to, not replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(&real, contents);
+        }
+        real.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = fs::File::create(&temporary)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(contents.as_ref())?;
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
         file.sync_all()?;
-        fs::rename(&temporary, path)
+        fs::rename(&temporary, &real)
     };
     write().map_err(|error| {
         // It may never have been made.
         let _ = fs::remove_file(&temporary);
         Error::new(format!("cannot write {}: {error}", path.display()))
     })
+}
+
+pub(super) fn refuse_existing(file: &Path) -> crate::Result<()> {
+    if file.symlink_metadata().is_ok() {
+        Err(Error::new(format!("{} is already there", file.display())).help("choose another name"))
+    } else {
+        Ok(())
+    }
 }

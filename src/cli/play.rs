@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 
 use clap::Args;
 
-use super::output::{self, Done, Failure};
+use super::output::{self, Done, Failure, refuse_existing};
 use super::scenario::ScenarioFlags;
 use super::watch::POLL_INTERVAL;
 use crate::battle::{Choice, Encounter, Played, Prompt, Standing};
@@ -114,14 +114,6 @@ fn read_lines() -> mpsc::Receiver<String> {
         lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}').to_owned()))
     });
     lines
-}
-
-fn refuse_existing(file: &Path) -> Result<()> {
-    if file.symlink_metadata().is_ok() {
-        Err(Error::new(format!("{} is already there", file.display())).help("choose another name"))
-    } else {
-        Ok(())
-    }
 }
 
 impl Game<'_> {

@@ -9,7 +9,7 @@ use super::output::{self, Done};
 use super::scenario::RuleFlags;
 use super::watch::{Pass, repeat};
 use crate::Error;
-use crate::report::{BOLD, DIM, Line, render, table};
+use crate::report::{BOLD, DIM, Line, render, shown, table};
 use crate::scenario::{Loaded, Origin, Subject};
 use crate::text::suggest;
 
@@ -72,14 +72,5 @@ impl Rules {
             &[heading].into_iter().chain(sections).collect::<Vec<_>>().join(&Line::default()),
             output::is_coloured(),
         ))
-    }
-}
-
-fn shown(value: &serde_json::Value) -> String {
-    match value {
-        serde_json::Value::String(text) => text.clone(),
-        serde_json::Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
-        serde_json::Value::Array(items) => items.iter().map(shown).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
     }
 }

@@ -53,7 +53,7 @@ impl RuleFlags {
 #[derive(Args)]
 pub(super) struct ScenarioFlags {
     /// A scenario file, or the name of a shipped one
-    scenario: PathBuf,
+    pub scenario: PathBuf,
     /// Use this seed in place of the scenario's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -92,8 +92,18 @@ impl ScenarioFlags {
 
     /// The command that plays one trial with these flags.
     pub fn replay_command(&self, trial: u64) -> String {
+        self.replay_changed(trial, &[])
+    }
+
+    /// The same, with more overrides.
+    pub fn replay_changed(&self, trial: u64, changes: &[Override]) -> String {
+        let changes = changes.iter().map(|change| ["--set".to_owned(), change.text.clone()]);
         let seed = self.seed.map(|seed| ["--seed".to_owned(), seed.to_string()]);
-        let flags = [["--trial".to_owned(), trial.to_string()]].into_iter().chain(seed).chain(self.rules.words());
+        let flags = [["--trial".to_owned(), trial.to_string()]]
+            .into_iter()
+            .chain(seed)
+            .chain(self.rules.words())
+            .chain(changes);
         let words = [self.scenario.display().to_string()].into_iter().chain(flags.flatten());
         format!("turnwright run {}", words.map(|word| output::shell_word(&word)).collect::<Vec<_>>().join(" "))
     }

@@ -30,7 +30,7 @@ pub(super) struct Sim {
     scenario: ScenarioFlags,
 }
 
-fn parse_trials(text: &str) -> Result<u64, &'static str> {
+pub(super) fn parse_trials(text: &str) -> Result<u64, &'static str> {
     let number = text
         .replace('_', "")
         .parse::<f64>()
@@ -40,12 +40,7 @@ fn parse_trials(text: &str) -> Result<u64, &'static str> {
 }
 
 fn parse_margin(text: &str) -> Result<f64, &'static str> {
-    let margin = match text.trim().strip_suffix('%') {
-        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
-        None => text.trim().parse(),
-    };
-    margin
-        .ok()
+    crate::scenario::parse_share(text)
         .filter(|&margin| margin > 0.0 && margin < 1.0)
         .ok_or("give a margin above 0 and below 100%, as in 0.1% or 0.001")
 }

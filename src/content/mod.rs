@@ -8,6 +8,8 @@ mod near_misses;
 pub(crate) mod node;
 mod overrides;
 mod pack;
+pub(crate) mod rewrite;
+mod rivals;
 pub(crate) mod ron;
 pub(crate) mod table;
 
@@ -15,8 +17,9 @@ use std::sync::Arc;
 
 pub(crate) use folder::{MANIFEST, SearchPath, built_in_files, is_content, is_hidden, nearest_rules};
 pub use overrides::Override;
-pub(crate) use overrides::{Section, Target};
+pub(crate) use overrides::{Section, Setting, Target};
 pub(crate) use pack::Pack;
+pub(crate) use rivals::Rivals;
 
 use crate::diagnostic::{Error, Problems, Result};
 use crate::source::{Located, Source};
@@ -29,6 +32,7 @@ const SCRIPT_FOLDERS: [&str; 2] = ["effects", "moves"];
 const SETTINGS: [&str; 3] = ["hp_decimals", "choose_at", "active"];
 
 /// A script in a pack.
+#[derive(Clone)]
 pub(crate) struct ScriptFile {
     pub pack: usize,
     /// The folder inside the pack, or `None` at its top.
@@ -39,7 +43,7 @@ pub(crate) struct ScriptFile {
 }
 
 /// Everything that a list of packs says, merged.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Content {
     pub packs: Vec<Pack>,
     pub scripts: Vec<ScriptFile>,
@@ -136,6 +140,7 @@ impl Content {
     /// Changes one number in a row that exists.
     pub fn set(&mut self, target: &Target) -> Result<()> {
         let Target { section, row, field } = target;
+        let rivals = if *section == Section::Units { Rivals::read(&self.stats)? } else { Rivals::default() };
         let (noun, table) = match section {
             Section::Params => {
                 self.params.find("param", row)?;
@@ -150,7 +155,7 @@ impl Content {
             Section::Moves => ("move", &mut self.moves),
         };
         table.find(noun, row)?;
-        table.entry(row).insert(&field.key, field.clone());
+        rivals.lay(table.entry(row), field);
         Ok(())
     }
 

@@ -2,10 +2,12 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::node::{Name, Node, Value};
 use super::table::Field;
-use crate::source::{Located, Source};
-use crate::text::suggest;
+use crate::source::{Located, Source, Span};
+use crate::text::{same_name, suggest};
 
 /// What the first part of a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +25,37 @@ const SECTIONS: [(&str, Section, &str); 4] = [
     ("moves", Section::Moves, "moves.MOVE.FIELD"),
 ];
 
-/// A number to use in place of the one in the files, parsed from `PATH=VALUE`.
+/// The fields of units and moves that take a name, where all others take a number.
+const NAMING_FIELDS: [&str; 4] = ["from", "type", "moves", "effects"];
+
+/// What a path is set to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Setting {
+    Number(f64),
+    Name(String),
+}
+
+impl Setting {
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+}
+
+impl std::fmt::Display for Setting {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+/// A value to use in place of the one in the files, parsed from `PATH=VALUE`.
 ///
 /// Paths look like `params.NAME`, `units.UNIT.STAT`, `types.ATTACKER.DEFENDER` and
-/// `moves.MOVE.FIELD`. Several may be joined by commas.
+/// `moves.MOVE.FIELD`. Several may be joined by commas. The value is a number or, for `from`,
+/// `type`, `moves` and `effects`, a name.
 #[derive(Clone, Debug)]
 pub struct Override {
     pub(crate) targets: Vec<Target>,
@@ -36,13 +65,50 @@ pub struct Override {
 impl Override {
     /// Reads one from a file, where its errors then point.
     pub(crate) fn read(node: &Node) -> crate::Result<Self> {
-        let mut change: Self = node.text()?.value.parse().map_err(|error: crate::Error| error.at(&node.span))?;
+        Self::parse_at(&node.text()?.value, &node.span)
+    }
+
+    /// Every error in it, now or when it is applied, points at `place`.
+    pub(crate) fn parse_at(text: &str, place: &Span) -> crate::Result<Self> {
+        let mut change: Self = text.parse().map_err(|error: crate::Error| error.at(place))?;
         for Target { row, field, .. } in &mut change.targets {
             for span in [&mut row.span, &mut field.key.span, &mut field.node.span] {
-                *span = node.span.clone();
+                *span = place.clone();
             }
         }
         Ok(change)
+    }
+
+    /// Sets one field of a unit, whatever characters its name has.
+    pub(crate) fn of_unit(unit: &Name, key: &str, setting: &Setting) -> Self {
+        let node = Node { span: unit.span.clone(), value: Value::Absent };
+        let field = Field { key: node.located(key.to_owned()), node, layer: None };
+        let targets = vec![Target { section: Section::Units, row: unit.clone(), field }];
+        Self { targets, text: format!("units.{}.{key}=", unit.value) }.with(setting)
+    }
+
+    /// The same, from `FIELD=VALUE`.
+    pub(crate) fn parse_for(unit: &Name, field: &Located<String>) -> crate::Result<Self> {
+        let mut change = Self::parse_at(&format!("units.UNIT.{}", field.value), &field.span)?;
+        change.targets.iter_mut().for_each(|target| target.row = unit.clone());
+        Ok(Self { text: format!("units.{}.{}", unit.value, field.value), ..change })
+    }
+
+    /// The paths, as they were written.
+    pub(crate) fn paths(&self) -> &str {
+        self.text.rsplit_once('=').map_or("", |(paths, _)| paths.trim())
+    }
+
+    /// The same paths, set to something else.
+    pub(crate) fn with(&self, setting: &Setting) -> Self {
+        let mut targets = self.targets.clone();
+        for target in &mut targets {
+            target.field.node.value = match setting {
+                Setting::Number(number) => Value::Number(*number),
+                Setting::Name(name) => Value::Text(name.clone()),
+            };
+        }
+        Self { targets, text: format!("{}={setting}", self.paths()) }
     }
 }
 
@@ -52,6 +118,19 @@ pub(crate) struct Target {
     /// The unit, type or move. For a param, the same as the field's key.
     pub row: Name,
     pub field: Field,
+}
+
+impl Target {
+    pub fn has_path_of(&self, other: &Self) -> bool {
+        self.section == other.section
+            && same_name(&self.row.value, &other.row.value)
+            && same_name(&self.field.key.value, &other.field.key.value)
+    }
+
+    pub fn takes_name(&self) -> bool {
+        matches!(self.section, Section::Units | Section::Moves)
+            && NAMING_FIELDS.iter().any(|key| same_name(key, &self.field.key.value))
+    }
 }
 
 impl FromStr for Override {
@@ -66,9 +145,7 @@ impl FromStr for Override {
         };
         let (paths, value) =
             text.rsplit_once('=').ok_or_else(|| invalid("expected PATH=VALUE, as in units.A.hp=12".into()))?;
-        let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        let number = number.ok_or_else(|| invalid(format!("`{value}` is not a number: write it like 12 or 0.5")))?;
-        let node = Node { span: name(value).span, value: Value::Number(number) };
+        let node = Node { span: name(value).span, value: Value::Absent };
         let target = |path: &str| {
             let (first, rest) = path.split_once('.').unwrap_or((path, &path[path.len()..]));
             let Some(&(_, section, shape)) = SECTIONS.iter().find(|(name, ..)| *name == first.trim()) else {
@@ -80,6 +157,12 @@ impl FromStr for Override {
             let (row, key) = parts.ok_or_else(|| invalid(format!("expected {shape}, found `{path}`")))?;
             Ok(Target { section, row: name(row), field: Field { key: name(key), node: node.clone(), layer: None } })
         };
-        Ok(Self { text: text.to_owned(), targets: paths.split(',').map(target).collect::<Result<_, _>>()? })
+        let change = Self { text: text.to_owned(), targets: paths.split(',').map(target).collect::<Result<_, _>>()? };
+        let setting = match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
+            _ if change.targets.iter().all(Target::takes_name) => Setting::Name(value.trim().to_owned()),
+            Some(number) => Setting::Number(number),
+            None => return Err(invalid(format!("`{value}` is not a number: write it like 12 or 0.5"))),
+        };
+        Ok(Self { text: text.to_owned(), ..change.with(&setting) })
     }
 }

@@ -24,6 +24,7 @@ const MANIFEST_FIELDS: [&str; 10] = [
 ];
 const MAX_REQUIREMENT_DEPTH: usize = 200;
 
+#[derive(Clone)]
 pub(crate) struct Pack {
     pub name: String,
     pub version: Located<Version>,

@@ -73,6 +73,14 @@ impl<T> Named<T> {
         &mut self.items[place].1
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        if !self.names().all(&keeps) {
+            for (name, item) in std::mem::take(self).items.into_iter().filter(|(name, _)| keeps(&name.value)) {
+                self.insert(&name, item);
+            }
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.items.iter().map(|(name, _)| name.value.as_str())
     }

@@ -1,6 +1,8 @@
 //! Results as text for people. The JSON is the results' own `Serialize`.
 
+pub(crate) mod answers;
 mod board;
+pub(crate) mod document;
 mod eval;
 mod explain;
 mod log;
@@ -77,4 +79,14 @@ pub(crate) fn render(lines: &[Line], coloured: bool) -> String {
         text.push('\n');
     }
     text
+}
+
+/// A value of the rules, as a person would write it.
+pub(crate) fn shown(value: &serde_json::Value) -> String {
+    match value {
+        serde_json::Value::String(text) => text.clone(),
+        serde_json::Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        serde_json::Value::Array(items) => items.iter().map(shown).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
 }

@@ -63,7 +63,7 @@ fn interval([low, high]: [f64; 2]) -> String {
 }
 
 /// To three or four significant digits.
-fn figure(value: f64) -> String {
+pub(super) fn figure(value: f64) -> String {
     number(
         value,
         [100.0, 10.0, 0.1, 0.01].iter().filter(|&&limit| value.abs() < limit).count()

@@ -1,9 +1,9 @@
 //! Readies the units that `eval` names.
 
 use super::{Loaded, Options, Subject};
-use crate::battle::{Evaluation, TeamPlan};
+use crate::battle::{BattlePlan, Evaluation, TeamPlan};
 use crate::content::node::{Name, Node, Value, unknown};
-use crate::content::table::{Field, Row};
+use crate::content::table::{Field, Row, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Located;
 use crate::text::same_name;
@@ -14,7 +14,29 @@ fn set(row: &mut Row, key: &str, name: &Name) {
     row.insert(&key.clone(), Field { key, node, layer: None });
 }
 
-/// A name that is not one of the scenario's units is a template, which joins as a team of its own.
+impl TeamPlan {
+    /// One unit of a template, under its name.
+    pub(crate) fn of_template(name: &Name) -> Self {
+        let mut row = Row::default();
+        set(&mut row, "from", name);
+        Self { name: name.clone(), active: None, units: vec![(name.clone(), row)] }
+    }
+}
+
+/// A name that is not one of the battle's units is a template, which joins as a team of its own.
+pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name]) -> Result<()> {
+    for name in units {
+        let present = || battle.teams.iter().flat_map(|team| &team.units).map(|(name, _)| name.value.as_str());
+        if !present().any(|unit| same_name(unit, &name.value)) {
+            let place = templates
+                .place(&name.value)
+                .ok_or_else(|| unknown("unit", name, present().chain(templates.names())))?;
+            battle.teams.push(TeamPlan::of_template(&templates[place].0));
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn evaluate(
     subject: Subject,
     formula: &Name,
@@ -23,19 +45,9 @@ pub(crate) fn evaluate(
     options: &Options,
 ) -> Result<(Evaluation, Vec<Diagnostic>)> {
     let mut loaded = Loaded::new(subject, options)?;
-    let (battle, templates) = (&mut loaded.subject.written.battle, &loaded.content.units);
+    let battle = &mut loaded.subject.written.battle;
     battle.dice = None;
-    for name in units {
-        let present = || battle.teams.iter().flat_map(|team| &team.units).map(|(name, _)| name.value.as_str());
-        if !present().any(|unit| same_name(unit, &name.value)) {
-            let place = templates
-                .place(&name.value)
-                .ok_or_else(|| unknown("unit", name, present().chain(templates.names())))?;
-            let (name, mut row) = (templates[place].0.clone(), Row::default());
-            set(&mut row, "from", &name);
-            battle.teams.push(TeamPlan { name: name.clone(), active: None, units: vec![(name, row)] });
-        }
-    }
+    enlist(battle, &loaded.content.units, units)?;
     let mut rows = battle.teams.iter_mut().flat_map(|team| &mut team.units);
     if let Some(used) = used
         && let Some((_, row)) =

@@ -1,15 +1,16 @@
 //! From a scenario or a pack to its rules, with every mistake on the way.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::variants::apply;
 use super::{BattleScenario, Options, locate, plan};
 use crate::battle::{BattlePlan, Encounter, Rules};
-use crate::content::node::{Name, unknown};
-use crate::content::{Content, MANIFEST, SearchPath, Section, ron};
+use crate::content::node::Name;
+use crate::content::{Content, MANIFEST, SearchPath, ron};
 use crate::diagnostic::{Problems, Result};
 use crate::source::{Located, Source};
-use crate::text::same_name;
 
 /// A name that was given on the command line, after `flag`.
 pub(crate) fn argument(flag: &str, name: &str) -> Name {
@@ -20,7 +21,7 @@ pub(crate) fn argument(flag: &str, name: &str) -> Name {
 pub(crate) struct Subject {
     pub(super) written: plan::Written,
     /// The folder from which to look for the nearest `rules/`.
-    near: Option<PathBuf>,
+    pub near: Option<PathBuf>,
     /// The folder that holds the pack, if it was given by its path.
     home: Option<PathBuf>,
 }
@@ -63,26 +64,25 @@ impl Subject {
         &self.written.battle
     }
 
+    pub fn battle_mut(&mut self) -> &mut BattlePlan {
+        &mut self.written.battle
+    }
+
+    pub fn study(&self) -> Option<&super::Study> {
+        self.written.study.as_ref()
+    }
+
     /// Merges the packs and the mods, and applies the overrides to them or to the battle's units.
     pub(super) fn merge(&mut self, options: &Options, problems: &mut Problems) -> Result<Content> {
         let mods = options.mods.iter().map(|name| argument("--mod", name));
         let packs: Vec<Name> = self.written.packs.iter().cloned().chain(mods).collect();
         let folders: Vec<PathBuf> = self.home.iter().chain(&options.rules).cloned().collect();
-        let mut content = Content::load(&packs, &SearchPath::new(&folders, self.near.as_deref())?, problems)?;
+        let content = Content::load(&packs, &SearchPath::new(&folders, self.near.as_deref())?, problems)?;
+        let mut content = Cow::Owned(content);
         for target in self.written.overrides.iter().chain(&options.overrides).flat_map(|change| &change.targets) {
-            let mut units: Vec<_> = self.written.battle.teams.iter_mut().flat_map(|team| &mut team.units).collect();
-            match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
-                Some((_, row)) if target.section == Section::Units => {
-                    drop(row.insert(&target.field.key, target.field.clone()))
-                }
-                None if target.section == Section::Units && content.units.get(&target.row.value).is_none() => {
-                    let known = units.iter().map(|(name, _)| name.value.as_str()).chain(content.units.names());
-                    return Err(unknown("unit", &target.row, known));
-                }
-                _ => content.set(target)?,
-            }
+            apply(target, &mut self.written.battle, &mut content)?;
         }
-        Ok(content)
+        Ok(content.into_owned())
     }
 }
 

@@ -1,5 +1,6 @@
 //! A scenario file becomes a game that is ready to play.
 
+mod axis;
 mod check;
 mod evaluate;
 mod expect;
@@ -7,17 +8,24 @@ mod load;
 mod locate;
 mod origins;
 mod plan;
+mod question;
 mod save;
+mod study;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use axis::{Axis, Grid, Interval, MAX_CELLS, Values};
 pub(crate) use check::{SKIPPED_FOLDERS, check, scenarios_under};
-pub(crate) use evaluate::evaluate;
+pub(crate) use evaluate::{enlist, evaluate};
 pub(crate) use expect::Range;
 pub(crate) use load::{Loaded, Subject, argument};
 pub(crate) use locate::{candidates, shipped};
 pub(crate) use origins::Origin;
+pub(crate) use question::*;
+pub(crate) use study::Study;
+pub(crate) use variants::{Variant, Variants};
 
 use crate::battle::{Encounter, Replay};
 use crate::content::Override;
@@ -83,6 +91,10 @@ impl BattleScenario {
     /// The seed of the dice.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    pub(crate) fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// What is allowed, but probably not meant.

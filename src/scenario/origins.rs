@@ -5,7 +5,10 @@ use serde_json::Value as Json;
 use super::Loaded;
 use crate::content::node::{Node, Value};
 use crate::content::table::Row;
+use crate::content::{Section, Target};
+use crate::diagnostic::Result;
 use crate::source::Span;
+use crate::text::same_name;
 
 pub(crate) struct Origin {
     /// As `--set` writes it, where that can set it.
@@ -33,6 +36,39 @@ fn fields(prefix: String, row: &Row) -> impl Iterator<Item = Origin> {
 }
 
 impl Loaded {
+    /// Where a file that can be changed gives this very value.
+    pub fn place_to_write(&self, target: &Target) -> Result<Span> {
+        let (row, key) = (&target.row.value, &target.field.key.value);
+        let mut units = self.subject.battle().teams.iter().flat_map(|team| &team.units);
+        let fields = match target.section {
+            Section::Params => Some(&self.content.params),
+            Section::Types => self.content.types.get(row),
+            Section::Moves => self.content.moves.get(row),
+            Section::Units => {
+                units.find(|(name, _)| same_name(&name.value, row)).map(|(_, own)| own).or(self.content.units.get(row))
+            }
+        };
+        let Some(field) = fields.and_then(|fields| fields.get(key)) else {
+            let error = target.row.span.error(format!("`{row}` has no `{key}` of its own to write to"));
+            return Err(
+                error.help(format!("add `{key}` to it, or tune the template or param that the value comes from"))
+            );
+        };
+        let span = &field.node.span;
+        if span.source.name.starts_with("built-in") {
+            let error = span.error("this value is built in, and cannot be written to");
+            return Err(
+                error.help("copy the pack with `turnwright new --copy PACK`, or work on a scenario file of your own")
+            );
+        }
+        if span.source.name.starts_with("--") || span.text().contains('=') {
+            return Err(span
+                .error("this value is set by an override")
+                .help("remove the override, or leave out `--write`"));
+        }
+        Ok(span.clone())
+    }
+
     pub fn origins(&self) -> Vec<Origin> {
         let content = &self.content;
         let origin = |path: String, value: &str, span: &Span| Origin { path, value: value.into(), span: span.clone() };

@@ -1,5 +1,6 @@
 //! Reads `Battle(…)`, as far as that needs no rules.
 
+use super::Study;
 use super::expect::Expectations;
 use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TeamPlan};
 use crate::content::Override;
@@ -8,7 +9,8 @@ use crate::content::table::{Named, Row};
 use crate::diagnostic::Result;
 use crate::text::count;
 
-const FIELDS: [&str; 9] = ["rules", "seed", "max_rounds", "teams", "units", "effects", "dice", "set", "expect"];
+const FIELDS: [&str; 10] =
+    ["rules", "seed", "max_rounds", "teams", "units", "effects", "dice", "set", "expect", "study"];
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MAX_ROUNDS: u64 = 10_000;
 
@@ -18,6 +20,7 @@ pub(super) struct Written {
     pub battle: BattlePlan,
     pub overrides: Vec<Override>,
     pub expectations: Expectations,
+    pub study: Option<Study>,
 }
 
 impl Written {
@@ -28,7 +31,14 @@ impl Written {
             seed: DEFAULT_SEED,
             overrides: Vec::new(),
             expectations: Expectations::default(),
-            battle: BattlePlan { teams: Vec::new(), max_rounds: DEFAULT_MAX_ROUNDS, effects: None, dice: None },
+            study: None,
+            battle: BattlePlan {
+                teams: Vec::new(),
+                max_rounds: DEFAULT_MAX_ROUNDS,
+                effects: None,
+                dice: None,
+                curve: None,
+            },
         }
     }
 }
@@ -68,9 +78,14 @@ pub(super) fn read(document: &Node) -> Result<Written> {
     let overrides =
         fields.optional("set", |list| list.one_or_many().iter().map(Override::read).collect())?.unwrap_or_default();
     let expectations = fields.optional("expect", |node| Expectations::read(node, &teams))?.unwrap_or_default();
-    let battle =
-        BattlePlan { teams, max_rounds, effects: fields.get("effects").cloned(), dice: fields.get("dice").cloned() };
-    Ok(Written { packs, seed, battle, overrides, expectations })
+    let battle = BattlePlan {
+        teams,
+        max_rounds,
+        effects: fields.get("effects").cloned(),
+        dice: fields.get("dice").cloned(),
+        curve: None,
+    };
+    Ok(Written { packs, seed, battle, overrides, expectations, study: fields.optional("study", Study::read)? })
 }
 
 /// Units with no name of their own that share a template become "NAME 1", "NAME 2" and so on.

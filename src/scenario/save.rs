@@ -1,6 +1,6 @@
-//! Writes a played game as a scenario that replays it.
+//! Writes a played game or a study as a scenario that repeats it.
 
-use super::{Loaded, Options};
+use super::{Loaded, Options, Study};
 use crate::battle::Choice;
 use crate::content::node::Name;
 use crate::content::table::Row;
@@ -38,10 +38,20 @@ impl Loaded {
     /// The scenario with the seed, mods and overrides that it was loaded with, and the choices as
     /// its units' `plays`.
     pub fn with_choices(&self, choices: &[Choice], options: &Options) -> String {
+        self.written_out("A played game.", choices, options) + ")\n"
+    }
+
+    /// The same, with a study in place of the choices.
+    pub fn with_study(&self, study: &Study, options: &Options) -> String {
+        format!("{}    study: {},\n)\n", self.written_out("A saved study.", &[], options), study.to_ron())
+    }
+
+    /// All but the closing bracket.
+    fn written_out(&self, comment: &str, choices: &[Choice], options: &Options) -> String {
         let written = &self.subject.written;
         let packs = list(self.rules.packs.iter().map(|pack| quoted(pack)));
         let mut text = format!(
-            "// A played game.\nBattle(\n    rules: {packs},\n    seed: {},\n    max_rounds: {},\n",
+            "// {comment}\nBattle(\n    rules: {packs},\n    seed: {},\n    max_rounds: {},\n",
             written.seed, written.battle.max_rounds
         );
         let overrides: Vec<String> =
@@ -57,6 +67,6 @@ impl Loaded {
             let units: String = team.units.iter().map(|(name, row)| unit(name, row, choices)).collect();
             text += &format!("        (name: {},{active} units: [\n{units}        ]),\n", quoted(&team.name.value));
         }
-        text + "    ],\n)\n"
+        text + "    ],\n"
     }
 }

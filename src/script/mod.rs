@@ -25,7 +25,7 @@ pub(crate) use api::{
     word,
 };
 pub(crate) use interpreter::Trace;
-pub(crate) use library::{File, Library};
+pub(crate) use library::{File, FunctionId, Library};
 pub(crate) use machine::{Game, Machine};
 pub(crate) use parse::{is_property_name, parse};
 pub use program::Engine;

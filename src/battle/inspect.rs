@@ -1,0 +1,107 @@
+//! What can be known of a battle without fighting it: derived values, curves, and the hits to win.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::data::HP;
+use super::encounter::Encounter;
+use super::evaluate::{Answer, MAX_WAYS, Possibility, Question};
+use super::fight::World;
+use super::hooks::Formula;
+use super::state::{Field, Record, Unit};
+use crate::diagnostic::{Error, Result};
+use crate::dice::Dice;
+use crate::script::Word;
+
+/// Few enough to cost little beside a sweep's cell.
+const WAYS_FOR_HITS: u64 = 2000;
+const TEAMS_FOR_HITS: usize = 8;
+
+/// One stat of one unit.
+pub(crate) struct StatValue {
+    pub name: String,
+    /// After `setup`.
+    pub value: f64,
+    /// Before `setup`.
+    pub written: f64,
+    /// Whether the unit or its template gives it.
+    pub is_given: bool,
+    /// Whether data may change it without changing another.
+    pub is_free: bool,
+    /// The least and the most that data may give.
+    pub limits: [f64; 2],
+}
+
+/// A unit as `setup` leaves it.
+pub(crate) struct Profile {
+    pub name: String,
+    pub team: String,
+    pub stats: Vec<StatValue>,
+}
+
+/// How many strikes of its mean damage one team's first unit needs to fell another's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HitsToWin {
+    pub attacker: String,
+    pub defender: String,
+    /// `None` if it does no damage.
+    pub hits: Option<u64>,
+}
+
+impl Encounter {
+    /// Each unit, with any dice in `setup` rolled as in the first trial.
+    pub(crate) fn profiles(self: &Arc<Self>, seed: u64) -> Result<Vec<Profile>> {
+        let mut world = World::create(self, false);
+        world.start_from(self.clock, &self.words, Dice::new(seed, 1));
+        world.derive_units().map_err(|stop| world.explain(stop))?;
+        let profile = |(&unit, (name, team)): (&Unit, (&str, &str))| {
+            let sheet = &self.sheets[unit.index()].1;
+            let stats = self.rules.data.stats.iter().enumerate().map(|(place, (name, stat))| StatValue {
+                name: name.value.clone(),
+                value: world
+                    .get(unit, if place == HP { Unit::MAX_HP } else { Field::at(self.rules.layout.stats + place) }),
+                written: sheet.stats[place],
+                is_given: sheet.is_given[place],
+                is_free: !stat.is_derived && stat.share_of.is_none(),
+                limits: stat.limits(),
+            });
+            Profile { name: name.to_owned(), team: team.to_owned(), stats: stats.collect() }
+        };
+        Ok(self.units.iter().zip(self.unit_names()).map(profile).collect())
+    }
+
+    /// What the plan's curve can give for these arguments.
+    pub(crate) fn curve(self: &Arc<Self>, arguments: &[f64], seed: u64) -> Result<Vec<Possibility>> {
+        let entry = self.rules.curve.ok_or_else(|| Error::new("no curve was named"))?;
+        let words = std::array::from_fn(|place| arguments.get(place).map_or(0, |number| number.word()));
+        let mut world = World::create(self, false);
+        world.start_from(self.clock, &self.words, Dice::new(seed, 1));
+        let state = world.save();
+        let call = |world: &mut World| {
+            world.begin_action();
+            let value = world.call(entry, words).and_then(|word| world.finite("a curve", f64::from_word(word)));
+            value.map(Answer::Number).map_err(|_| world.blame(entry))
+        };
+        world.answers(&state, seed, MAX_WAYS, call).map(|(outcomes, _)| outcomes)
+    }
+
+    /// By the `damage` formula alone, for the first move, as the battle opens.
+    pub(crate) fn hits_to_win(self: &Arc<Self>, seed: u64) -> Vec<HitsToWin> {
+        let Ok(mut world) = World::after_setup_of(self, seed) else { return Vec::new() };
+        let (state, lead) = (world.save(), |team: usize| self.units[self.sides[team].units.start]);
+        let teams = if self.sides.len() > 1 { self.sides.len().min(TEAMS_FOR_HITS) } else { 0 };
+        let pairs = (0..teams).map(|team| [lead(team), lead(usize::from(team == 0))]);
+        let hits = |units: [Unit; 2]| {
+            let question = Question { formula: Formula::Damage, units, used: world.move_of(units[0], 0) };
+            // A strike that the battle never makes may fail without harm.
+            let (outcomes, _) = world.answers(&state, seed, WAYS_FOR_HITS, |world| world.answer(&question)).ok()?;
+            let ticks = |outcome: &Possibility| Some(world.ticks_lost(outcome.number()?) as f64 * outcome.probability);
+            let needed =
+                Unit::TICKS.get(&state.words, units[1]) as f64 / outcomes.iter().filter_map(ticks).sum::<f64>();
+            let hits = needed.is_finite().then(|| (needed * (1.0 - 1e-9)).ceil() as u64);
+            Some(HitsToWin { attacker: world.name(units[0]), defender: world.name(units[1]), hits })
+        };
+        pairs.filter_map(hits).collect()
+    }
+}

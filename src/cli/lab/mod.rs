@@ -1,0 +1,144 @@
+//! The lab's commands, and what they share: formats, threads, progress and watching.
+
+mod diff;
+mod git;
+mod inspect;
+mod studies;
+mod write;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use super::output::{self, Done, Failure};
+use super::progress::{stop_on_interrupt, with_progress_bar};
+use super::scenario::ScenarioFlags;
+use super::watch::Pass;
+use crate::balance::thread_count;
+use crate::lab::{Lab, Replayer};
+use crate::report::answers::Answer;
+use crate::report::document::Document;
+use crate::scenario::{Loaded, Subject, Variants};
+use crate::{Options, Result};
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Odds(inspect::Odds),
+    Sweep(studies::Sweep),
+    Matchups(studies::Matchups),
+    Builds(studies::Builds),
+    Weights(studies::Weights),
+    Tune(studies::Tune),
+    Study(studies::Saved),
+    Diff(diff::Diff),
+    Units(inspect::Units),
+    Plot(inspect::Plot),
+}
+
+impl Command {
+    pub fn execute(&self) -> Done {
+        match self {
+            Self::Odds(command) => command.execute(),
+            Self::Sweep(command) => command.execute(),
+            Self::Matchups(command) => command.execute(),
+            Self::Builds(command) => command.execute(),
+            Self::Weights(command) => command.execute(),
+            Self::Tune(command) => command.execute(),
+            Self::Study(command) => command.execute(),
+            Self::Diff(command) => command.execute(),
+            Self::Units(command) => command.execute(),
+            Self::Plot(command) => command.execute(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = None)]
+pub(super) struct LabFlags {
+    /// Print CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Also write a page with charts, which needs no network
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+/// The command as it was typed.
+fn command_line() -> String {
+    let words = std::env::args_os().skip(1).map(|word| output::shell_word(&word.to_string_lossy()));
+    ["turnwright".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+}
+
+fn document(answer: &impl Answer) -> Document {
+    let mut document = answer.document();
+    document.sources.push(("Command", command_line()));
+    document
+}
+
+/// Loads a subject, and prints its warnings.
+fn load(subject: Subject, options: &Options) -> Result<Variants> {
+    let mut loaded = Loaded::new(subject, options)?;
+    output::diagnostics(&[&std::mem::take(&mut loaded.problems).into_warnings(), loaded.rules.fallbacks()].concat());
+    Ok(Variants::new(loaded, options))
+}
+
+impl LabFlags {
+    /// Does some work under a progress bar that counts `noun`. Ctrl-C or a newer save stops it.
+    fn work<T>(
+        &self,
+        pass: &Pass<'_>,
+        noun: &str,
+        replay: Option<Replayer<'_>>,
+        work: impl FnOnce(Lab<'_>) -> Result<T>,
+    ) -> Result<T, Failure> {
+        let own = (!pass.is_watched()).then(stop_on_interrupt);
+        let progress = own.as_deref().unwrap_or(pass.progress);
+        let lab = Lab { threads: thread_count(self.threads), progress, replay };
+        let answer = with_progress_bar(progress, noun, || work(lab))?;
+        if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer) }
+    }
+
+    /// The same, where an error can say how to replay its trial.
+    fn work_on<T>(
+        &self,
+        scenario: &ScenarioFlags,
+        pass: &Pass<'_>,
+        noun: &str,
+        work: impl FnOnce(Lab<'_>) -> Result<T>,
+    ) -> Result<T, Failure> {
+        self.work(pass, noun, Some(&|trial, changes| scenario.replay_changed(trial, changes)), work)
+    }
+
+    /// Prints an answer, writes its page, and gives its first finding.
+    fn show(&self, answer: &impl Answer, json: bool, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
+        self.show_with(answer, json, pass, |document| document.to_terminal(output::is_coloured()))
+    }
+
+    fn show_with(
+        &self,
+        answer: &impl Answer,
+        json: bool,
+        pass: &Pass<'_>,
+        as_text: impl FnOnce(&Document) -> String,
+    ) -> Result<Option<String>, Failure> {
+        let document = document(answer);
+        // An early look is soon replaced, and not worth a page.
+        let page = self.report.as_ref().filter(|_| !(document.partial && pass.is_watched()));
+        let written = page.map(|page| Ok::<_, Failure>(output::write_atomically(page, &document.to_html()?)?));
+        pass.clear(json || self.csv)?;
+        output::print(&match (json, self.csv) {
+            (true, _) => output::json_line(answer)?,
+            (_, true) => document.to_csv()?,
+            _ => as_text(&document),
+        })?;
+        written.transpose()?;
+        if document.partial && self.csv {
+            output::message("note: this is a partial result");
+        }
+        Ok(document.findings.into_iter().next())
+    }
+}

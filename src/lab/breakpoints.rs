@@ -1,0 +1,171 @@
+//! Where a sweep's curves break, by more than the noise of all its cells together could explain.
+
+use serde::Serialize;
+
+use super::Settings;
+use super::sweep::{Cell, Sweep};
+use crate::stats::z_among;
+
+/// A smaller step is of no interest, however sure.
+const LEAST_JUMP: f64 = 0.01;
+/// A jump is this many times steeper than the curve around it.
+const STEEPER: f64 = 2.0;
+/// How many steps on each side show the curve's own slope.
+const NEIGHBOURS: usize = 2;
+/// Exact odds are this far from a threshold that they lie on, by rounding.
+const ROUNDING: f64 = 1e-9;
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Break {
+    /// The win rate goes from clearly on one side of a threshold to clearly on the other.
+    Crossing {
+        threshold: f64,
+        at: f64,
+        win_rates: [f64; 2],
+    },
+    Jump {
+        win_rates: [f64; 2],
+    },
+    Hits {
+        attacker: String,
+        defender: String,
+        hits: [Option<u64>; 2],
+    },
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub(crate) struct Breakpoint {
+    #[serde(flatten)]
+    pub what: Break,
+    /// The values on each side of it.
+    pub between: [f64; 2],
+    /// The values of the sweep's other axes.
+    pub values: Settings,
+}
+
+/// A point of a curve.
+#[derive(Clone, Copy)]
+struct Point {
+    x: f64,
+    rate: f64,
+    /// Wide enough to hold for every point at once.
+    bounds: [f64; 2],
+}
+
+type Found = (Break, [f64; 2]);
+
+pub(super) fn find(sweep: &Sweep) -> Vec<Breakpoint> {
+    let (z, team, mut breakpoints) = (z_among(sweep.cells.len()), sweep.team(), Vec::new());
+    for strand in sweep.strands() {
+        let cells: Vec<(f64, &Cell)> = strand.cells.iter().filter_map(|(x, cell)| Some((x.number()?, *cell))).collect();
+        let point = |&(x, cell): &(f64, &Cell)| Point {
+            x,
+            rate: cell.measure.teams[team].win_rate,
+            bounds: cell.measure.win_rate_at(z, team),
+        };
+        let points: Vec<Point> = cells.iter().map(point).collect();
+        let crossings = sweep.outline.thresholds.iter().flat_map(|&threshold| crossings(&points, threshold));
+        let found = crossings.chain(jumps(&points)).chain(hits(&cells));
+        breakpoints.extend(found.map(|(what, between)| Breakpoint { what, between, values: strand.others.clone() }));
+    }
+    breakpoints
+}
+
+fn crossings(points: &[Point], threshold: f64) -> Vec<Found> {
+    let side = |point: &Point| match point.bounds {
+        [low, _] if low > threshold + ROUNDING => Some(true),
+        [_, high] if high < threshold - ROUNDING => Some(false),
+        _ => None,
+    };
+    let clear: Vec<(usize, bool)> =
+        points.iter().enumerate().filter_map(|(at, point)| Some((at, side(point)?))).collect();
+    let crossing = |pair: &[(usize, bool)]| {
+        let ([(first, was_above), (last, _)], stretch) = ([pair[0], pair[1]], &points[pair[0].0..=pair[1].0]);
+        let step = stretch.windows(2).find(|step| (step[1].rate > threshold) != was_above)?;
+        let at = step[0].x + (step[1].x - step[0].x) * (threshold - step[0].rate) / (step[1].rate - step[0].rate);
+        let ends = [points[first], points[last]];
+        Some((Break::Crossing { threshold, at, win_rates: ends.map(|end| end.rate) }, ends.map(|end| end.x)))
+    };
+    clear.windows(2).filter(|pair| pair[0].1 != pair[1].1).filter_map(crossing).collect()
+}
+
+fn jumps(points: &[Point]) -> Vec<Found> {
+    let slopes: Vec<f64> =
+        points.windows(2).map(|step| (step[1].rate - step[0].rate).abs() / (step[1].x - step[0].x)).collect();
+    let jump = |(at, step): (usize, &[Point])| {
+        let near = at.saturating_sub(NEIGHBOURS)..slopes.len().min(at + NEIGHBOURS + 1);
+        let mut around: Vec<f64> = near.filter(|&other| other != at).map(|other| slopes[other]).collect();
+        around.sort_by(f64::total_cmp);
+        let trend = around.get(around.len().saturating_sub(1) / 2).map_or(0.0, |slope| slope * (step[1].x - step[0].x));
+        let [lower, higher] = if step[0].rate < step[1].rate { [step[0], step[1]] } else { [step[1], step[0]] };
+        let (size, noise) =
+            (higher.rate - lower.rate, (lower.bounds[1] - lower.rate).hypot(higher.rate - higher.bounds[0]));
+        let found = (Break::Jump { win_rates: [step[0].rate, step[1].rate] }, [step[0].x, step[1].x]);
+        (size >= LEAST_JUMP && size - noise > STEEPER * trend).then_some(found)
+    };
+    points.windows(2).enumerate().filter_map(jump).collect()
+}
+
+fn hits(cells: &[(f64, &Cell)]) -> Vec<Found> {
+    let mut found = Vec::new();
+    for step in cells.windows(2) {
+        for before in &step[0].1.hits_to_win {
+            let mut after = step[1].1.hits_to_win.iter();
+            if let Some(after) = after.find(|after| after.attacker == before.attacker && after.hits != before.hits) {
+                let (attacker, defender) = (after.attacker.clone(), after.defender.clone());
+                found.push((
+                    Break::Hits { attacker, defender, hits: [before.hits, after.hits] },
+                    [step[0].0, step[1].0],
+                ));
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Dice;
+    use crate::stats::wilson_at;
+
+    const TRIALS: u64 = 400;
+    const POINTS: u64 = 30;
+
+    /// Each point has dice of its own, which is the hardest case.
+    fn sampled(seed: u64, truth: impl Fn(f64) -> f64) -> Vec<Point> {
+        let point = |place: u64| {
+            let (x, mut dice) = (place as f64, Dice::new(seed, place));
+            let wins = (0..TRIALS).filter(|_| dice.chance(truth(x))).count() as u64;
+            Point { x, rate: wins as f64 / TRIALS as f64, bounds: wilson_at(z_among(POINTS as usize), wins, TRIALS) }
+        };
+        (0..POINTS).map(point).collect()
+    }
+
+    #[test]
+    fn a_flat_curve_on_the_threshold_has_no_breakpoint() {
+        for seed in 0..100 {
+            let points = sampled(seed, |_| 0.5);
+            assert_eq!((crossings(&points, 0.5), jumps(&points)), (vec![], vec![]), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_slope_crosses_once_and_never_jumps() {
+        for seed in 0..30 {
+            let points = sampled(seed, |x| 0.05 + 0.03 * x);
+            let [(Break::Crossing { at, .. }, [low, high])] = crossings(&points, 0.5)[..] else {
+                panic!("seed {seed}")
+            };
+            assert!(low < 15.0 && 15.0 < high && (low..high).contains(&at));
+            assert_eq!(jumps(&points), []);
+        }
+    }
+
+    #[test]
+    fn a_step_is_found_where_it_is() {
+        let found = jumps(&sampled(1, |x| if x < 12.0 { 0.1 } else { 0.45 }));
+        assert_eq!(found.iter().map(|(_, between)| *between).collect::<Vec<_>>(), [[11.0, 12.0]]);
+    }
+}

@@ -1,0 +1,207 @@
+//! Every way to spend a budget of points, raced against a set of enemies.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::measure::Estimate;
+use super::stats_of::StatsOf;
+use super::{Basis, Lab, Settings, settings};
+use crate::battle::StatValue;
+use crate::content::{Override, Setting};
+use crate::diagnostic::{Error, Result};
+use crate::scenario::{Axis, BuildsPlan, Grid, Interval, MAX_CELLS, Values, Variants};
+use crate::source::Located;
+use crate::stats::{Z95, mean_of_rates, wilson_at};
+
+/// How many builds at each end of the ranking are worth being sure of.
+pub(crate) const PODIUM: usize = 5;
+const FIRST_TRIALS: u64 = 200;
+const GROWTH: u64 = 3;
+/// A build leaves the race, or counts as beaten, on intervals of this many standard deviations.
+const Z: f64 = 3.0;
+/// An interval this narrow leaves no doubt worth more trials.
+const NARROW: f64 = 0.005;
+/// Whatever beats a build everywhere ranks above it, so only so many of the best are tried.
+const CHALLENGERS: usize = 500;
+
+pub(crate) type Points = IndexMap<String, f64>;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Build {
+    pub points: Points,
+    /// The mean over the enemies.
+    pub win_rate: Estimate,
+    /// Against each enemy.
+    pub trials: u64,
+    pub against: Vec<Estimate>,
+    /// Whether it clearly wins less than half of the time against every enemy.
+    pub loses_to_all: bool,
+    /// A build that does clearly better against every enemy, except where both always win or lose.
+    pub beaten_by: Option<Points>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Builds {
+    #[serde(flatten)]
+    pub basis: Basis,
+    pub unit: String,
+    pub budget: f64,
+    pub enemies: Vec<Settings>,
+    pub battles: u64,
+    /// What it would have taken to give every build the most trials.
+    pub battles_without_racing: u64,
+    /// The best first.
+    pub builds: Vec<Build>,
+}
+
+struct Runner {
+    values: Vec<f64>,
+    trials: u64,
+    /// Against each enemy.
+    wins: Vec<u64>,
+}
+
+impl Runner {
+    fn against(&self, z: f64) -> impl Iterator<Item = (f64, [f64; 2])> {
+        self.wins.iter().map(move |&wins| (wins as f64 / self.trials as f64, wilson_at(z, wins, self.trials)))
+    }
+}
+
+/// Every way to give each stat a multiple of `step` within its limits, adding up to `budget`.
+fn spendings(stats: &[&StatValue], budget: f64, step: f64) -> Result<Vec<Vec<f64>>> {
+    const SLACK: f64 = 1e-9;
+    let steps = (budget / step).round();
+    let limits = |stat: &&StatValue| {
+        let least = (stat.limits[0].max(0.0) / step).ceil().max(f64::from(stat.limits[0] > 0.0));
+        [least, (stat.limits[1] / step + SLACK).floor().min(steps)]
+    };
+    let limits: Vec<[f64; 2]> = stats.iter().map(limits).collect();
+    let mut ways: Vec<Vec<f64>> = if (budget / step - steps).abs() < SLACK { vec![Vec::new()] } else { Vec::new() };
+    for (place, [least, most]) in limits.iter().enumerate() {
+        let [rest_least, rest_most] = [0, 1].map(|end| limits[place + 1..].iter().map(|rest| rest[end]).sum::<f64>());
+        let longer = ways.iter().flat_map(|way| {
+            let left = steps - way.iter().sum::<f64>();
+            let (first, last) = (least.max(left - rest_most), most.min(left - rest_least));
+            (first as i64..=last as i64).map(move |own| [&way[..], &[own as f64]].concat())
+        });
+        ways = longer.take(MAX_CELLS + 1).collect();
+    }
+    if ways.is_empty() {
+        let names: Vec<&str> = stats.iter().map(|stat| stat.name.as_str()).collect();
+        let error = Error::new(format!("{budget} points cannot be spent on {} in steps of {step}", names.join(", ")));
+        return Err(error.help("give a `--budget` that is a multiple of `--step`, and within the stats' limits"));
+    }
+    let scale = Interval { low: 0.0, high: budget, step: Some(step) };
+    Ok(ways.into_iter().map(|way| way.into_iter().map(|steps| scale.after(steps)).collect()).collect())
+}
+
+fn enemies(variants: &Variants, plan: &BuildsPlan, own_team: usize) -> Result<Grid> {
+    let (enemy, _) = &variants.battle().teams[usize::from(own_team == 0)].units[0];
+    let templates = plan.against.first().map(|first| Axis {
+        paths: Override::of_unit(
+            &Located { value: enemy.value.clone(), span: first.span.clone() },
+            "from",
+            &Setting::Number(0.0),
+        ),
+        values: match first.value.as_str() {
+            "*" => Values::All,
+            _ => Values::List(plan.against.iter().map(|name| Setting::Name(name.value.clone())).collect()),
+        },
+        span: first.span.clone(),
+    });
+    Grid::new(&templates.into_iter().chain(plan.axes.iter().cloned()).collect::<Vec<_>>(), &variants.loaded.content)
+}
+
+/// The runners that could still be among the best or the worst, and are not yet told apart.
+fn in_doubt(runners: &[Runner], most: u64) -> Vec<usize> {
+    let bounds: Vec<[f64; 2]> = runners.iter().map(|runner| mean_of_rates(runner.against(Z)).1).collect();
+    let [lows, highs] = [0, 1].map(|end| {
+        let mut ends: Vec<f64> = bounds.iter().map(|bounds| bounds[end]).collect();
+        ends.sort_by(f64::total_cmp);
+        ends
+    });
+    let podium = PODIUM.min(runners.len());
+    let is_in_doubt = |&place: &usize| {
+        let [low, high] = bounds[place];
+        let overlaps = lows.partition_point(|&other| other <= high) - highs.partition_point(|&other| other < low);
+        let contends = high >= lows[lows.len() - podium] || low <= highs[podium - 1];
+        contends && overlaps > 1 && high - low > NARROW && runners[place].trials < most
+    };
+    (0..runners.len()).filter(is_in_doubt).collect()
+}
+
+impl Lab<'_> {
+    pub fn builds(&self, variants: &Variants, plan: &BuildsPlan) -> Result<Builds> {
+        let unit = StatsOf::new(variants, plan.unit.as_ref())?;
+        let mut stats = unit.choose(&plan.stats)?;
+        stats.retain(|stat| !plan.stats.is_empty() || !unit.is_stand_in(stat));
+        if stats.len() < 2 {
+            return Err(Error::new("a budget needs two stats to be spent on").help("name them, as in `--stats hp,atk`"));
+        }
+        let spent = || (stats.iter().map(|stat| unit.value(stat)).sum::<f64>() / plan.step).round() * plan.step;
+        let budget = plan.budget.as_ref().map_or_else(spent, |budget| budget.value);
+        let (ways, enemies) = (spendings(&stats, budget, plan.step)?, enemies(variants, plan, unit.team)?);
+        enemies
+            .check_size(ways.len())
+            .map_err(|error| error.help("take a larger `--step`, or fewer stats or enemies"))?;
+        let runner = |values| Runner { values, trials: 0, wins: vec![0; enemies.len()] };
+        let mut runners: Vec<Runner> = ways.into_iter().map(runner).collect();
+        let battles_without_racing = (runners.len() * enemies.len()) as u64 * plan.trials;
+        let mut racing: Vec<usize> = (0..runners.len()).collect();
+        while !racing.is_empty() && !self.progress.is_stopped() {
+            let next = |runner: &Runner| (runner.trials * GROWTH).max(FIRST_TRIALS).min(plan.trials);
+            let due: u64 = racing.iter().map(|&place| next(&runners[place]) - runners[place].trials).sum();
+            self.progress.plan_more(due * enemies.len() as u64);
+            let race = |job: usize, lab: Lab<'_>| {
+                let runner = &runners[racing[job]];
+                let against = |enemy: usize| {
+                    let variant = variants.with([enemies.changes(enemy), unit.set(&stats, &runner.values)].concat())?;
+                    // Each enemy has trials of its own, so that the errors of the mean are independent.
+                    let first = enemy as u64 * plan.trials + 1;
+                    Ok(lab.play(&variant, first + runner.trials..first + next(runner))?.wins[unit.team].battles)
+                };
+                (0..enemies.len()).map(against).collect::<Result<Vec<u64>>>()
+            };
+            for (more, &place) in self.each(racing.len(), race)?.into_iter().zip(&racing) {
+                runners[place].trials = next(&runners[place]);
+                runners[place].wins.iter_mut().zip(more).for_each(|(wins, more)| *wins += more);
+            }
+            runners.retain(|runner| runner.trials > 0);
+            racing = in_doubt(&runners, plan.trials);
+        }
+        Ok(Builds {
+            basis: self.basis(variants),
+            unit: unit.unit.value.clone(),
+            budget,
+            enemies: (0..enemies.len()).map(|enemy| settings(&enemies.changes(enemy), enemies.cell(enemy))).collect(),
+            battles: runners.iter().map(|runner| runner.trials).sum::<u64>() * enemies.len() as u64,
+            battles_without_racing,
+            builds: ranked(runners, &stats),
+        })
+    }
+}
+
+fn ranked(mut runners: Vec<Runner>, stats: &[&StatValue]) -> Vec<Build> {
+    runners.sort_by(|a, b| mean_of_rates(b.against(Z95)).0.total_cmp(&mean_of_rates(a.against(Z95)).0));
+    let points = |runner: &Runner| stats.iter().map(|stat| stat.name.clone()).zip(runner.values.clone()).collect();
+    let sure: Vec<Vec<_>> = runners.iter().map(|runner| runner.against(Z).collect()).collect();
+    let beats = |better: usize, worse: usize| {
+        let pairs = || sure[better].iter().zip(&sure[worse]);
+        let is_clear = |(a, b): (&(f64, [f64; 2]), &(f64, [f64; 2]))| a.1[0] > b.1[1];
+        pairs().all(|(a, b)| is_clear((a, b)) || (a.0 == b.0 && a.0.fract() == 0.0)) && pairs().any(is_clear)
+    };
+    let build = |(place, runner): (usize, &Runner)| {
+        let (value, interval) = mean_of_rates(runner.against(Z95));
+        Build {
+            points: points(runner),
+            win_rate: Estimate { value, interval },
+            trials: runner.trials,
+            against: runner.against(Z95).map(|(value, interval)| Estimate { value, interval }).collect(),
+            loses_to_all: sure[place].iter().all(|(_, [_, high])| *high < 0.5),
+            beaten_by: (0..place.min(CHALLENGERS))
+                .find(|&other| beats(other, place))
+                .map(|other| points(&runners[other])),
+        }
+    };
+    runners.iter().enumerate().map(build).collect()
+}

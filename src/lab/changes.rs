@@ -1,0 +1,77 @@
+//! What differs between two versions of the rules.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::Value as Json;
+use similar::{ChangeTag, TextDiff};
+
+use crate::scenario::Loaded;
+
+/// The sections of `turnwright rules` that stand for scripts, whose text is compared instead.
+const SCRIPT_SECTIONS: [&str; 3] = ["formulas.", "effects.", "move_scripts."];
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct ValueChange {
+    pub path: String,
+    /// Null where there is none.
+    pub before: Json,
+    pub after: Json,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct ScriptChange {
+    /// The pack, and the file in it.
+    pub file: String,
+    /// The functions that have a changed line.
+    pub functions: Vec<String>,
+    /// A unified diff.
+    pub diff: String,
+}
+
+/// For each key of either map whose value is not the same in both: the key and its values.
+fn differing<T: PartialEq + Default>(
+    mut before: BTreeMap<String, T>,
+    after: BTreeMap<String, T>,
+) -> Vec<(String, T, T)> {
+    let mut pairs: Vec<_> =
+        after.into_iter().map(|(key, new)| (before.remove(&key).unwrap_or_default(), key, new)).collect();
+    pairs.extend(before.into_iter().map(|(key, old)| (old, key, T::default())));
+    pairs.into_iter().filter(|(old, _, new)| old != new).map(|(old, key, new)| (key, old, new)).collect()
+}
+
+pub(super) fn values(versions: [&Loaded; 2]) -> Vec<ValueChange> {
+    let [before, after] = versions.map(|loaded| {
+        let origins = loaded.origins().into_iter();
+        let data = origins.filter(|origin| !SCRIPT_SECTIONS.iter().any(|section| origin.path.starts_with(section)));
+        data.map(|origin| (origin.path, origin.value)).collect()
+    });
+    differing(before, after).into_iter().map(|(path, before, after)| ValueChange { path, before, after }).collect()
+}
+
+pub(super) fn scripts(versions: [&Loaded; 2]) -> Vec<ScriptChange> {
+    let [before, after] = versions.map(|Loaded { content, .. }| {
+        let texts = content.scripts.iter().map(|script| {
+            let folder = script.folder.map(|folder| format!("{folder}/")).unwrap_or_default();
+            let file = format!("{}/{folder}{}.rhai", content.packs[script.pack].name, script.name.value);
+            (file, format!("{}\n", script.source.text.trim_end()))
+        });
+        texts.collect()
+    });
+    let change = |(file, before, after): (String, String, String)| {
+        let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(5)).diff_lines(&before, &after);
+        let (mut functions, mut within) = (Vec::<String>::new(), None);
+        for line in diff.iter_all_changes() {
+            let defined = line.value().strip_prefix("fn ").and_then(|rest| rest.split('(').next());
+            within = defined.map(str::trim).or(within);
+            if let Some(name) =
+                within.filter(|name| line.tag() != ChangeTag::Equal && !functions.iter().any(|own| own == name))
+            {
+                functions.push(name.to_owned());
+            }
+            within = within.filter(|_| !line.value().starts_with('}'));
+        }
+        ScriptChange { file, functions, diff: diff.unified_diff().context_radius(2).to_string() }
+    };
+    differing(before, after).into_iter().map(change).collect()
+}

@@ -1,0 +1,209 @@
+//! What the lab keeps of one battle, whether it was sampled or worked out exactly.
+
+use serde::{Deserialize, Serialize};
+
+use super::Lab;
+use crate::balance::{Chances, Odds};
+use crate::battle::Tally;
+use crate::diagnostic::Result;
+use crate::scenario::{BattleScenario, Variant};
+use crate::stats::{Samples, Z95, around, wilson, wilson_at};
+
+const MAX_BARS: f64 = 40.0;
+/// An exact histogram leaves out this much of its tail.
+const TAIL: f64 = 1e-4;
+
+/// A figure and its 95% interval. An exact figure is both ends of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    pub interval: [f64; 2],
+}
+
+impl Estimate {
+    pub fn exact(value: f64) -> Self {
+        Self { value, interval: [value; 2] }
+    }
+
+    pub fn rate(successes: u64, trials: u64) -> Self {
+        Self { value: successes as f64 / trials.max(1) as f64, interval: wilson(successes, trials) }
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        let [a, b] = self.interval.map(|end| end * factor);
+        Self { value: self.value * factor + 0.0, interval: [a.min(b), a.max(b)] }
+    }
+
+    /// Whether it could be 0 for all that the trials show.
+    pub fn is_noise(&self) -> bool {
+        self.interval[0] <= 0.0 && 0.0 <= self.interval[1]
+    }
+}
+
+/// One team's part of a battle, with the keys that `sim` gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TeamRate {
+    pub name: String,
+    /// `None` for exact odds.
+    pub wins: Option<u64>,
+    pub win_rate: f64,
+    pub interval: [f64; 2],
+    pub sample_trial: Option<u64>,
+}
+
+impl TeamRate {
+    pub fn estimate(&self) -> Estimate {
+        Estimate { value: self.win_rate, interval: self.interval }
+    }
+}
+
+/// Bars of one width, from `low` up. A weight is a count or a probability.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Histogram {
+    pub low: f64,
+    pub width: f64,
+    pub weights: Vec<f64>,
+}
+
+impl Histogram {
+    pub fn of(chances: &Chances) -> Option<Self> {
+        let mut left: f64 = chances.outcomes.iter().map(|(_, probability)| probability).sum();
+        let is_shown = |(_, probability): &&(f64, f64)| {
+            left -= probability;
+            left + probability > TAIL
+        };
+        let shown: Vec<(f64, f64)> = chances.outcomes.iter().take_while(is_shown).copied().collect();
+        let (low, high) = (shown.first()?.0.floor(), shown.last()?.0);
+        let width = ((high - low + 1.0) / MAX_BARS).ceil();
+        let mut weights = vec![0.0; ((high - low) / width) as usize + 1];
+        shown.iter().for_each(|(value, probability)| weights[((value - low) / width) as usize] += probability);
+        Some(Self { low, width, weights })
+    }
+}
+
+/// How one quantity varies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Spread {
+    pub mean: f64,
+    /// Of the mean.
+    pub interval: [f64; 2],
+    pub variance: f64,
+    pub variance_interval: [f64; 2],
+    pub histogram: Option<Histogram>,
+}
+
+impl Spread {
+    fn sampled(samples: &Samples) -> Option<Self> {
+        let found = samples.summary()?;
+        let (first, weights) = (found.histogram.first()?, found.histogram.iter().map(|bar| bar.count as f64).collect());
+        Some(Self {
+            mean: found.mean,
+            interval: around(Z95, found.mean, found.variance, found.count),
+            variance: found.variance,
+            variance_interval: samples.variance_interval(&found),
+            histogram: Some(Histogram { low: first.low, width: first.high - first.low, weights }),
+        })
+    }
+
+    fn exact(mean: f64, variance: f64, histogram: Option<Histogram>) -> Self {
+        Self { mean, interval: [mean; 2], variance, variance_interval: [variance; 2], histogram }
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        Estimate { value: self.mean, interval: self.interval }
+    }
+
+    pub fn variance_estimate(&self) -> Estimate {
+        Estimate { value: self.variance, interval: self.variance_interval }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct UnitMeasure {
+    pub name: String,
+    pub team: String,
+    pub damage_per_hit: Option<Spread>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Measure {
+    /// `None` for exact odds.
+    pub trials: Option<u64>,
+    pub teams: Vec<TeamRate>,
+    pub draw_rate: Estimate,
+    pub timeout_rate: Estimate,
+    pub rounds: Spread,
+    pub units: Vec<UnitMeasure>,
+}
+
+impl Measure {
+    /// The tally must have at least one battle.
+    pub fn sampled(scenario: &BattleScenario, tally: &Tally) -> Self {
+        let (encounter, trials) = (&scenario.encounter, tally.trials());
+        let teams = encounter.team_names().zip(&tally.wins).map(|(name, wins)| {
+            let Estimate { value: win_rate, interval } = Estimate::rate(wins.battles, trials);
+            TeamRate {
+                name: name.into(),
+                wins: Some(wins.battles),
+                win_rate,
+                interval,
+                sample_trial: wins.first_trial(),
+            }
+        });
+        let units = encounter.unit_names().zip(&tally.units).map(|((name, team), unit)| UnitMeasure {
+            name: name.into(),
+            team: team.into(),
+            damage_per_hit: Spread::sampled(&unit.hits),
+        });
+        Self {
+            trials: Some(trials),
+            teams: teams.collect(),
+            draw_rate: Estimate::rate(tally.draws.battles, trials),
+            timeout_rate: Estimate::rate(tally.timeouts.battles, trials),
+            rounds: Spread::sampled(&tally.rounds).expect("every battle has a length"),
+            units: units.collect(),
+        }
+    }
+
+    pub fn exact(odds: Odds) -> Self {
+        let teams = odds.teams.into_iter().map(|team| TeamRate {
+            name: team.name,
+            wins: None,
+            win_rate: team.probability,
+            interval: [team.probability; 2],
+            sample_trial: None,
+        });
+        let units = odds.units.into_iter().map(|unit| UnitMeasure {
+            name: unit.name,
+            team: unit.team,
+            damage_per_hit: unit
+                .damage_mean
+                .zip(unit.damage_variance)
+                .map(|(mean, variance)| Spread::exact(mean, variance, None)),
+        });
+        Self {
+            trials: None,
+            teams: teams.collect(),
+            draw_rate: Estimate::exact(odds.draw),
+            timeout_rate: Estimate::exact(odds.timeout),
+            rounds: Spread::exact(odds.rounds.mean, odds.rounds.variance, Histogram::of(&odds.rounds)),
+            units: units.collect(),
+        }
+    }
+
+    /// The interval of a team's win rate, `z` standard deviations wide on each side.
+    pub fn win_rate_at(&self, z: f64, team: usize) -> [f64; 2] {
+        let team = &self.teams[team];
+        team.wins.zip(self.trials).map_or(team.interval, |(wins, trials)| wilson_at(z, wins, trials))
+    }
+}
+
+impl Lab<'_> {
+    /// From the first so many `trials` or, with none, exactly.
+    pub(super) fn measure(&self, variant: &Variant, trials: Option<u64>) -> Result<Measure> {
+        match trials {
+            Some(trials) => Ok(Measure::sampled(&variant.scenario, &self.play(variant, 1..trials + 1)?)),
+            None => self.odds(variant).map(Measure::exact),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Two versions of a battle on the same dice, so that what they share cancels out.
+
+use serde::Serialize;
+
+use super::Lab;
+use super::measure::Estimate;
+use crate::balance::{Player, play_with};
+use crate::battle::{Outcome, Trials};
+use crate::diagnostic::Result;
+use crate::scenario::Variant;
+use crate::stats::{Z95, around, paired_interval};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Shift {
+    pub before: Estimate,
+    pub after: Estimate,
+    pub change: Estimate,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct TeamShift {
+    pub name: String,
+    #[serde(flatten)]
+    pub win_rate: Shift,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Comparison {
+    pub teams: Vec<TeamShift>,
+    pub rounds: Shift,
+    /// The trials that end another way, and the first of them. `None` for exact odds.
+    pub flipped: Option<u64>,
+    pub flipped_trial: Option<u64>,
+}
+
+#[derive(Clone, Default)]
+struct PairTally {
+    pairs: u64,
+    /// For each team: the pairs in which it wins before only, after only, and both times.
+    wins: Vec<[u64; 3]>,
+    flipped: u64,
+    first_flip: Option<u64>,
+    /// The sum and the sum of squares of the rounds: before, after, and their difference.
+    rounds: [[i128; 2]; 3],
+}
+
+impl PairTally {
+    fn merged(mut self, other: Self) -> Self {
+        self.pairs += other.pairs;
+        self.flipped += other.flipped;
+        self.first_flip = self.first_flip.into_iter().chain(other.first_flip).min();
+        self.wins.as_flattened_mut().iter_mut().zip(other.wins.as_flattened()).for_each(|(own, more)| *own += more);
+        self.rounds.as_flattened_mut().iter_mut().zip(other.rounds.as_flattened()).for_each(|(own, more)| *own += more);
+        self
+    }
+}
+
+struct Pair<'a> {
+    lab: Lab<'a>,
+    sides: [(&'a Variant, Trials); 2],
+    tally: PairTally,
+}
+
+impl Player for Pair<'_> {
+    type Tally = PairTally;
+
+    fn play(&mut self, trial: u64) -> Result<()> {
+        let [before, after] =
+            self.sides.each_mut().map(|(variant, trials)| -> Result<((Outcome, Option<usize>), i128)> {
+                let end = trials.play(trial).map_err(|error| self.lab.blame(error.in_trial(trial), variant))?;
+                Ok((end, trials.rounds().into()))
+            });
+        let ((before, rounds_before), (after, rounds_after), tally) = (before?, after?, &mut self.tally);
+        tally.pairs += 1;
+        for (sums, rounds) in tally.rounds.iter_mut().zip([rounds_before, rounds_after, rounds_after - rounds_before]) {
+            *sums = [sums[0] + rounds, sums[1] + rounds * rounds];
+        }
+        if before == after {
+            before.1.into_iter().for_each(|team| tally.wins[team][2] += 1);
+        } else {
+            tally.flipped += 1;
+            tally.first_flip.get_or_insert(trial);
+            before.1.into_iter().for_each(|team| tally.wins[team][0] += 1);
+            after.1.into_iter().for_each(|team| tally.wins[team][1] += 1);
+        }
+        Ok(())
+    }
+
+    fn into_tally(self) -> PairTally {
+        self.tally
+    }
+}
+
+impl Lab<'_> {
+    /// The versions must have the same teams. With no `trials`, compares their exact odds.
+    pub(super) fn compare(&self, versions: [&Variant; 2], trials: Option<u64>) -> Result<Comparison> {
+        let Some(trials) = trials else { return self.compare_exactly(versions) };
+        let (first, names) = (&versions[0].scenario, || versions[1].scenario.encounter.team_names());
+        let empty = PairTally { wins: vec![[0; 3]; names().count()], ..PairTally::default() };
+        let new_pair = || Pair {
+            lab: *self,
+            sides: versions.map(|variant| (variant, Trials::new(&variant.scenario.encounter, first.seed()))),
+            tally: empty.clone(),
+        };
+        let tallies = play_with(new_pair, 1..trials + 1, self.threads, self.progress)?;
+        let PairTally { pairs, wins, flipped, first_flip, rounds } = tallies.into_iter().fold(empty, PairTally::merged);
+        let teams = names().zip(wins).map(|(name, [lost, gained, kept])| {
+            let value = (gained as f64 - lost as f64) / pairs as f64;
+            let change = Estimate { value, interval: paired_interval(gained, lost, pairs) };
+            let [before, after] = [lost, gained].map(|own| Estimate::rate(own + kept, pairs));
+            TeamShift { name: name.into(), win_rate: Shift { before, after, change } }
+        });
+        let [before, after, change] = rounds.map(|[sum, squares]| {
+            let mean = sum as f64 / pairs as f64;
+            let variance = (squares as f64 - sum as f64 * mean).max(0.0) / (pairs - 1).max(1) as f64;
+            Estimate { value: mean, interval: around(Z95, mean, variance, pairs) }
+        });
+        let rounds = Shift { before, after, change };
+        Ok(Comparison { teams: teams.collect(), rounds, flipped: Some(flipped), flipped_trial: first_flip })
+    }
+
+    fn compare_exactly(&self, [before, after]: [&Variant; 2]) -> Result<Comparison> {
+        /// Two orders of adding the same probabilities differ by less.
+        const ROUNDING: f64 = 1e-11;
+        let shift = |before: f64, after: f64| {
+            let change = Some(after - before).filter(|change| change.abs() > ROUNDING).unwrap_or_default();
+            let [before, after, change] = [before, after, change].map(Estimate::exact);
+            Shift { before, after, change }
+        };
+        let (before, after) = (self.odds(before)?, self.odds(after)?);
+        let teams = before.teams.iter().zip(after.teams);
+        let teams =
+            teams.map(|(old, new)| TeamShift { win_rate: shift(old.probability, new.probability), name: new.name });
+        let rounds = shift(before.rounds.mean, after.rounds.mean);
+        Ok(Comparison { teams: teams.collect(), rounds, flipped: None, flipped_trial: None })
+    }
+}

@@ -1,0 +1,70 @@
+//! The stats of one unit that a study may change.
+
+use crate::battle::{Profile, StatValue};
+use crate::content::node::{Name, unknown};
+use crate::content::{Override, Rivals, Setting};
+use crate::diagnostic::Result;
+use crate::scenario::Variants;
+use crate::text::same_name;
+
+pub(super) struct StatsOf {
+    pub unit: Name,
+    /// The place of its team.
+    pub team: usize,
+    stats: Vec<StatValue>,
+    rivals: Rivals,
+}
+
+impl StatsOf {
+    pub fn new(variants: &Variants, unit: Option<&Name>) -> Result<Self> {
+        let (unit, team) = variants.unit(unit)?;
+        let scenario = variants.with(Vec::new())?.scenario;
+        let mut profiles = scenario.encounter.profiles(scenario.seed())?.into_iter();
+        let stats = profiles.find(|profile| profile.name == unit.value).map(|Profile { stats, .. }| stats);
+        let rivals = Rivals::read(&variants.loaded.content.stats)?;
+        Ok(Self { unit: unit.clone(), team, stats: stats.unwrap_or_default(), rivals })
+    }
+
+    /// Whether `setup` has worked it out from another that the unit gives in its place.
+    fn is_implied(&self, stat: &StatValue) -> bool {
+        let stands_for_it = |given: &StatValue| given.is_given && self.rivals.stands_for(&given.name, &stat.name);
+        stat.value != stat.written && self.stats.iter().any(stands_for_it)
+    }
+
+    /// Whether the unit gives it in place of others.
+    pub fn is_stand_in(&self, stat: &StatValue) -> bool {
+        self.stats.iter().any(|other| self.rivals.stands_for(&stat.name, &other.name))
+    }
+
+    /// The `named` stats or, with none, those that the unit gives or implies.
+    pub fn choose(&self, named: &[Name]) -> Result<Vec<&StatValue>> {
+        let free = || self.stats.iter().filter(|stat| stat.is_free);
+        if named.is_empty() {
+            return Ok(free().filter(|stat| stat.is_given || self.is_implied(stat)).collect());
+        }
+        let find = |(place, name): (usize, &Name)| {
+            if named[..place].iter().any(|other| same_name(&other.value, &name.value)) {
+                return Err(name.span.error(format!("`{}` is named twice", name.value)).help("name each stat once"));
+            }
+            let found = free().find(|stat| same_name(&stat.name, &name.value));
+            found.ok_or_else(|| unknown("stat that can change alone", name, free().map(|stat| stat.name.as_str())))
+        };
+        named.iter().enumerate().map(find).collect()
+    }
+
+    /// The value that data would give the stat.
+    pub fn value(&self, stat: &StatValue) -> f64 {
+        if self.is_implied(stat) { stat.value } else { stat.written }
+    }
+
+    /// Sets some stats. Giving an implied one drops what implied it, so the rest are given too.
+    pub fn set(&self, stats: &[&StatValue], values: &[f64]) -> Vec<Override> {
+        let is_kept = |other: &&StatValue| {
+            let is_apart = |stat: &&StatValue| stat.name != other.name && !self.rivals.clash(&stat.name, &other.name);
+            self.is_implied(other) && stats.iter().any(|stat| self.is_implied(stat)) && stats.iter().all(is_apart)
+        };
+        let kept = self.stats.iter().filter(is_kept).map(|other| (other, other.value));
+        let all = kept.chain(stats.iter().copied().zip(values.iter().copied()));
+        all.map(|(stat, value)| Override::of_unit(&self.unit, &stat.name, &Setting::Number(value))).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! What a point of each stat is worth.
+
+use serde::Serialize;
+
+use super::measure::Estimate;
+use super::stats_of::StatsOf;
+use super::{Basis, Lab};
+use crate::diagnostic::Result;
+use crate::scenario::{Variants, WeightsPlan};
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Weight {
+    pub stat: String,
+    /// The two values that were compared.
+    pub from: f64,
+    pub to: f64,
+    /// The change in the team's win rate, for each point added.
+    pub win_rate: Estimate,
+    /// The same for the fight's length.
+    pub rounds: Estimate,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Weights {
+    #[serde(flatten)]
+    pub basis: Basis,
+    pub unit: String,
+    pub team: String,
+    pub trials: u64,
+    /// As the scenario stands.
+    pub win_rate: Estimate,
+    /// The most valuable first.
+    pub weights: Vec<Weight>,
+}
+
+impl Lab<'_> {
+    pub fn weights(&self, variants: &Variants, plan: &WeightsPlan) -> Result<Weights> {
+        let unit = StatsOf::new(variants, plan.unit.as_ref())?;
+        let stats = unit.choose(&plan.stats)?;
+        self.progress.plan((stats.len() as u64 + 1) * plan.trials);
+        let win_rate = self.measure(&variants.with(Vec::new())?, Some(plan.trials))?.teams[unit.team].estimate();
+        let weigh = |job: usize, lab: Lab<'_>| {
+            let (stat, from) = (stats[job], unit.value(stats[job]));
+            // At the stat's limit, the last point stands for the next.
+            let step = if from + plan.step > stat.limits[1] { -plan.step } else { plan.step };
+            let [before, after] = [from, from + step].map(|value| variants.with(unit.set(&[stat], &[value])));
+            let compared = lab.compare([&before?, &after?], Some(plan.trials))?;
+            let [win_rate, rounds] =
+                [compared.teams[unit.team].win_rate, compared.rounds].map(|shift| shift.change.scaled(1.0 / step));
+            Ok(Weight { stat: stat.name.clone(), from, to: from + step, win_rate, rounds })
+        };
+        let mut weights = self.each(stats.len(), weigh)?;
+        weights.sort_by(|a, b| b.win_rate.value.total_cmp(&a.win_rate.value));
+        let team = variants.battle().teams[unit.team].name.value.clone();
+        Ok(Weights { basis: self.basis(variants), unit: unit.unit.value, team, trials: plan.trials, win_rate, weights })
+    }
+}

@@ -1,0 +1,94 @@
+//! Each of the lab's answers as a document: what it found, in words, and the figures that show it.
+
+mod builds;
+mod diff;
+mod matchups;
+mod odds;
+mod plot;
+mod sweep;
+mod tune;
+mod units;
+mod weights;
+
+pub(crate) use tune::describe_miss;
+pub(crate) use units::Units;
+
+use super::document::{Cell, Document, Scale};
+use crate::content::Setting;
+use crate::lab::measure::Estimate;
+use crate::lab::{Basis, Settings};
+use crate::text::count;
+
+/// A result that can be printed in every format.
+pub(crate) trait Answer: serde::Serialize {
+    fn document(&self) -> Document;
+}
+
+fn rate(estimate: Estimate) -> Cell {
+    Cell::Estimate(estimate, Scale::Rate)
+}
+
+fn plain(estimate: Estimate) -> Cell {
+    Cell::Estimate(estimate, Scale::Plain)
+}
+
+fn setting(value: &Setting) -> Cell {
+    value.number().map_or_else(|| Cell::text(value), Cell::Number)
+}
+
+/// A short name for paths that move together.
+fn label(paths: &str) -> String {
+    let paths: Vec<&str> = paths.split(',').map(str::trim).collect();
+    let field = |path: &&'_ str| path.rsplit('.').next().map(str::to_owned);
+    let short = |path: &&str| {
+        path.trim_start_matches("units.").trim_start_matches("params.").trim_end_matches(".from").to_owned()
+    };
+    match field(&paths[0])
+        .filter(|first| paths.len() > 1 && paths.iter().all(|path| field(path).as_ref() == Some(first)))
+    {
+        Some(shared) => shared,
+        None => paths.iter().map(short).collect::<Vec<_>>().join(", "),
+    }
+}
+
+/// A name speaks for itself, and a number needs its path.
+fn describe(values: &Settings) -> String {
+    let values: Vec<(&String, &Setting)> = values.iter().collect();
+    let field = |path: &str| path.rsplit('.').next().map(str::to_owned);
+    let together = values.chunk_by(|a, b| a.1 == b.1 && field(a.0) == field(b.0)).map(|part| match part[0].1 {
+        Setting::Name(name) => name.clone(),
+        number => {
+            format!("{} {number}", label(&part.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>().join(",")))
+        }
+    });
+    together.collect::<Vec<_>>().join(", ")
+}
+
+/// "A", "A and B", or "A, B and C".
+fn listed(items: &[String]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+fn rules(packs: &[String], hash: &str) -> (&'static str, String) {
+    ("Rules", format!("{} ({hash})", packs.join(" + ")))
+}
+
+/// How the figures were come by: so many `trials` for each `what`, or exact odds.
+fn method(trials: Option<u64>, what: &str) -> (&'static str, String) {
+    trials.map_or(("Odds", "exact".into()), |trials| ("Trials", format!("{} for each {what}", count(trials))))
+}
+
+impl Basis {
+    fn document(&self, title: String, method: Option<(&'static str, String)>) -> Document {
+        let sources = [rules(&self.packs, &self.rules_hash), ("Seed", self.seed.to_string())];
+        Document {
+            title,
+            sources: sources.into_iter().chain(method).collect(),
+            partial: self.partial,
+            ..Document::default()
+        }
+    }
+}

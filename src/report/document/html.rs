@@ -1,0 +1,82 @@
+//! A document as one page that needs no network. Plotly draws its figures from their JSON.
+
+use super::{Document, Figure, Table};
+use crate::text::printable;
+
+const MAX_ROWS: usize = 2000;
+/// The page may load nothing, whatever is in it.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
+
+fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn tagged(tag: &str, text: &str) -> String {
+    format!("<{tag}>{}</{tag}>", escaped(text))
+}
+
+fn table(data: &Table) -> String {
+    let class = |column: usize| if data.is_text(column) { " class=\"text\"" } else { "" };
+    let classes: Vec<&str> = (0..data.columns.len()).map(class).collect();
+    let line = |tag: &str, cells: Vec<String>| {
+        let cells = cells.iter().zip(&classes).map(|(text, class)| format!("<{tag}{class}>{}</{tag}>", escaped(text)));
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    };
+    let (rows, note) = data.head(MAX_ROWS);
+    let body: String = rows.iter().map(|row| line("td", row.iter().map(super::Cell::shown).collect())).collect();
+    let (head, note) = (line("th", data.columns.clone()), note.map(|note| tagged("p", &note)).unwrap_or_default());
+    format!("<div class=\"scrolls\"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>{note}")
+}
+
+fn patch(text: &str) -> String {
+    let line = |line: &str| {
+        let tag = [('+', "ins"), ('-', "del")].into_iter().find(|(sign, _)| line.starts_with(*sign));
+        tagged(tag.map_or("span", |(_, tag)| tag), &line.replace('\t', "    ")) + "\n"
+    };
+    format!("<pre>{}</pre>", text.lines().map(line).collect::<String>())
+}
+
+/// Plotly's own script, without the maths typesetter that the crate puts after it.
+fn plotly() -> String {
+    let sources = plotly::Plot::offline_js_sources();
+    sources.split_inclusive("</script>").next().unwrap_or_default().to_owned()
+}
+
+impl Document {
+    pub fn to_html(&self) -> std::io::Result<String> {
+        let mut sections = String::new();
+        for (title, figure) in &self.page {
+            let (class, body) = match figure {
+                Figure::Table(data) => ("wide", table(data)),
+                Figure::Patch(text) => ("wide", patch(text)),
+                _ => {
+                    let (json, label) = (escaped(&serde_json::to_string(figure)?), escaped(title));
+                    let class = if matches!(figure, Figure::Histograms { .. }) { "half" } else { "wide" };
+                    (
+                        class,
+                        format!(
+                            "<div class=\"figure\" role=\"img\" aria-label=\"{label}\" data-figure=\"{json}\"></div>"
+                        ),
+                    )
+                }
+            };
+            sections += &format!("<section class=\"{class}\">{}{body}</section>\n", tagged("h2", title));
+        }
+        let findings: String = self.findings.iter().map(|finding| tagged("li", finding)).collect();
+        let sources: String =
+            self.sources.iter().map(|(label, text)| tagged("dt", label) + tagged("dd", text).as_str()).collect();
+        Ok(format!(
+            include_str!("page.html"),
+            policy = POLICY,
+            title = escaped(&self.heading()),
+            style = include_str!("page.css"),
+            findings = findings,
+            sections = sections,
+            data = table(&self.data),
+            sources = sources,
+            version = env!("CARGO_PKG_VERSION"),
+            plotly = plotly(),
+            script = include_str!("page.js"),
+        ))
+    }
+}

@@ -1,0 +1,162 @@
+//! `PATH=LO..HI[:STEP]` and `PATH=A,B,C`: the values that a study gives a path.
+
+use crate::content::{Content, Override, Setting, Target};
+use crate::diagnostic::{Error, Result};
+use crate::source::{Located, Span};
+use crate::text::{count, same_name};
+
+pub(crate) const MAX_CELLS: usize = 100_000;
+const SHAPES: &str = "write a range such as 1..50 or 0..1:0.1, or a list such as 1,2,5";
+
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interval {
+    pub low: f64,
+    pub high: f64,
+    pub step: Option<f64>,
+}
+
+impl Interval {
+    /// How many steps fit. A step is 1 unless it is given.
+    pub fn steps(&self) -> f64 {
+        ((self.high - self.low) / self.step.unwrap_or(1.0) + 1e-9).floor()
+    }
+
+    /// With no more decimals than were written, so that three steps of 0.1 make 0.3.
+    pub fn after(&self, steps: f64) -> f64 {
+        let step = self.step.unwrap_or(1.0);
+        let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let (value, decimals) = (self.low + steps * step, decimals(self.low).max(decimals(step)));
+        format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Values {
+    Range(Interval),
+    List(Vec<Setting>),
+    /// `*`: every template, type or move.
+    All,
+}
+
+impl Values {
+    pub fn numbers(text: &str, place: &Span) -> Result<Self> {
+        let number = |text: &str| {
+            let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+            number.ok_or_else(|| place.error(format!("`{}` is not a number", text.trim())).help(SHAPES))
+        };
+        let Some((low, rest)) = text.split_once("..") else {
+            return text
+                .split(',')
+                .map(|item| number(item).map(Setting::Number))
+                .collect::<Result<_>>()
+                .map(Self::List);
+        };
+        let (high, step) = rest.split_once(':').map_or((rest, None), |(high, step)| (high, Some(step)));
+        let (low, high, step) = (number(low)?, number(high.trim_start_matches('='))?, step.map(number).transpose()?);
+        if low > high || !(high - low).is_finite() {
+            return Err(place.error(format!("cannot go from {low:?} up to {high:?}")).help("put the lower end first"));
+        }
+        if step.is_some_and(|step| step <= 0.0) {
+            return Err(place.error("a step must be above 0").help(SHAPES));
+        }
+        Ok(Self::Range(Interval { low, high, step }))
+    }
+
+    /// `all` is what `*` stands for.
+    pub fn list<'a>(&self, all: impl Iterator<Item = &'a str>, place: &Span) -> Result<Vec<Setting>> {
+        match self {
+            Self::Range(range) if range.steps() >= MAX_CELLS as f64 => Err(too_many_cells().at(place)),
+            Self::Range(range) => {
+                Ok((0..=range.steps() as u32).map(|steps| Setting::Number(range.after(steps.into()))).collect())
+            }
+            Self::List(settings) => Ok(settings.clone()),
+            Self::All => {
+                let names: Vec<Setting> = all.map(|name| Setting::Name(name.to_owned())).collect();
+                let none = || place.error("`*` stands for nothing here").help("list the names, with commas between");
+                if names.is_empty() { Err(none()) } else { Ok(names) }
+            }
+        }
+    }
+}
+
+fn too_many_cells() -> Error {
+    Error::new(format!("a study may have at most {} cells", count(MAX_CELLS as u64)))
+        .help("take a larger step, as in 1..1000:50, or vary fewer things at once")
+}
+
+/// Paths that move together, and their values.
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    pub paths: Override,
+    pub values: Values,
+    pub span: Span,
+}
+
+impl Axis {
+    pub fn parse(text: &Located<String>) -> Result<Self> {
+        let shapeless = || text.span.error("expected PATH=LO..HI").help("write it like units.A.hp=10..20");
+        let (paths, values) = text.value.split_once('=').ok_or_else(shapeless)?;
+        let paths = Override::parse_at(&format!("{paths}=0"), &text.span)?;
+        let values = match values.trim() {
+            "*" if paths.targets.iter().all(Target::takes_name) => Values::All,
+            names if paths.targets.iter().all(Target::takes_name) => {
+                Values::List(names.split(',').map(|name| Setting::Name(name.trim().to_owned())).collect())
+            }
+            numbers => Values::numbers(numbers, &text.span)?,
+        };
+        Ok(Self { paths, values, span: text.span.clone() })
+    }
+
+    fn settings(&self, content: &Content) -> Result<Vec<Setting>> {
+        let tables = [("from", &content.units), ("type", &content.types), ("moves", &content.moves)];
+        let named = tables.into_iter().filter(|(key, _)| same_name(key, &self.paths.targets[0].field.key.value));
+        self.values.list(named.flat_map(|(_, table)| table.names()), &self.span)
+    }
+}
+
+/// Every combination of the values of some axes. The first axis changes slowest.
+#[derive(Default)]
+pub(crate) struct Grid {
+    pub axes: Vec<(Override, Vec<Setting>)>,
+}
+
+impl Grid {
+    pub fn new(axes: &[Axis], content: &Content) -> Result<Self> {
+        let (mut grid, mut seen) = (Self::default(), Vec::<&Target>::new());
+        for axis in axes {
+            for target in &axis.paths.targets {
+                if seen.iter().any(|other| other.has_path_of(target)) {
+                    return Err(axis.span.error("this path is varied twice").help("give each path once"));
+                }
+                seen.push(target);
+            }
+            grid.axes.push((axis.paths.clone(), axis.settings(content)?));
+            grid.check_size(1).map_err(|error| error.at(&axis.span))?;
+        }
+        Ok(grid)
+    }
+
+    /// Refuses a study of this grid so many `times` over, if that is too large.
+    pub fn check_size(&self, times: usize) -> Result<()> {
+        if self.len().saturating_mul(times) > MAX_CELLS { Err(too_many_cells()) } else { Ok(()) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.axes.iter().fold(1, |cells, (_, settings)| cells.saturating_mul(settings.len()))
+    }
+
+    /// A cell's value on each axis.
+    pub fn cell(&self, index: usize) -> Vec<Setting> {
+        let mut stride = self.len();
+        let on_axis = |(_, settings): &(Override, Vec<Setting>)| {
+            stride /= settings.len();
+            settings[index / stride % settings.len()].clone()
+        };
+        self.axes.iter().map(on_axis).collect()
+    }
+
+    pub fn changes(&self, index: usize) -> Vec<Override> {
+        self.axes.iter().zip(self.cell(index)).map(|((paths, _), setting)| paths.with(&setting)).collect()
+    }
+}

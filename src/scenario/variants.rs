@@ -1,0 +1,110 @@
+//! One scenario, many times over with some values changed.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{BattleScenario, Loaded, Options};
+use crate::battle::{BattlePlan, Encounter, Rules};
+use crate::content::node::{Name, unknown};
+use crate::content::{Content, Override, Rivals, Section, Target};
+use crate::diagnostic::{Problems, Result};
+use crate::script::Mode;
+use crate::text::same_name;
+
+/// How many compiled rule sets are kept for the next variant that needs them.
+const KEPT_RULES: usize = 64;
+
+/// Changes one of the battle's units or, failing that, the packs' data.
+pub(super) fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
+    let mut units: Vec<_> = battle.teams.iter_mut().flat_map(|team| &mut team.units).collect();
+    match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
+        Some((_, row)) if target.section == Section::Units => {
+            Rivals::read(&content.stats).map(|rivals| rivals.lay(row, &target.field))
+        }
+        None if target.section == Section::Units && content.units.get(&target.row.value).is_none() => {
+            let known = units.iter().map(|(name, _)| name.value.as_str()).chain(content.units.names());
+            Err(unknown("unit", &target.row, known))
+        }
+        _ => content.to_mut().set(target),
+    }
+}
+
+/// A loaded scenario, from which variants are made. They compile only if they change the packs.
+pub(crate) struct Variants {
+    pub loaded: Loaded,
+    mode: Mode,
+    /// By the hash of the rules.
+    compiled: Mutex<HashMap<String, Arc<Rules>>>,
+}
+
+/// A scenario, and what was changed to make it.
+pub(crate) struct Variant {
+    pub scenario: BattleScenario,
+    pub changes: Vec<Override>,
+}
+
+impl Variants {
+    pub fn new(loaded: Loaded, options: &Options) -> Self {
+        Self { loaded, mode: options.mode(), compiled: Mutex::default() }
+    }
+
+    pub fn battle(&self) -> &BattlePlan {
+        self.loaded.subject.battle()
+    }
+
+    pub fn with(&self, changes: Vec<Override>) -> Result<Variant> {
+        self.of(self.battle().clone(), changes)
+    }
+
+    /// Another battle under the same rules.
+    pub fn of(&self, mut battle: BattlePlan, changes: Vec<Override>) -> Result<Variant> {
+        let (mut content, mut problems) = (Cow::Borrowed(&self.loaded.content), Problems::default());
+        let mut targets = changes.iter().flat_map(|change| &change.targets);
+        targets.try_for_each(|target| apply(target, &mut battle, &mut content))?;
+        let rules = match content {
+            Cow::Borrowed(_) => Arc::clone(&self.loaded.rules),
+            Cow::Owned(content) => self.compile(&content, &battle)?,
+        };
+        let encounter = Arc::new(Encounter::new(&rules, &battle, &mut problems)?);
+        let (expectations, warnings) = (Arc::default(), Arc::default());
+        Ok(Variant {
+            scenario: BattleScenario { encounter, expectations, seed: self.loaded.seed(), warnings },
+            changes,
+        })
+    }
+
+    fn compile(&self, content: &Content, battle: &BattlePlan) -> Result<Arc<Rules>> {
+        let kept = || self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(rules) = kept().get(&content.fingerprint()) {
+            return Ok(Arc::clone(rules));
+        }
+        let rules = Arc::new(Rules::load(content, battle, self.mode, &mut Problems::default())?);
+        let mut kept = kept();
+        if kept.len() >= KEPT_RULES {
+            kept.clear();
+        }
+        kept.insert(rules.hash.clone(), Arc::clone(&rules));
+        Ok(rules)
+    }
+
+    /// The place of a team, or else of the first.
+    pub fn team(&self, name: Option<&Name>) -> Result<usize> {
+        let names = || self.battle().teams.iter().map(|team| team.name.value.as_str());
+        let find = |name: &Name| {
+            names().position(|team| same_name(team, &name.value)).ok_or_else(|| unknown("team", name, names()))
+        };
+        name.map_or(Ok(0), find)
+    }
+
+    /// A unit, or else the first, and the place of its team.
+    pub fn unit(&self, name: Option<&Name>) -> Result<(&Name, usize)> {
+        let teams = self.battle().teams.iter().enumerate();
+        let units = teams.flat_map(|(place, team)| team.units.iter().map(move |(unit, _)| (unit, place)));
+        let found = units.clone().find(|(unit, _)| name.is_none_or(|name| same_name(&unit.value, &name.value)));
+        found.ok_or_else(|| match name {
+            Some(name) => unknown("unit", name, units.map(|(unit, _)| unit.value.as_str())),
+            None => crate::Error::new("there is no unit").help("name a scenario"),
+        })
+    }
+}
