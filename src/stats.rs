@@ -406,6 +406,30 @@ mod tests {
         }
     }
 
+    /// How many of a thousand intervals hold the truth. 950 are expected, give or take 7.
+    fn coverage(truth: f64, interval: impl Fn(&mut Dice) -> [f64; 2]) -> usize {
+        (0..1000)
+            .map(|trial| interval(&mut Dice::new(11, trial)))
+            .filter(|[low, high]| (*low..=*high).contains(&truth))
+            .count()
+    }
+
+    #[test]
+    fn a_mean_of_rates_and_a_paired_change_are_covered_95_times_in_100() {
+        let rate = |dice: &mut Dice, p: f64| {
+            let wins = (0..200).filter(|_| dice.chance(p)).count() as u64;
+            (wins as f64 / 200.0, wilson(wins, 200))
+        };
+        let mean = coverage(0.5, |dice| mean_of_rates([0.1, 0.6, 0.8].into_iter().map(|p| rate(dice, p))).1);
+        let paired = coverage(0.06, |dice| {
+            let draws: Vec<f64> = (0..400).map(|_| dice.uniform(0.0, 1.0)).collect();
+            let [gained, lost] =
+                [0.0..0.1, 0.1..0.14].map(|part| draws.iter().filter(|draw| part.contains(*draw)).count() as u64);
+            paired_interval(gained, lost, 400)
+        });
+        assert!((930..=970).contains(&mean) && (930..=970).contains(&paired), "{mean} and {paired}");
+    }
+
     #[test]
     fn wilson_interval_by_hand() {
         let [low, high] = wilson(50, 100);

@@ -3,13 +3,16 @@
 //! `cargo bench` measures. `cargo bench -- --check` only checks that the peers play the same battles.
 
 mod by_hand;
+#[path = "../figures.rs"]
+mod figures;
 mod reloads;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::thread;
+use std::time::Instant;
 
+use figures::{median, peak_memory};
 use turnwright::{BattleScenario, Engine, Options, Simulation};
 
 const REPEATS: usize = 9;
@@ -141,30 +144,6 @@ impl Workload {
         assert!(self.sim("1").status().unwrap().success());
         start.elapsed().as_secs_f64() * 1000.0
     }
-
-    fn peak_memory(&self, trials: &str) -> Option<f64> {
-        let (mut child, mut peak) = (self.sim(trials).spawn().unwrap(), None);
-        while child.try_wait().unwrap().is_none() {
-            peak = memory(child.id()).or(peak);
-            thread::sleep(Duration::from_millis(10));
-        }
-        assert!(child.wait().unwrap().success());
-        peak
-    }
-}
-
-/// The most that a process has had resident so far, in MB, where the system has `/proc`.
-fn memory(process: u32) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes: f64 =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim_end_matches("kB").trim().parse().ok()?;
-    Some(kilobytes / 1024.0)
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 fn main() {
@@ -178,7 +157,8 @@ fn main() {
         println!("| {name} | {duel:.decimals$} | {teams:.decimals$} |");
     }
     for trials in ["1000000", MEMORY_TRIALS] {
-        let peak = WORKLOADS[0].peak_memory(trials).map_or("not measured".into(), |peak| format!("{peak:.1}"));
+        let (status, peak) = peak_memory(WORKLOADS[0].sim(trials));
+        assert!(status.success());
         println!("| Peak memory at {trials} trials, MB | {peak} | |");
     }
     reloads::measure();

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::{median, memory};
+use crate::figures::{median, memory};
 
 const SAVES: usize = 1000;
 /// The allocator has settled by then.

@@ -41,6 +41,11 @@ pub(super) struct Branches {
 }
 
 impl Branches {
+    /// How many ways there are at the least: the results of this way's widest draw.
+    pub fn widest(&self) -> u64 {
+        self.path.iter().map(|draw| draw.results).max().unwrap_or(1)
+    }
+
     /// Moves on to the next way, and gives whether there is one.
     pub fn advance(&mut self) -> bool {
         while let Some(Draw { result, results, up_to, .. }) = self.path.pop() {

@@ -170,7 +170,8 @@ impl Chain {
                 add_strike(&mut self.strikes, first_strike, unit, amount, branches.probability);
             }
             self.ways += 1;
-            self.check_size(self.ways - first_way)?;
+            let ways_of_turn = branches.widest().max(self.ways - first_way);
+            self.check_size(ways_of_turn)?;
             if !self.world.branches().advance() {
                 break;
             }

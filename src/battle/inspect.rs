@@ -13,9 +13,11 @@ use super::state::{Field, Record, Unit};
 use crate::diagnostic::{Error, Result};
 use crate::dice::Dice;
 use crate::script::Word;
+use crate::stats::around;
 
 /// Few enough to cost little beside a sweep's cell.
 const WAYS_FOR_HITS: u64 = 2000;
+const Z_FOR_HITS: f64 = 3.5;
 const TEAMS_FOR_HITS: usize = 8;
 
 /// One stat of one unit.
@@ -47,6 +49,8 @@ pub(crate) struct HitsToWin {
     pub defender: String,
     /// `None` if it does no damage.
     pub hits: Option<u64>,
+    /// The least and the most that it can be, which differ only if the damage had to be sampled.
+    pub bounds: Option<[u64; 2]>,
 }
 
 impl Encounter {
@@ -95,12 +99,17 @@ impl Encounter {
         let hits = |units: [Unit; 2]| {
             let question = Question { formula: Formula::Damage, units, used: world.move_of(units[0], 0) };
             // A strike that the battle never makes may fail without harm.
-            let (outcomes, _) = world.answers(&state, seed, WAYS_FOR_HITS, |world| world.answer(&question)).ok()?;
-            let ticks = |outcome: &Possibility| Some(world.ticks_lost(outcome.number()?) as f64 * outcome.probability);
-            let needed =
-                Unit::TICKS.get(&state.words, units[1]) as f64 / outcomes.iter().filter_map(ticks).sum::<f64>();
-            let hits = needed.is_finite().then(|| (needed * (1.0 - 1e-9)).ceil() as u64);
-            Some(HitsToWin { attacker: world.name(units[0]), defender: world.name(units[1]), hits })
+            let (outcomes, samples) =
+                world.answers(&state, seed, WAYS_FOR_HITS, |world| world.answer(&question)).ok()?;
+            let ticks = |outcome: &Possibility| Some((world.ticks_lost(outcome.number()?) as f64, outcome.probability));
+            let moment =
+                |power| outcomes.iter().filter_map(ticks).map(|(ticks, share)| ticks.powi(power) * share).sum::<f64>();
+            let (mean, variance) = (moment(1), (moment(2) - moment(1).powi(2)).max(0.0));
+            let [least, most] = samples.map_or([mean; 2], |samples| around(Z_FOR_HITS, mean, variance, samples));
+            let hp = Unit::TICKS.get(&state.words, units[1]) as f64;
+            let needed = |damage: f64| (hp / damage.max(f64::MIN_POSITIVE) * (1.0 - 1e-9)).ceil().min(1e15) as u64;
+            let (hits, bounds) = (mean > 0.0).then(|| (needed(mean), [most, least].map(needed))).unzip();
+            Some(HitsToWin { attacker: world.name(units[0]), defender: world.name(units[1]), hits, bounds })
         };
         pairs.filter_map(hits).collect()
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Settings;
 use super::sweep::{Cell, Sweep};
+use crate::battle::HitsToWin;
 use crate::stats::z_among;
 
 /// A smaller step is of no interest, however sure.
@@ -109,15 +110,21 @@ fn jumps(points: &[Point]) -> Vec<Found> {
 
 fn hits(cells: &[(f64, &Cell)]) -> Vec<Found> {
     let mut found = Vec::new();
-    for step in cells.windows(2) {
-        for before in &step[0].1.hits_to_win {
-            let mut after = step[1].1.hits_to_win.iter();
-            if let Some(after) = after.find(|after| after.attacker == before.attacker && after.hits != before.hits) {
+    for mut before in cells.iter().take(1).flat_map(|(_, first)| &first.hits_to_win) {
+        for step in cells.windows(2) {
+            let differs = |after: &&HitsToWin| match before.bounds.zip(after.bounds) {
+                Some((old, new)) => old[1] < new[0] || new[1] < old[0],
+                None => before.hits != after.hits,
+            };
+            if let Some(after) =
+                step[1].1.hits_to_win.iter().find(|after| after.attacker == before.attacker).filter(differs)
+            {
                 let (attacker, defender) = (after.attacker.clone(), after.defender.clone());
                 found.push((
                     Break::Hits { attacker, defender, hits: [before.hits, after.hits] },
                     [step[0].0, step[1].0],
                 ));
+                before = after;
             }
         }
     }

@@ -116,8 +116,6 @@ impl Lab<'_> {
             let message = format!("a sweep's cells times its units may be at most {}", count(MAX_UNIT_CELLS as u64));
             return Err(Error::new(message).help("take a larger step, or use fewer units"));
         }
-        // A value out of bounds is at one end, and should not wait for every cell before it.
-        variants.with(grid.changes(grid.len() - 1))?;
         let places: Vec<usize> = (0..grid.len()).filter(wanted).collect();
         self.progress.plan(places.len() as u64 * plan.trials.unwrap_or(1));
         let cell = |job: usize, lab: Lab<'_>| {

@@ -10,7 +10,7 @@ use super::{Basis, Lab, Settings, settings};
 use crate::battle::Tally;
 use crate::content::{Override, Setting};
 use crate::diagnostic::Result;
-use crate::scenario::{Axis, Grid, Interval, TunePlan, Values, Variants};
+use crate::scenario::{Grid, Interval, TunePlan, Variants};
 use crate::stats::around;
 
 /// Of a 99.9% interval, because a search looks many times.
@@ -256,10 +256,6 @@ impl Lab<'_> {
     pub fn tune(&self, variants: &Variants, plan: &TunePlan) -> Result<Tuning> {
         let (content, team) = (&variants.loaded.content, variants.team(plan.target.team.as_ref())?);
         let along = Grid::new(&plan.along, content)?;
-        // Refuses a path that the sweep moves too.
-        let tuned =
-            Axis { paths: plan.paths.clone(), values: Values::List(Vec::new()), span: plan.target.span.clone() };
-        Grid::new(&[&[tuned], &plan.along[..]].concat(), content)?;
         let fit = |cell: usize, lab: Lab<'_>| {
             // The target moves with the first axis.
             let steps = along.axes.first().map_or(1, |(_, values)| values.len());

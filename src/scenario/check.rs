@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Options, Subject};
+use super::{Loaded, Options, Study, Subject, Variants};
 use crate::battle::{Encounter, Rules};
 use crate::content::MANIFEST;
 use crate::diagnostic::{Diagnostic, Error, Problems, Result};
@@ -124,9 +124,10 @@ fn check_subject(
     let content = subject.merge(options, problems)?;
     seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
     problems.wants_fallbacks = options.engine == Engine::Auto;
-    let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?;
+    let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?.into();
     if !subject.battle().teams.is_empty() {
-        Encounter::new(&rules.into(), subject.battle(), problems)?;
+        Encounter::new(&rules, subject.battle(), problems)?;
     }
-    Ok(())
+    let Some(question) = subject.study().map(Study::question).transpose()? else { return Ok(()) };
+    Variants::new(Loaded { subject, content, rules, problems: Problems::default() }, options).check(&question)
 }

@@ -1,8 +1,8 @@
 //! What each kind of study asks, read and checked as far as that needs no rules.
 
 use super::axis::{Axis, Interval, Values};
-use crate::content::Override;
 use crate::content::node::{Fields, Name, Node, Value};
+use crate::content::{Override, Setting};
 use crate::diagnostic::Result;
 use crate::source::{Located, Span};
 
@@ -70,6 +70,14 @@ pub(crate) struct TunePlan {
     pub tolerance: f64,
     pub along: Vec<Axis>,
     pub is_exact: bool,
+}
+
+impl TunePlan {
+    /// The two ends of the range.
+    pub fn ends(&self) -> Axis {
+        let values = Values::List([self.range.low, self.range.high].map(Setting::Number).into());
+        Axis { paths: self.paths.clone(), values, span: self.paths.targets[0].row.span.clone() }
+    }
 }
 
 /// `TEAM=RATE` or `rounds=N`. Along a sweep, `FIRST..LAST` in place of the one number.

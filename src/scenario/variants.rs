@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{BattleScenario, Loaded, Options};
+use super::{Axis, BattleScenario, Grid, Loaded, Options, Question};
 use crate::battle::{BattlePlan, Encounter, Rules};
 use crate::content::node::{Name, unknown};
 use crate::content::{Content, Override, Rivals, Section, Target};
@@ -86,6 +86,23 @@ impl Variants {
         }
         kept.insert(rules.hash.clone(), Arc::clone(&rules));
         Ok(rules)
+    }
+
+    /// Finds what a question names that the scenario lacks, and values out of bounds at its ends.
+    pub fn check(&self, question: &Question) -> Result<()> {
+        let (axes, team, unit): (Vec<Axis>, _, _) = match question {
+            Question::Sweep(plan) => (plan.axes.clone(), &plan.team, &None),
+            Question::Builds(plan) => (plan.axes.clone(), &None, &plan.unit),
+            Question::Weights(plan) => (Vec::new(), &None, &plan.unit),
+            Question::Tune(plan) => ([&[plan.ends()], &plan.along[..]].concat(), &plan.target.team, &None),
+            Question::Matchups(plan) => {
+                let mut named = plan.templates.iter().filter(|name| name.value != "*");
+                return named.try_for_each(|name| self.loaded.content.units.find("template", name).map(drop));
+            }
+        };
+        self.team(team.as_ref()).and(self.unit(unit.as_ref()))?;
+        let grid = Grid::new(&axes, &self.loaded.content)?;
+        [0, grid.len() - 1].into_iter().try_for_each(|cell| self.with(grid.changes(cell)).map(drop))
     }
 
     /// The place of a team, or else of the first.

@@ -21,12 +21,15 @@ mod explaining;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod hostile;
 mod known_faults;
+#[cfg(feature = "cli")]
+mod lab;
 mod layering;
 mod mechanics;
 mod mods;
 #[cfg(feature = "cli")]
 mod playing;
 mod project;
+mod random;
 #[cfg(feature = "cli")]
 mod regression;
 mod sandbox;

@@ -235,6 +235,7 @@ impl StudyFlags {
             let study =
                 asked.map(|asked| asked.clone().over(subject.study())).or(subject.study().cloned()).ok_or_else(none)?;
             let (question, variants) = (study.question()?, pass.settled(load(subject, &options))?);
+            variants.check(&question)?;
             if let Some(rough) = question.roughly(FIRST_LOOK).filter(|_| pass.is_watched()) {
                 Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, false)?;
             }

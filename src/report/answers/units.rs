@@ -74,7 +74,7 @@ impl Answer for Units {
                 document.show(title, Figure::Table(table));
             }
         }
-        let sentence = |HitsToWin { attacker, defender, hits }: &HitsToWin| match hits {
+        let sentence = |HitsToWin { attacker, defender, hits, .. }: &HitsToWin| match hits {
             Some(hits) => format!("{attacker} fells {defender} in {} of mean damage.", plural(*hits, "hit")),
             None => format!("{attacker}'s first move does {defender} no damage."),
         };

@@ -53,7 +53,7 @@ const FIGURES = {
     };
     const axis = (title) => ({ type: "category", showgrid: false, title: titled(title) });
     const height = Math.min(720, 110 + 36 * rows.length);
-    return [[trace], { xaxis: axis(x), yaxis: { ...axis(y), autorange: "reversed" }, height }];
+    return [[trace], { xaxis: { ...axis(x), nticks: 26 }, yaxis: { ...axis(y), autorange: "reversed" }, height }];
   },
 
   bars({ scale, bars }) {
@@ -74,16 +74,17 @@ const FIGURES = {
       const total = weights.reduce((sum, weight) => sum + weight, 0);
       // Bars of other widths compare only as shares of one unit.
       const unit = Math.min(...series.map(([, other]) => other.width));
+      const offset = series.every(([, other]) => other.width === 1) ? -0.5 : 0;
       const starts = weights.map((_, place) => +(low + place * width).toPrecision(12));
       return {
-        type: "bar", name: plain(name), x: starts, width, offset: -unit / 2, y: weights.map((weight) => (weight / total) * (unit / width)),
+        type: "bar", name: plain(name), x: starts, width, offset, y: weights.map((weight) => (weight / total) * (unit / width)),
         customdata: weights.map((weight) => weight / total), showlegend: series.length > 1,
         marker: { color: `${colour(index)}55`, line: { color: colour(index), width: 1.5 },
           pattern: { shape: ["", "/", ".", "x"][index % 4], fgcolor: colour(index), fillmode: "overlay", solidity: 0.15 } },
         hovertemplate: `${width === 1 ? "" : "from "}%{x}: %{customdata:.1%}<extra>%{fullData.name}</extra>`,
       };
     });
-    return [traces, { barmode: "overlay", xaxis: { title: titled(x) }, yaxis: { tickformat: "~%" }, height: 300 }];
+    return [traces, { barmode: "overlay", xaxis: { title: titled(x), zeroline: false }, yaxis: { tickformat: "~%" }, height: 300 }];
   },
 };
 

@@ -1,38 +1,13 @@
 //! Generated scripts and battles, on which both engines must agree in every value, event, dice
-//! draw and error. `TURNWRIGHT_CASES` multiplies the number of cases.
+//! draw and error.
 
 mod battles;
 mod scripts;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
 use turnwright::Engine;
 
 use crate::project::{Log, Project, replay, simulate, unit};
-
-pub struct Random(Xoshiro256PlusPlus);
-
-impl Random {
-    fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        (self.0.next_u64() % limit as u64) as usize
-    }
-
-    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())].clone()
-    }
-
-    pub fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
-    }
-}
-
-fn cases(usual: u64) -> u64 {
-    usual * std::env::var("TURNWRIGHT_CASES").map_or(1, |factor| factor.parse().unwrap())
-}
+use crate::random::{Random, cases};
 
 /// Plays some trials on each engine, singly and as a simulation, and gives the first.
 fn agreed(project: &Project, trials: u64, context: &str) -> (Log, Option<String>) {
