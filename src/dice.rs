@@ -75,7 +75,7 @@ impl Dice {
 
 /// SplitMix64's output function: neighbouring inputs give unrelated outputs.
 #[inline]
-fn scramble(value: u64) -> u64 {
+pub(crate) fn scramble(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     value ^ (value >> 31)

@@ -38,18 +38,22 @@ mod script;
 mod source;
 mod stats;
 mod text;
+mod words;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
 pub use balance::{Chances, Odds, TeamOdds, UnitOdds};
-pub use balance::{Progress, Simulation, Summary, Survival, TeamSummary, UnitSummary};
+pub use balance::{HardWord, Progress, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
 pub use battle::{Entrant, Event, Outcome, Replay};
 pub use content::Override;
 pub use diagnostic::{Diagnostic, Error, Result};
 pub use duel::{Monster, Verdict, duel};
 pub use reload::Reloader;
-pub use scenario::{BattleScenario, Options};
+pub use scenario::{BattleScenario, Options, WordOptions, WordScenario};
 pub use script::Engine;
 pub use stats::{Bar, Distribution, Percentiles};
+pub use words::{
+    Answer, Dictionary, Objective, Reply, Solution, Until, WordEvent, WordGame, WordList, WordOutcome, WordSetup,
+};

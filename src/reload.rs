@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crate::content::{is_content, is_hidden, nearest_rules};
 use crate::diagnostic::{Error, Result};
-use crate::scenario::{BattleScenario, Options, SKIPPED_FOLDERS, candidates};
+use crate::scenario::{BattleScenario, Options, SKIPPED_FOLDERS, candidates, word_lists_under};
 
 /// How long files must stay as they are before they are read: a save is several writes.
 const SETTLING_TIME: Duration = Duration::from_millis(15);
@@ -22,7 +22,10 @@ type Listing = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 /// a recreated folder, and never come on some network and container mounts.
 pub(crate) struct Watch {
     subjects: Vec<PathBuf>,
-    rules: Vec<PathBuf>,
+    /// The folders of packs and the word list that the options name.
+    given: Vec<PathBuf>,
+    /// Those that the scenarios named when they were last read.
+    word_lists: Vec<PathBuf>,
     /// As the files were when they were last read.
     read: Listing,
     /// As they have been since some moment, if that is different.
@@ -32,8 +35,9 @@ pub(crate) struct Watch {
 impl Watch {
     /// Make it before the files are first read, so that no change falls between.
     pub fn new(subjects: &[PathBuf], options: &Options) -> Self {
-        let mut watch =
-            Self { subjects: subjects.to_vec(), rules: options.rules.clone(), read: Listing::new(), pending: None };
+        let given = options.rules.iter().chain(&options.words.dictionary).cloned().collect();
+        let word_lists = word_lists_under(subjects);
+        let mut watch = Self { subjects: subjects.to_vec(), given, word_lists, read: Listing::new(), pending: None };
         watch.read = watch.listing();
         watch
     }
@@ -47,7 +51,7 @@ impl Watch {
             list(if is_pack && !folder.as_os_str().is_empty() { folder } else { &path }, 0, &mut listing);
             nearest_rules(folder).iter().for_each(|rules| list(rules, 0, &mut listing));
         }
-        self.rules.iter().for_each(|rules| list(rules, 0, &mut listing));
+        self.given.iter().chain(&self.word_lists).for_each(|path| list(path, 0, &mut listing));
         listing
     }
 
@@ -64,6 +68,11 @@ impl Watch {
                     .find(|(path, (_, size))| *size == 0 && had_text(path))
                     .map(|(path, _)| path.display().to_string());
                 self.read = now;
+                let word_lists = word_lists_under(&self.subjects);
+                if word_lists != self.word_lists {
+                    self.word_lists = word_lists;
+                    self.read = self.listing();
+                }
                 Some(emptied.map_or(Ok(()), |path| {
                     Err(Error::new(format!("{path} is empty")).help("finish saving it, or delete it"))
                 }))

@@ -27,14 +27,19 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> Result<Arc<Self>> {
+        Self::read_up_to(path, MAX_FILE_BYTES, "split it into several packs")
+    }
+
+    /// `fix` is the help for a file of more than `limit` bytes.
+    pub fn read_up_to(path: &Path, limit: u64, fix: &str) -> Result<Arc<Self>> {
         let name = path.display().to_string();
         let unreadable = |error| Error::new(format!("cannot read {name}: {error}"));
         let mut bytes = Vec::new();
         let file = fs::File::open(path).map_err(unreadable)?;
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            let message = format!("{name} is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
-            return Err(Error::new(message).help("split it into several packs"));
+        file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() as u64 > limit {
+            let message = format!("{name} is larger than the limit of {} MB", limit >> 20);
+            return Err(Error::new(message).help(fix));
         }
         Self::decode(name, &bytes)
     }

@@ -78,7 +78,8 @@ pub(crate) fn count(value: u64) -> String {
 
 /// Writes "1 round" or "3 rounds".
 pub(crate) fn plural(value: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+    let ending = if noun.ends_with("ss") { "es" } else { "s" };
+    format!("{} {noun}{}", count(value), if value == 1 { "" } else { ending })
 }
 
 /// Whether two names differ only in letter case.

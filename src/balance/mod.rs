@@ -5,6 +5,7 @@ mod odds;
 mod runner;
 mod sim;
 mod summary;
+mod words;
 
 pub(crate) use expectations::judge;
 pub(crate) use odds::odds;
@@ -14,3 +15,4 @@ pub(crate) use runner::{Player, each, each_alone, play as play_with, thread_coun
 pub use sim::Simulation;
 pub(crate) use sim::play;
 pub use summary::{Summary, Survival, TeamSummary, UnitSummary};
+pub use words::{HardWord, WordSummary};

@@ -53,10 +53,7 @@ impl Simulation {
         mut estimate: Option<&mut dyn FnMut(Summary)>,
     ) -> Result<Summary> {
         let (began, mut next_estimate) = (Instant::now(), FIRST_ESTIMATE);
-        let most = self.trials.unwrap_or(if self.margin.is_some() { MAX_TRIALS } else { DEFAULT_TRIALS });
-        if !(1..=MAX_TRIALS).contains(&most) {
-            return Err(Error::new(format!("the number of trials must be from 1 to {}", count(MAX_TRIALS))));
-        }
+        let most = self.most_trials()?;
         if self.margin.is_some_and(|margin| !(margin > 0.0 && margin < 1.0)) {
             return Err(Error::new("the margin of error must be above 0 and below 1"));
         }
@@ -81,6 +78,12 @@ impl Simulation {
             }
         }
         Ok(Summary::new(scenario, &tally, tally.trials() < target))
+    }
+
+    pub(super) fn most_trials(&self) -> Result<u64> {
+        let most = self.trials.unwrap_or(if self.margin.is_some() { MAX_TRIALS } else { DEFAULT_TRIALS });
+        let error = || Error::new(format!("the number of trials must be from 1 to {}", count(MAX_TRIALS)));
+        Some(most).filter(|most| (1..=MAX_TRIALS).contains(most)).ok_or_else(error)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

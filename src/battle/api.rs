@@ -7,11 +7,9 @@ use super::fight::{Fight, World};
 use super::state::{BATTLE, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole};
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{self, Body, Domain, Draw, Flow, Kind, Type, Word, bind};
+use crate::script::{self, Body, Domain, Draw, Flow, Type, Word, bind};
 
 type Api = script::Api<Fight>;
-
-const PARAMS: Kind = Kind::new("set of params");
 
 pub(super) fn declare(data: &Data, layout: &Layout, effects: &Named<EffectFile>) -> Api {
     let domains = [
@@ -47,10 +45,7 @@ fn lookup<'a>(
 }
 
 fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Named<EffectFile>) {
-    api.global("params", PARAMS, 0);
-    for (name, value) in data.params.iter() {
-        api.constant(PARAMS, &name.value, *value);
-    }
+    api.params(&data.params);
     for (stat, name) in data.stats.names().enumerate().filter(|&(stat, _)| stat != HP) {
         api.field(Unit::KIND, name, Type::Float, layout.stats + stat).touches(STATS);
         let assign = bind!(|world: World, unit: Unit, value: f64, stat: i64| -> Flow<()> {

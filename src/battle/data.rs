@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::numbers::{Stat, check_property_name, read_stats};
+use super::numbers::{Stat, read_stats};
 use super::state::{Key, TYPES};
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
 use crate::content::{Content, Rivals};
 use crate::diagnostic::{Problems, Result};
+use crate::script::read_params;
 use crate::source::{Located, Source};
 
 /// The fields of a unit that are not stats, and its properties in scripts that no stat may hide.
@@ -70,7 +71,7 @@ impl Data {
         let hp = if content.stats.get("hp").is_some() { Stat::default() } else { Stat::with_default(0.0) };
         let move_stats = named([("power", Stat::with_default(0.0)), ("priority", Stat::with_default(0.0))]);
         let mut data = Self {
-            params: Named::default(),
+            params: read_params(&content.params, problems),
             stats: read_stats(&content.stats, named([("hp", hp)]), &UNIT_WORDS, problems),
             rivals: problems.keep(Rivals::read(&content.stats)).unwrap_or_default(),
             move_stats: read_stats(&content.move_stats, move_stats, &MOVE_WORDS, problems),
@@ -80,10 +81,6 @@ impl Data {
             active: problems.keep(active).flatten().map(|active| active as usize),
             chooses_at_round_start: problems.keep(early).flatten().unwrap_or_default(),
         };
-        for (name, field) in content.params.iter() {
-            problems.keep(check_property_name(name));
-            data.params.insert(name, problems.keep(field.node.number()).map_or(0.0, |number| number.value));
-        }
         data.read_chart(content, problems);
         let defaults = data.move_stats.iter().map(|(_, stat)| stat.default.unwrap_or_default()).collect();
         let plain = MoveData { kind: None, stats: defaults };

@@ -4,7 +4,7 @@ use super::effect_rules::EffectFile;
 use super::hooks::{CURVES, EFFECT_HOOKS, FORMULAS, Formula, ON_USE};
 use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
-use crate::content::{Content, conflicts};
+use crate::content::{Content, Genre, conflicts};
 use crate::diagnostic::{Problems, Result};
 use crate::script::{self, File, FunctionId, Hook, Library};
 use crate::source::{Located, Source};
@@ -16,7 +16,7 @@ pub(super) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
     // The defaults count as a pack before the first.
     let mut files = vec![File { script: defaults, pack: 0, hooks: None }];
     let (mut effects, mut moves) = (Named::default(), Named::default());
-    for file in &content.scripts {
+    for file in content.scripts_for(Genre::Battle) {
         let hooks = match file.folder {
             None => None,
             Some("effects") => Some(EFFECT_HOOKS),
@@ -58,11 +58,7 @@ pub(super) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
             script::parse(&Source::new("no pack defines it", "fn damage(attacker, defender, move) { 0 }"), problems);
         files.push(File { script, pack: 0, hooks: None });
     }
-    let offered = content
-        .packs
-        .iter()
-        .enumerate()
-        .flat_map(|(index, pack)| pack.offers.iter().map(move |name| (index + 1, name.clone())));
+    let offered = content.offers_for(Genre::Battle).map(|(pack, name)| (pack + 1, name));
     let library = Library::link(files, FORMULAS, &offered.collect::<Vec<_>>(), problems);
     let places = [
         ("a file at the top of the pack", FORMULAS),

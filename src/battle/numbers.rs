@@ -1,9 +1,9 @@
 //! The numbers that packs declare for units and moves.
 
-use crate::content::node::{Name, Node};
+use crate::content::node::Node;
 use crate::content::table::{Named, Row, Table};
 use crate::diagnostic::{Problems, Result};
-use crate::script::is_property_name;
+use crate::script::check_property_name;
 use crate::source::Located;
 use crate::text::{number, same_name};
 
@@ -101,13 +101,4 @@ pub(super) fn check_shares(stats: &Named<Stat>, row: &Row, values: &[f64]) -> Re
         }
     }
     Ok(())
-}
-
-pub(super) fn check_property_name(name: &Name) -> Result<()> {
-    if is_property_name(&name.value) {
-        return Ok(());
-    }
-    let error = name.span.error(format!("scripts could not write `{}` after a dot", name.value));
-    Err(error
-        .help("use plain letters, digits and _, and none of the words that Rhai keeps, such as `new` or `default`"))
 }

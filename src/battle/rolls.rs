@@ -4,12 +4,8 @@ use super::branches::Halt;
 use super::fight::World;
 use crate::content::node::{Node, Value};
 use crate::diagnostic::Result;
-use crate::dice::MAX_BOUND;
 use crate::script::{Flow, Stop};
 use crate::source::Located;
-
-/// How far outside 0 to 1 a sum of probabilities can stray by rounding.
-const ROUNDING: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 pub(super) enum Face {
@@ -64,16 +60,8 @@ impl World {
 
     #[cold]
     fn odd_chance(&mut self, p: f64) -> Flow<bool> {
-        match (-ROUNDING..=1.0 + ROUNDING).contains(&p) {
-            true if self.game.fixed_dice_left > 0 => self.fixed_chance(p),
-            true => Ok(self.runtime.dice.chance(p)),
-            false => Err(self.bad_probability(p)),
-        }
-    }
-
-    fn bad_probability(&mut self, p: f64) -> Stop {
-        let help = "write 0.3 for 30%, and keep a sum in range with `clamp(p, 0, 1)`";
-        self.runtime.fail_with(format!("`chance` takes a probability from 0 to 1, but was given {p}"), help)
+        self.runtime.check_chance(p)?;
+        if self.game.fixed_dice_left > 0 { self.fixed_chance(p) } else { Ok(self.runtime.dice.chance(p)) }
     }
 
     #[cold]
@@ -89,58 +77,18 @@ impl World {
 
     #[inline]
     pub(super) fn roll_floats(&mut self, lo: f64, hi: f64, times: Option<f64>) -> Flow<i64> {
-        let (lo, hi) = (self.bound(lo)?, self.bound(hi)?);
+        let (lo, hi) = (self.runtime.roll_bound(lo)?, self.runtime.roll_bound(hi)?);
         self.roll(lo, hi, times)
-    }
-
-    #[inline]
-    fn bound(&mut self, bound: f64) -> Flow<i64> {
-        let whole = bound as i64;
-        if whole as f64 == bound { Ok(whole) } else { Err(self.bad_bound(bound)) }
-    }
-
-    #[cold]
-    fn bad_bound(&mut self, bound: f64) -> Stop {
-        self.runtime.fail_with(
-            format!("the bounds of a roll must be whole numbers, but one is {bound}"),
-            "round it with `floor`, or use `uniform`",
-        )
     }
 
     /// One roll, or the best of `times`.
     #[inline]
     pub(super) fn roll(&mut self, lo: i64, hi: i64, times: Option<f64>) -> Flow<i64> {
-        if lo > hi
-            || lo < -MAX_BOUND
-            || hi > MAX_BOUND
-            || times.is_some_and(|times| !(times > 0.0 && times.is_finite()))
-        {
-            return Err(self.bad_roll(lo, hi, times));
-        }
+        self.runtime.check_roll(lo, hi, times)?;
         if self.game.fixed_dice_left > 0 {
             return self.fixed_roll(lo, hi, times.unwrap_or(1.0));
         }
-        let sides = (hi - lo + 1).cast_unsigned();
-        let face = match times {
-            Some(times) => self.runtime.dice.roll_best(sides, times),
-            None => self.runtime.dice.roll(sides),
-        };
-        Ok(lo + face.cast_signed())
-    }
-
-    #[cold]
-    fn bad_roll(&mut self, lo: i64, hi: i64, times: Option<f64>) -> Stop {
-        match times {
-            _ if lo > hi => {
-                self.runtime.fail_with(format!("cannot roll from {lo} up to {hi}"), "put the lower bound first")
-            }
-            Some(times) if lo >= -MAX_BOUND && hi <= MAX_BOUND => {
-                self.runtime.fail_with(format!("cannot take the best of {times} rolls"), "`times` must be above 0")
-            }
-            _ => self
-                .runtime
-                .fail_with(format!("cannot roll from {lo} to {hi}"), "the bounds must be within 2 ** 53 of 0"),
-        }
+        Ok(self.runtime.draw_roll(lo, hi, times))
     }
 
     #[cold]
@@ -160,11 +108,7 @@ impl World {
 
     #[inline]
     pub(super) fn uniform(&mut self, lo: f64, hi: f64) -> Flow<f64> {
-        if !(0.0..f64::INFINITY).contains(&(hi - lo)) {
-            return Err(self
-                .runtime
-                .fail_with(format!("cannot draw from {lo} up to {hi}"), "give two finite numbers, the lower first"));
-        }
+        self.runtime.check_uniform(lo, hi)?;
         if self.game.fixed_dice_left == 0 { Ok(self.runtime.dice.uniform(lo, hi)) } else { self.fixed_uniform(lo, hi) }
     }
 

@@ -182,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_battle_saved_after_any_step_goes_on_as_it_would_have() {
-        for (name, _) in crate::scenario::shipped() {
+        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
             let encounter = BattleScenario::load(name, &Options::default()).unwrap().encounter;
             let mut world = World::create(&encounter, true);
             world.start_from(encounter.clock, &encounter.words, Dice::new(1, 1));

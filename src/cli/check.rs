@@ -12,7 +12,7 @@ use crate::Diagnostic;
 use crate::scenario::check;
 use crate::text::plural;
 
-/// Find the mistakes in packs and scenarios, without running a battle
+/// Find the mistakes in packs and scenarios, without running them
 #[derive(Args)]
 #[command(after_help = "Example: turnwright check rules/my_mod")]
 pub(super) struct Check {

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and the only code that prints.
 
 mod check;
+mod conversation;
 mod eval;
 mod explain;
 mod lab;
@@ -13,9 +14,11 @@ mod rules;
 mod run;
 mod scenario;
 mod sim;
+mod solve;
 mod test;
 mod watch;
 mod welcome;
+mod words;
 
 use std::process::ExitCode;
 
@@ -41,6 +44,7 @@ enum Command {
     Lab(Box<lab::Command>),
     Explain(explain::Explain),
     Play(play::Play),
+    Solve(solve::Solve),
     Test(test::Test),
     Eval(eval::Eval),
     Check(check::Check),
@@ -58,6 +62,7 @@ pub fn main() -> ExitCode {
         Some(Command::Lab(command)) => command.execute(),
         Some(Command::Explain(command)) => command.execute(),
         Some(Command::Play(command)) => command.execute(),
+        Some(Command::Solve(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),
         Some(Command::Eval(command)) => command.execute(),
         Some(Command::Check(command)) => command.execute(),

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::diagnostic::{Diagnostic, Error};
+use crate::report::{Line, render};
 
 pub(super) enum Failure {
     Input(Error),
@@ -60,6 +61,24 @@ pub(super) fn json_line(value: &impl serde::Serialize) -> io::Result<String> {
     let escape = |c: char| if crate::text::is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     let text = serde_json::to_string(value)?;
     Ok(if text.contains(crate::text::is_control) { text.chars().map(escape).collect() } else { text } + "\n")
+}
+
+/// Prints the events that have not been `shown`, or all of them if the past has changed.
+pub(super) fn catch_up<E: Clone + PartialEq + serde::Serialize>(
+    events: &[E],
+    shown: &mut Vec<E>,
+    json: bool,
+    mut tell: impl FnMut(&E) -> Vec<Line>,
+) -> Done {
+    let (known, mut text) = (if events.starts_with(shown) { shown.len() } else { 0 }, String::new());
+    for (place, event) in events.iter().enumerate() {
+        let lines = tell(event);
+        if place >= known {
+            text += &if json { json_line(event)? } else { render(&lines, is_coloured()) };
+        }
+    }
+    *shown = events.to_vec();
+    print(&text)
 }
 
 /// An argument as it must be typed in a command.

@@ -1,36 +1,41 @@
 //! `turnwright play`
 
-use std::io::{IsTerminal, Write, stdin};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use clap::Args;
 
+use super::conversation::{Playable, confirm_save, converse, is_person};
 use super::output::{self, Done, Failure, refuse_existing};
 use super::scenario::ScenarioFlags;
-use super::watch::POLL_INTERVAL;
+use super::words::{WordFlags, only_for};
 use crate::battle::{Choice, Encounter, Played, Prompt, Standing};
 use crate::content::node::unknown;
-use crate::reload::Watch;
 use crate::report::{Narrator, board, render, unit_label};
 use crate::scenario::{Loaded, argument};
-use crate::text::{plural, printable, same_name, suggest};
+use crate::text::{plural, same_name, suggest};
+use crate::words::Side;
 use crate::{BattleScenario, Error, Event, Result};
 
 const HELP: &str = "Type a move and, if you like, a target: by name, or as in `1 b`. Enter alone takes the first move.\nAlso: undo, save FILE, quit.";
 
-/// Take one side of a battle, choosing at the keyboard or from a pipe
+/// Take one side of a battle or a word game, choosing at the keyboard or from a pipe
 #[derive(Args)]
 #[command(after_help = "Example: turnwright play creatures --save scenarios/my_game.ron")]
 pub(super) struct Play {
     /// The team to play [default: the first]
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
+    /// The side to take in a word game [default: guesser]
+    #[arg(long, value_enum)]
+    side: Option<Side>,
     /// At the end, save the game as a scenario that replays it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     #[command(flatten)]
     scenario: ScenarioFlags,
+    #[command(flatten)]
+    words: WordFlags,
 }
 
 /// One version of the rules, with the player's team in it.
@@ -52,29 +57,17 @@ struct Game<'a> {
 impl Play {
     pub fn execute(&self) -> Done {
         self.save.as_deref().map_or(Ok(()), refuse_existing)?;
-        let is_person = stdin().is_terminal();
-        let mut watch = (is_person || self.scenario.watches()).then(|| self.scenario.watch());
+        match (self.words.command(&self.scenario)?, &self.team, self.side) {
+            (Some(words), None, side) => return words.play(side.unwrap_or_default(), self.save.as_deref()),
+            (Some(_), Some(_), _) => return Err(only_for("--team", "battles").help("use `--side`").into()),
+            (None, _, Some(_)) => return Err(only_for("--side", "word games").help("use `--team`").into()),
+            (None, _, None) => {}
+        }
+        let watch = (is_person() || self.scenario.watches()).then(|| self.scenario.watch());
         let version = self.load()?;
         let played = version.play(&[]);
         let mut game = Game { flags: self, version, choices: Vec::new(), played, shown: Vec::new() };
-        if is_person {
-            output::message(&format!("{HELP}\n"));
-        }
-        let lines = read_lines();
-        game.show()?;
-        for number in 1.. {
-            if !matches!(game.played.standing, Standing::Choosing(_)) && watch.is_none() {
-                break;
-            }
-            let Some(line) = game.next_line(&lines, watch.as_mut())? else { break };
-            match game.obey(line.trim()) {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(error) if is_person => output::diagnostics(error.diagnostics()),
-                Err(error) => return Err(error.note(format!("in line {number} of the input")).into()),
-            }
-            game.show()?;
-        }
+        converse(&mut game, watch, HELP)?;
         self.save.as_deref().map_or(Ok(()), |file| game.save(file))?;
         match game.played.standing {
             Standing::Choosing(_) => output::message(&format!(
@@ -106,47 +99,15 @@ impl Version {
     }
 }
 
-/// On a thread of its own, so that a save can be noticed while a line is being typed.
-fn read_lines() -> mpsc::Receiver<String> {
-    let (sender, lines) = mpsc::sync_channel(1);
-    std::thread::spawn(move || {
-        let mut lines = std::io::BufRead::split(stdin().lock(), b'\n').map_while(std::io::Result::ok);
-        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}').to_owned()))
-    });
-    lines
-}
+impl Playable for Game<'_> {
+    type Rules = Version;
 
-impl Game<'_> {
-    fn next_line(
-        &mut self,
-        lines: &mpsc::Receiver<String>,
-        mut watch: Option<&mut Watch>,
-    ) -> Result<Option<String>, Failure> {
-        loop {
-            match lines.recv_timeout(POLL_INTERVAL) {
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                line => return Ok(line.ok()),
-            }
-            if let Some(watch) = &mut watch
-                && let Some(change) = watch.change()
-            {
-                let version = change.and_then(|()| self.flags.load());
-                if !watch.is_stale() {
-                    self.reload(version)?;
-                }
-            }
-        }
+    fn load(&self) -> Result<Version> {
+        self.flags.load()
     }
 
-    fn reload(&mut self, version: Result<Version>) -> Done {
-        match version {
-            Ok(version) => self.version = version,
-            Err(error) => {
-                output::diagnostics(error.diagnostics());
-                output::message("The game goes on under the last rules that worked.");
-                return self.show();
-            }
-        }
+    fn adopt(&mut self, version: Version) -> Done {
+        self.version = version;
         self.played = self.version.play(&self.choices);
         let (made, used) = (plural(self.choices.len() as u64, "choice"), self.played.used.len());
         self.shown.clear();
@@ -155,26 +116,11 @@ impl Game<'_> {
         if used < self.choices.len() {
             output::message(&format!("\nThe fight no longer gets that far: it uses {used} of your {made}."));
         }
-        self.show()
+        Ok(())
     }
 
-    /// Prints what has not been printed, or the whole log if the past has changed.
-    fn show_log(&mut self) -> Done {
-        let events = &self.played.events;
-        let known = if events.starts_with(&self.shown) { self.shown.len() } else { 0 };
-        let (mut narrator, mut text) = (Narrator::default(), String::new());
-        for (place, event) in events.iter().enumerate() {
-            let lines = narrator.tell(event);
-            if place >= known {
-                text += &if self.flags.scenario.json {
-                    output::json_line(event)?
-                } else {
-                    render(&lines, output::is_coloured())
-                };
-            }
-        }
-        self.shown.clone_from(events);
-        output::print(&text)
+    fn is_waiting(&self) -> bool {
+        matches!(self.played.standing, Standing::Choosing(_))
     }
 
     fn show(&mut self) -> Done {
@@ -182,18 +128,14 @@ impl Game<'_> {
         match &self.played.standing {
             Standing::Choosing(prompt) => output::message(render(&board(prompt), true).trim_end()),
             Standing::Failed(error) => output::diagnostics(error.diagnostics()),
-            Standing::Over if stdin().is_terminal() => {
+            Standing::Over if is_person() => {
                 output::message("\nEdit the rules to replay it, or: undo, save FILE, quit.")
             }
             Standing::Over => {}
         }
-        if stdin().is_terminal() {
-            write!(anstream::stderr(), "> ")?;
-        }
         Ok(())
     }
 
-    /// Gives whether to go on.
     fn obey(&mut self, line: &str) -> Result<bool> {
         let chosen = match &self.played.standing {
             Standing::Choosing(prompt) => choice(prompt, line),
@@ -214,6 +156,13 @@ impl Game<'_> {
         (self.played, self.choices) = (self.version.play(&choices), choices);
         Ok(true)
     }
+}
+
+impl Game<'_> {
+    fn show_log(&mut self) -> Done {
+        let mut narrator = Narrator::default();
+        output::catch_up(&self.played.events, &mut self.shown, self.flags.scenario.json, |event| narrator.tell(event))
+    }
 
     /// Writes the scenario, and then proves that it replays the game.
     fn save(&self, file: &Path) -> Result<()> {
@@ -223,13 +172,7 @@ impl Game<'_> {
         let plain = crate::Options { rules: options.rules, ..crate::Options::default() };
         let replayed =
             BattleScenario::load(file, &plain).map(|saved| saved.replay(1).map_while(Result::ok).collect::<Vec<_>>());
-        if !replayed.is_ok_and(|events| events.starts_with(&self.played.events)) {
-            let error =
-                Error::new(format!("{} is saved, but does not replay this game from where it is", file.display()));
-            return Err(error.help("move it beside the scenario that you played, so that it finds the same packs"));
-        }
-        output::message(&format!("Saved {}.", printable(&file.display().to_string())));
-        Ok(())
+        confirm_save(file, replayed.is_ok_and(|events| events.starts_with(&self.played.events)))
     }
 }
 

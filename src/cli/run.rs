@@ -5,12 +5,13 @@ use clap::Args;
 use super::output::{self, Done, Failure};
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
+use super::words::WordFlags;
 use crate::report::{Narrator, render};
 use crate::{BattleScenario, Event};
 
 const FLUSH_BYTES: usize = 1 << 16;
 
-/// Play one battle and print its log
+/// Play one battle or word game, and print its log
 #[derive(Args)]
 #[command(after_help = "Example: turnwright run duel --trial 7")]
 pub(super) struct Run {
@@ -19,10 +20,15 @@ pub(super) struct Run {
     trial: u64,
     #[command(flatten)]
     scenario: ScenarioFlags,
+    #[command(flatten)]
+    words: WordFlags,
 }
 
 impl Run {
     pub fn execute(&self) -> Done {
+        if let Some(words) = self.words.command(&self.scenario)? {
+            return words.run(self.trial);
+        }
         self.scenario.repeat(|pass| {
             let scenario = pass.settled(self.scenario.load())?;
             pass.clear(self.scenario.json)?;

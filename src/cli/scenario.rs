@@ -1,6 +1,6 @@
 //! The flags that say what to load, which every command shares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
@@ -67,6 +67,10 @@ pub(super) struct ScenarioFlags {
 impl ScenarioFlags {
     pub fn options(&self) -> Options {
         Options { seed: self.seed, ..self.rules.options() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.scenario
     }
 
     pub fn load(&self) -> Result<BattleScenario> {

@@ -9,11 +9,12 @@ use super::output::{self, Done, Failure};
 use super::progress::{stop_on_interrupt, with_progress_bar};
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
+use super::words::WordFlags;
 use crate::report::{DIM, Line, comparison, render, summary_text};
 use crate::text::{count, plural};
 use crate::{BattleScenario, Error, Simulation, Summary};
 
-/// Play many battles and report win rates, lengths and damage
+/// Play many battles or word games, and report how they went
 #[derive(Args)]
 #[command(after_help = "Example: turnwright sim critical --error 0.1%")]
 pub(super) struct Sim {
@@ -28,6 +29,8 @@ pub(super) struct Sim {
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
     scenario: ScenarioFlags,
+    #[command(flatten)]
+    words: WordFlags,
 }
 
 pub(super) fn parse_trials(text: &str) -> Result<u64, &'static str> {
@@ -48,6 +51,9 @@ fn parse_margin(text: &str) -> Result<f64, &'static str> {
 impl Sim {
     pub fn execute(&self) -> Done {
         let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.threads };
+        if let Some(words) = self.words.command(&self.scenario)? {
+            return words.sim(&simulation);
+        }
         if self.scenario.watches() { self.follow(&simulation) } else { self.once(&simulation) }
     }
 

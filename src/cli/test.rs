@@ -11,10 +11,10 @@ use super::scenario::RuleFlags;
 use super::watch::repeat;
 use crate::balance::judge;
 use crate::diagnostic::Problems;
-use crate::report::{BAD, BOLD, GOOD, Line, Recording, WARY, render};
-use crate::scenario::scenarios_under;
+use crate::report::{BAD, BOLD, GOOD, Line, Recording, WARY, recording, render};
+use crate::scenario::{is_word_game, scenarios_under};
 use crate::source::Source;
-use crate::{BattleScenario, Error, Event, Result};
+use crate::{BattleScenario, Error, Event, Result, WordEvent, WordScenario};
 
 const SCENARIOS: &str = "scenarios";
 const SNAPSHOTS: &str = "snapshots";
@@ -113,12 +113,24 @@ impl Test {
         output::print(&render(lines, output::is_coloured()))
     }
 
-    /// Gives how the log differs from its snapshot, which is nothing if it passes.
-    fn test_one(&self, path: &Path, report: &mut Report, problems: &mut Problems) -> Result<Vec<Line>> {
+    /// Plays the first trial, and judges the scenario's expectations.
+    fn record(&self, path: &Path, problems: &mut Problems) -> Result<Recording> {
+        if is_word_game(path)? {
+            let scenario = WordScenario::load(path, &self.rules.options())?;
+            let events: Vec<WordEvent> = scenario.replay(1).collect::<Result<_>>()?;
+            let failures = events.last().map(|end| scenario.failed_expectations(end)).unwrap_or_default();
+            failures.into_iter().for_each(|failure| problems.error(failure));
+            return Ok(recording(&events));
+        }
         let scenario = BattleScenario::load(path, &self.rules.options())?;
         let events: Vec<Event> = scenario.replay(1).collect::<Result<_>>()?;
         events.last().map_or(Ok(()), |end| judge(&scenario, end, problems))?;
-        let (recording, file) = (Recording::new(&events), snapshot_of(path));
+        Ok(Recording::new(&events))
+    }
+
+    /// Gives how the log differs from its snapshot, which is nothing if it passes.
+    fn test_one(&self, path: &Path, report: &mut Report, problems: &mut Problems) -> Result<Vec<Line>> {
+        let (recording, file) = (self.record(path, problems)?, snapshot_of(path));
         let old = file.exists().then(|| Source::read(&file)).transpose()?;
         let old = old.as_ref().map(|source| source.text.as_str());
         let accept =

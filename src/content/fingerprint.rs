@@ -68,6 +68,7 @@ impl Content {
             hasher.text(&format!("{}/{}/{}", script.pack, script.folder.unwrap_or_default(), script.name.value));
             hasher.text(script.source.text.trim_end());
         }
+        self.words.iter().for_each(|words| hasher.text(words.text.trim_end()));
         hasher.0.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 }

@@ -14,6 +14,7 @@ use crate::source::Source;
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
 pub(crate) const MANIFEST: &str = "pack.ron";
+pub(crate) const WORD_LIST: &str = "words.txt";
 const EXTENSIONS: [&str; 3] = ["ron", "rhai", "csv"];
 /// Deeper than any file belongs, so that a misplaced one is noticed.
 const MAX_DEPTH: usize = 2;
@@ -96,7 +97,8 @@ pub(crate) fn is_hidden(name: &str) -> bool {
 /// Also a file that an editor has saved as `NAME.rhai.txt`, so that it can be pointed out.
 pub(crate) fn is_content(path: &Path) -> bool {
     let name = file_name(path).to_ascii_lowercase();
-    name.trim_end_matches(".txt").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+    name == WORD_LIST
+        || name.trim_end_matches(".txt").rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Error {

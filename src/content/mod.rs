@@ -4,6 +4,7 @@ pub(crate) mod conflicts;
 mod csv;
 mod fingerprint;
 mod folder;
+mod genre;
 mod near_misses;
 pub(crate) mod node;
 mod overrides;
@@ -15,7 +16,8 @@ pub(crate) mod table;
 
 use std::sync::Arc;
 
-pub(crate) use folder::{MANIFEST, SearchPath, built_in_files, is_content, is_hidden, nearest_rules};
+pub(crate) use folder::{MANIFEST, SearchPath, WORD_LIST, built_in_files, is_content, is_hidden, nearest_rules};
+pub(crate) use genre::Genre;
 pub use overrides::Override;
 pub(crate) use overrides::{Section, Setting, Target};
 pub(crate) use pack::Pack;
@@ -28,7 +30,7 @@ use node::{Name, Node};
 use table::{Field, Row, Table};
 
 const DATA_FILES: [&str; 6] = ["types.ron", "units.ron", "moves.ron", "types.csv", "units.csv", "moves.csv"];
-const SCRIPT_FOLDERS: [&str; 2] = ["effects", "moves"];
+const SCRIPT_FOLDERS: [&str; 4] = ["effects", "moves", "keepers", "guessers"];
 const SETTINGS: [&str; 3] = ["hp_decimals", "choose_at", "active"];
 
 /// A script in a pack.
@@ -55,6 +57,8 @@ pub(crate) struct Content {
     pub types: Table,
     pub units: Table,
     pub moves: Table,
+    /// The word list of the last pack that has one.
+    pub words: Option<Arc<Source>>,
 }
 
 impl Content {
@@ -97,6 +101,10 @@ impl Content {
             "types.ron" | "types.csv" => ("types", &mut self.types, csv::Shape::Chart),
             "units.ron" | "units.csv" => ("units", &mut self.units, csv::Shape::Items),
             "moves.ron" | "moves.csv" => ("moves", &mut self.moves, csv::Shape::Items),
+            WORD_LIST => {
+                self.words = Some(Arc::clone(source));
+                return Ok(());
+            }
             _ => {
                 match script_file(path, source, laying.pack) {
                     Some(script) => self.add_script(script, laying),
@@ -205,9 +213,9 @@ fn unused(path: &str, source: &Source) -> Error {
         Some((folder, _)) => nearest(folder, SCRIPT_FOLDERS).filter(|near| *near != folder),
         None => nearest(path, DATA_FILES),
     };
-    let near = path.strip_suffix(".txt").or(near);
+    let near = path.strip_suffix(".txt").filter(|name| name.contains('.')).or(near);
     let (files, folders) = (DATA_FILES.join(", "), SCRIPT_FOLDERS.join("/, "));
-    let layout = format!("a pack holds {files}, and .rhai files at its top or in {folders}/");
+    let layout = format!("a pack holds {files}, {WORD_LIST}, and .rhai files at its top or in {folders}/");
     Error::new(format!("{} is not used", source.name))
         .help(near.map_or(layout, |near| format!("did you mean `{near}`?")))
 }

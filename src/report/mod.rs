@@ -9,6 +9,7 @@ mod log;
 mod sim;
 mod snapshot;
 mod table;
+mod words;
 
 use anstyle::{AnsiColor, Style};
 pub(crate) use board::{board, unit_label};
@@ -18,6 +19,7 @@ pub(crate) use log::Narrator;
 pub(crate) use sim::{comparison, summary_text};
 pub(crate) use snapshot::Recording;
 pub(crate) use table::table;
+pub(crate) use words::{WordNarrator, bounds, recording, solution_text, word_summary_text};
 
 use crate::text::printable;
 

@@ -22,7 +22,7 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
     }
     heading = heading
         + Line::styled(DIM, format!("  {} ({}), seed {}", summary.packs.join(" + "), summary.rules_hash, summary.seed));
-    let sections = [vec![heading], outcomes(summary), length(&summary.rounds), spreads(summary)];
+    let sections = [vec![heading], outcomes(summary), histogram("Length in rounds", &summary.rounds), spreads(summary)];
     render(&sections.join(&Line::default()), coloured)
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn comparison(before: Option<&Summary>, now: &Summary, coloured: bool
     )
 }
 
-fn headings(names: &[&str]) -> Vec<Line> {
+pub(super) fn headings(names: &[&str]) -> Vec<Line> {
     names.iter().map(|name| Line::styled(DIM, name)).collect()
 }
 
@@ -101,15 +101,16 @@ fn outcomes(summary: &Summary) -> Vec<Line> {
     )
 }
 
-fn length(rounds: &Distribution) -> Vec<Line> {
-    let tallest = rounds.histogram.iter().map(|bar| bar.count).max().unwrap_or(1) as f64;
-    let rows = rounds.histogram.iter().map(|column| {
+/// Of whole numbers.
+pub(super) fn histogram(title: &str, counts: &Distribution) -> Vec<Line> {
+    let tallest = counts.histogram.iter().map(|bar| bar.count).max().unwrap_or(1) as f64;
+    let rows = counts.histogram.iter().map(|column| {
         let last = column.high - 1.0;
         let label = if column.low == last { column.low.to_string() } else { format!("{}–{last}", column.low) };
-        let share = percent(column.count as f64 / rounds.count as f64);
+        let share = percent(column.count as f64 / counts.count as f64);
         vec![Line::default(), label.into(), share.into(), bar(column.count as f64 / tallest).into()]
     });
-    [vec![Line::styled(BOLD, "Length in rounds")], table("<>><", rows.collect())].concat()
+    [vec![Line::styled(BOLD, title)], table("<>><", rows.collect())].concat()
 }
 
 fn sparkline(distribution: &Distribution) -> Line {
@@ -122,7 +123,7 @@ fn sparkline(distribution: &Distribution) -> Line {
         + Line::styled(DIM, format!(" {}", figure(distribution.max)))
 }
 
-fn spread(name: &str, distribution: &Distribution) -> Vec<Line> {
+pub(super) fn spread(name: &str, distribution: &Distribution) -> Vec<Line> {
     let Distribution { mean, variance, percentiles, .. } = distribution;
     let figures =
         [*mean, *variance, percentiles.p5, percentiles.p50, percentiles.p95].map(|value| figure(value).into());

@@ -9,7 +9,8 @@ use crate::text::plural;
 const CONTEXT_LINES: usize = 3;
 const MAX_DIFF_LINES: usize = 24;
 
-/// A battle's log, line by line, each with the moment that it belongs to.
+/// A game's log, line by line, each with the moment that it belongs to.
+#[derive(Default)]
 pub(crate) struct Recording(Vec<(String, String)>);
 
 /// A snapshot's header, with its two `---` lines, and its body.
@@ -20,7 +21,7 @@ fn split(snapshot: &str) -> (&str, &str) {
 
 impl Recording {
     pub fn new(events: &[Event]) -> Self {
-        let (mut narrator, mut lines) = (Narrator::default(), Vec::new());
+        let (mut narrator, mut recording) = (Narrator::default(), Self::default());
         let (mut moment, mut round) = ("the set-up".to_owned(), 0);
         for event in events {
             match event {
@@ -28,9 +29,13 @@ impl Recording {
                 Event::Turn { turn, .. } => moment = format!("round {round}, turn {turn}"),
                 _ => {}
             }
-            lines.extend(render(&narrator.tell(event), false).lines().map(|line| (line.to_owned(), moment.clone())));
+            recording.add(&narrator.tell(event), &moment);
         }
-        Self(lines)
+        recording
+    }
+
+    pub(super) fn add(&mut self, lines: &[Line], moment: &str) {
+        self.0.extend(render(lines, false).lines().map(|line| (line.to_owned(), moment.to_owned())));
     }
 
     /// The file to write. It keeps the header of the `old` one.

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::words::check_words;
 use super::{Options, Subject};
 use crate::battle::{Encounter, Rules};
-use crate::content::MANIFEST;
+use crate::content::{Genre, MANIFEST};
 use crate::diagnostic::{Diagnostic, Error, Problems, Result};
 use crate::script::Engine;
 use crate::source::Source;
@@ -64,7 +65,10 @@ impl Found {
 fn is_scenario(path: &Path) -> bool {
     let is_ron = path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
     let is_filed = path.ancestors().any(|folder| folder.ends_with("scenarios"));
-    is_ron && (is_filed || Source::read(path).is_ok_and(|source| source.text.contains("Battle(")))
+    is_ron
+        && (is_filed
+            || Source::read(path)
+                .is_ok_and(|source| ["Battle(", "Words("].iter().any(|label| source.text.contains(label))))
 }
 
 /// The scenarios among some paths, and in any that are folders.
@@ -92,7 +96,8 @@ pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
     }
     let (mut report, mut problems, mut seen) = (Report::default(), Problems::default(), HashSet::new());
     let mut check_one = |subject: Result<Subject>, seen: &mut HashSet<PathBuf>| {
-        let is_pack = subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty());
+        let is_pack =
+            subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty() && subject.written.words.is_none());
         let mut own = Problems::default();
         let checked = subject.and_then(|subject| check_subject(subject, options, seen, &mut own));
         own.keep(checked);
@@ -123,6 +128,13 @@ fn check_subject(
 ) -> Result<()> {
     let content = subject.merge(options, problems)?;
     seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
+    if subject.written.words.is_some() {
+        return check_words(&mut subject, &content, options, problems);
+    }
+    if subject.battle().teams.is_empty() && (0..content.packs.len()).any(|pack| content.is_made_for(pack, Genre::Words))
+    {
+        check_words(&mut subject, &content, options, problems)?;
+    }
     problems.wants_fallbacks = options.engine == Engine::Auto;
     let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?;
     if !subject.battle().teams.is_empty() {

@@ -109,6 +109,10 @@ impl Loaded {
     }
 
     pub fn encounter(&mut self) -> Result<Arc<Encounter>> {
+        if let Some(words) = &self.subject.written.words {
+            let error = words.document.span.error("this is a word game, not a battle");
+            return Err(error.help("word games have `run`, `sim`, `play`, `solve`, `check` and `test`"));
+        }
         Encounter::new(&self.rules, self.subject.battle(), &mut self.problems).map(Arc::new)
     }
 

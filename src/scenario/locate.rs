@@ -1,7 +1,8 @@
 //! Finds a scenario: a file, or one that ships in the binary.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 
@@ -26,13 +27,23 @@ pub(crate) fn candidates(path: &Path) -> impl Iterator<Item = PathBuf> {
     [path.to_owned()].into_iter().chain(bare_name(path).into_iter().flat_map(guesses))
 }
 
+/// A command reads its scenario once to see which game it is, so what came down a pipe is kept.
+fn read_file(file: &Path) -> Result<Arc<Source>> {
+    static PIPED: Mutex<BTreeMap<PathBuf, Result<Arc<Source>>>> = Mutex::new(BTreeMap::new());
+    if file.is_file() {
+        return Source::read(file);
+    }
+    let mut piped = PIPED.lock().unwrap_or_else(PoisonError::into_inner);
+    piped.entry(file.to_owned()).or_insert_with(|| Source::read(file)).clone()
+}
+
 /// Reads a scenario, and gives the folder from which to look for its packs.
 ///
 /// A bare name means `NAME.ron`, then `scenarios/NAME.ron`, then the shipped one.
 pub(super) fn read(path: &Path) -> Result<(Arc<Source>, PathBuf)> {
     let bare = bare_name(path);
     if let Some(file) = candidates(path).find(|candidate| candidate.exists() && !candidate.is_dir()) {
-        return Ok((Source::read(&file)?, file.parent().unwrap_or(Path::new("")).to_owned()));
+        return Ok((read_file(&file)?, file.parent().unwrap_or(Path::new("")).to_owned()));
     }
     if let Some((name, text)) = shipped().find(|(name, _)| bare == Some(name)) {
         return Ok((Source::decode(format!("built-in/{name}.ron"), text.as_bytes())?, PathBuf::new()));

@@ -12,6 +12,7 @@ mod question;
 mod save;
 mod study;
 mod variants;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub(crate) use origins::Origin;
 pub(crate) use question::*;
 pub(crate) use study::Study;
 pub(crate) use variants::{Variant, Variants};
+pub use words::{WordOptions, WordScenario};
+pub(crate) use words::{is_word_game, word_lists_under};
 
 use crate::battle::{Encounter, Replay};
 use crate::content::Override;
@@ -47,6 +50,8 @@ pub struct Options {
     pub seed: Option<u64>,
     /// How scripts are run.
     pub engine: Engine,
+    /// What to change about a word game. A battle ignores it.
+    pub words: WordOptions,
     /// Whether the interpreter can show its working.
     pub(crate) traces: bool,
 }

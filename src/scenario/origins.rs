@@ -1,8 +1,11 @@
 //! Every merged value, with the place that it came from.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
 use super::Loaded;
+use crate::content::Genre;
 use crate::content::node::{Node, Value};
 use crate::content::table::Row;
 use crate::content::{Section, Target};
@@ -85,7 +88,16 @@ impl Loaded {
                 origins.extend(fields(path, row));
             }
         }
-        origins.extend(self.rules.scripts_in_force().into_iter().map(|(path, role, span)| origin(path, &role, &span)));
+        if !content.is_only_for(Genre::Words) {
+            origins
+                .extend(self.rules.scripts_in_force().into_iter().map(|(path, role, span)| origin(path, &role, &span)));
+        }
+        let mut policies = BTreeMap::new();
+        for script in content.scripts_for(Genre::Words) {
+            let path = script.folder.map(|folder| format!("{folder}.{}", script.name.value.to_lowercase()));
+            policies.extend(path.map(|path| (path, &script.name.span)));
+        }
+        origins.extend(policies.into_iter().map(|(path, span)| origin(path, "in force", span)));
         for (name, row) in self.subject.battle().teams.iter().flat_map(|team| &team.units) {
             origins.extend(fields(format!("units.{}", name.value), row).filter(|field| !field.path.ends_with(".name")));
         }

@@ -2,6 +2,7 @@
 
 use super::Study;
 use super::expect::Expectations;
+use super::words::plan::{self as words, WordPlan};
 use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TeamPlan};
 use crate::content::Override;
 use crate::content::node::{Name, Node};
@@ -21,6 +22,8 @@ pub(super) struct Written {
     pub overrides: Vec<Override>,
     pub expectations: Expectations,
     pub study: Option<Study>,
+    /// A word game, in which case the battle has no units.
+    pub words: Option<WordPlan>,
 }
 
 impl Written {
@@ -31,6 +34,7 @@ impl Written {
             seed: DEFAULT_SEED,
             overrides: Vec::new(),
             expectations: Expectations::default(),
+            words: None,
             study: None,
             battle: BattlePlan {
                 teams: Vec::new(),
@@ -44,6 +48,9 @@ impl Written {
 }
 
 pub(super) fn read(document: &Node) -> Result<Written> {
+    if words::is_words(document) {
+        return words::read(document);
+    }
     let fields = document.document("Battle", &FIELDS)?;
     let rules = fields.required("rules", "[\"a_pack\"]")?;
     let packs = rules.names()?;
@@ -85,7 +92,15 @@ pub(super) fn read(document: &Node) -> Result<Written> {
         dice: fields.get("dice").cloned(),
         curve: None,
     };
-    Ok(Written { packs, seed, battle, overrides, expectations, study: fields.optional("study", Study::read)? })
+    Ok(Written {
+        packs,
+        seed,
+        battle,
+        overrides,
+        expectations,
+        study: fields.optional("study", Study::read)?,
+        words: None,
+    })
 }
 
 /// Units with no name of their own that share a template become "NAME 1", "NAME 2" and so on.

@@ -49,6 +49,8 @@ pub(crate) enum Type {
     Name,
     /// A string to scripts; its place in the [`Domain`] of this number to the host.
     Key(usize),
+    /// Any string, which the host reads and makes through the [`Runtime`]. Never compiled.
+    Text,
     Handle(Kind),
     List(Kind),
 }
@@ -61,8 +63,10 @@ impl Type {
             Self::Int => "an integer".into(),
             Self::Float => "a number".into(),
             Self::Name | Self::Key(_) => "a name".into(),
+            Self::Text => "text".into(),
             Self::Handle(kind) if kind.noun.starts_with(['a', 'e', 'i', 'o']) => format!("an {}", kind.noun),
             Self::Handle(kind) => format!("a {}", kind.noun),
+            Self::List(kind) if let Some(stem) = kind.noun.strip_suffix('y') => format!("a list of {stem}ies"),
             Self::List(kind) => format!("a list of {}s", kind.noun),
         }
     }
@@ -99,6 +103,11 @@ word!((), Type::Nothing, |_| (), |()| 0);
 word!(bool, Type::Bool, |word| word != 0, u64::from);
 word!(i64, Type::Int, u64::cast_signed, i64::cast_unsigned);
 word!(f64, Type::Float, f64::from_bits, f64::to_bits);
+word!(Text, Type::Text, Text, |text: Text| text.0);
+
+/// A string that the [`Runtime`] holds until the next call to the host.
+#[derive(Clone, Copy)]
+pub(crate) struct Text(pub(super) u64);
 
 /// What a host function returns: a [`Word`], or a [`Flow`] of one if it can fail.
 pub(crate) trait Returned {

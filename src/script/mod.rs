@@ -14,20 +14,23 @@ mod messages;
 #[cfg(feature = "native")]
 #[expect(unsafe_code, reason = "runs generated machine code")]
 mod native;
+mod params;
 mod parse;
 mod program;
+mod rolls;
 mod runtime;
 mod syntax;
 mod tokens;
 
 pub(crate) use api::{
-    Api, Binding, Body, Domain, Draw, Footprint, Form, Function, Hook, Kind, Returned, Type, Vocabulary, Word, bind,
-    word,
+    Api, Binding, Body, Domain, Draw, Footprint, Form, Function, Hook, Kind, Returned, Text, Type, Vocabulary, Word,
+    bind, word,
 };
 pub(crate) use interpreter::Trace;
 pub(crate) use library::{File, FunctionId, Library};
 pub(crate) use machine::{Game, Machine};
-pub(crate) use parse::{is_property_name, parse};
+pub(crate) use params::{check_property_name, read_params};
+pub(crate) use parse::parse;
 pub use program::Engine;
 pub(crate) use program::{Entry, EntryId, Mode, Program};
 pub(crate) use runtime::{Flow, Memory, Site, Stop, list_word};

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 use std::sync::Arc;
 
-use super::api::Vocabulary;
+use super::api::{Text, Vocabulary};
 use super::library::Library;
 use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK};
 use crate::diagnostic::Error;
@@ -147,6 +147,8 @@ pub(crate) struct Runtime {
     fault: Fault,
     /// The message that compiled code is putting together.
     pub(super) text: String,
+    /// The strings that are crossing between a script and the host.
+    pub(super) texts: Vec<String>,
     pub(super) vocabulary: Arc<Vocabulary>,
 }
 
@@ -162,6 +164,7 @@ impl Runtime {
             failed: 0,
             fault,
             text,
+            texts: Vec::new(),
             vocabulary,
         }
     }
@@ -210,6 +213,15 @@ impl Runtime {
     pub(super) fn too_deep(&mut self) -> Stop {
         let message = format!("calls and hooks are nested more than {MAX_DEPTH} deep");
         self.fail_with(message, "look for a function that calls itself, or hooks that set each other off")
+    }
+
+    pub fn new_text(&mut self, text: String) -> Text {
+        self.texts.push(text);
+        Text(self.texts.len() as u64 - 1)
+    }
+
+    pub fn read_text(&self, text: Text) -> &str {
+        &self.texts[text.0 as usize]
     }
 
     /// The place of a name in a domain.

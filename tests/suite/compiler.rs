@@ -14,7 +14,8 @@ fn value_of(helpers: &str, body: &str) -> String {
 
 #[test]
 fn every_shipped_pack_compiles() {
-    for pack in files_in("rules") {
+    // The word game's policies are always interpreted.
+    for pack in files_in("rules").into_iter().filter(|pack| !pack.join("keepers").exists()) {
         let scenario = files_in("scenarios")
             .into_iter()
             .find(|path| std::fs::read_to_string(path).unwrap().contains(&format!("\"{}\"", stem(&pack))));

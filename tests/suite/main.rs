@@ -38,3 +38,4 @@ mod spreadsheets;
 mod turn_loop;
 #[cfg(feature = "cli")]
 mod watching;
+mod words;

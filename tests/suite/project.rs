@@ -226,6 +226,12 @@ pub fn files_in(folder: &str) -> Vec<PathBuf> {
     paths
 }
 
+/// The shipped scenarios that are written as `label(…)`.
+pub fn shipped(label: &str) -> Vec<PathBuf> {
+    let is_wanted = |path: &PathBuf| fs::read_to_string(path).unwrap().contains(&format!("\n{label}("));
+    files_in("scenarios").into_iter().filter(is_wanted).collect()
+}
+
 pub fn stem(path: &Path) -> &str {
     path.file_stem().unwrap().to_str().unwrap()
 }

@@ -1,8 +1,8 @@
 //! The full log of every file in `scenarios/`, against `snapshots/`.
 
-use turnwright::{BattleScenario, Options};
+use turnwright::{BattleScenario, Options, WordScenario};
 
-use crate::project::{ENGINES, files_in, simulate, stem};
+use crate::project::{ENGINES, files_in, shipped, simulate, stem};
 
 #[test]
 fn every_scenario_matches_its_snapshot_on_both_engines() {
@@ -11,7 +11,7 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     let _bound = settings.bind_to_scope();
-    for path in files_in("scenarios") {
+    for path in shipped("Battle") {
         let [log, interpreted] = ENGINES.map(|engine| {
             let mut options = Options::default();
             options.engine = engine;
@@ -22,6 +22,11 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
         });
         assert_eq!(log, interpreted);
         insta::assert_snapshot!(stem(&path), log.0);
+    }
+    for path in shipped("Words") {
+        let scenario = WordScenario::load(&path, &Options::default()).unwrap_or_else(|error| panic!("{error}"));
+        assert!(scenario.warnings().is_empty(), "{:#?}", scenario.warnings());
+        insta::assert_snapshot!(stem(&path), scenario.log(1).unwrap());
     }
 }
 

@@ -9,7 +9,7 @@ use rhai::{
 };
 
 use super::{Host, RhaiResult, Scripts, with_frame};
-use crate::script::api::{Args, Body, Footprint, Form, Function, Kind, Type, Word};
+use crate::script::api::{Args, Body, Footprint, Form, Function, Kind, Text, Type, Word};
 use crate::script::messages;
 use crate::script::runtime::{Flow, Runtime};
 
@@ -92,6 +92,7 @@ fn rust_signatures(function: &Function) -> Vec<Vec<TypeId>> {
             Type::Int => vec![TypeId::of::<i64>()],
             Type::Float => vec![TypeId::of::<f64>(), TypeId::of::<i64>()],
             Type::Name | Type::Key(_) => vec![TypeId::of::<ImmutableString>()],
+            Type::Text => vec![TypeId::of::<ImmutableString>(), TypeId::of::<char>()],
             Type::Handle(_) => vec![TypeId::of::<Handle>()],
             Type::List(_) => vec![TypeId::of::<rhai::Array>()],
         };
@@ -138,6 +139,7 @@ pub(super) fn describe(value: &Dynamic) -> String {
 
 pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynamic]) -> Flow<Dynamic> {
     let mut words = Args::default();
+    host.runtime().texts.clear();
     for ((word, arg), (_, param)) in words.iter_mut().zip(args).zip(&function.params) {
         *word = to_word(host.runtime(), arg, *param)?.unwrap_or_default();
     }
@@ -168,6 +170,7 @@ pub(super) fn to_word(runtime: &mut Runtime, value: &Dynamic, wanted: Type) -> F
             Ok(name) => Some(runtime.key(domain, &name)?),
             Err(_) => None,
         },
+        Type::Text => (value.is_string() || value.is_char()).then(|| runtime.new_text(value.to_string()).word()),
         Type::Handle(kind) => {
             value.read_lock::<Handle>().filter(|handle| handle.kind.is_a(kind)).map(|handle| handle.word)
         }
@@ -184,6 +187,7 @@ pub(super) fn from_word(runtime: &Runtime, word: u64, declared: Type) -> Dynamic
         Type::Float => f64::from_word(word).into(),
         Type::Name => runtime.vocabulary.name(word).into(),
         Type::Key(domain) => runtime.vocabulary.domains[domain].names[word as usize].as_str().into(),
+        Type::Text => runtime.read_text(Text::from_word(word)).into(),
         Type::Handle(kind) => Dynamic::from(Handle { kind, word }),
         Type::List(kind) => {
             let item = |index| Dynamic::from(Handle { kind, word: runtime.memory.read(word.wrapping_add(index)) });

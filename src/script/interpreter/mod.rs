@@ -293,6 +293,7 @@ impl Interpreter {
         let value = self
             .in_frame(host, site, metered, || self.scripts.call(&self.engine, entry.function, this.as_mut(), args))?;
         let runtime = host.runtime();
+        runtime.texts.clear();
         let word = bindings::to_word(runtime, &value, entry.hook.returns).and_then(|word| {
             let (name, wanted) = (entry.hook.name, entry.hook.returns.describe());
             word.ok_or_else(|| {

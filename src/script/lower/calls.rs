@@ -240,6 +240,10 @@ impl<'a> Lowerer<'a> {
             _ if value.is_unknown() => None,
             Type::Float => Some(self.code.as_float(value)),
             Type::Key(domain) => self.as_key(value, domain, at, call),
+            Type::Text => {
+                self.interpret(at, "text for the host", "only the interpreter can pass it");
+                None
+            }
             _ => Some(value.reg()),
         }
     }

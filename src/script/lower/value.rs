@@ -97,7 +97,7 @@ impl Ty {
         match (self, wanted) {
             (Self::Unknown, _) | (Self::Bool, Type::Bool) | (Self::Int, Type::Int) => true,
             (_, Type::Float) => self.is_numeric(),
-            (_, Type::Key(_)) => self.is_string(),
+            (_, Type::Key(_) | Type::Text) => self.is_string(),
             (Self::Handle(kind), Type::Handle(wanted)) => kind.is_a(wanted),
             _ => false,
         }
@@ -128,6 +128,7 @@ impl From<Type> for Ty {
             Type::Float => Self::Float,
             Type::Name => Self::Name,
             Type::Key(domain) => Self::Key(domain),
+            Type::Text => Self::Unknown,
             Type::Handle(kind) => Self::Handle(kind),
             Type::List(kind) => Self::List { item: Box::new(Self::Handle(kind)), pooled: false },
         }
