@@ -4,7 +4,7 @@ use super::branches::Halt;
 use super::fight::World;
 use crate::content::node::{Node, Value};
 use crate::diagnostic::Result;
-use crate::script::{Flow, Stop};
+use crate::script::Flow;
 use crate::source::Located;
 
 #[derive(Clone, Copy)]

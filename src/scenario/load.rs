@@ -31,10 +31,17 @@ impl Subject {
         Ok(Self { written: plan::read(&ron::parse(source)?)?, near, home: None })
     }
 
-    /// A scenario, by its path or its name.
+    /// A battle, by its path or its name.
     pub fn read(path: &Path) -> Result<Self> {
         let (source, near) = locate::read(path)?;
-        Self::scenario(&source, Some(near))
+        let subject = Self::scenario(&source, Some(near))?;
+        subject.refuse_words().map(|()| subject)
+    }
+
+    fn refuse_words(&self) -> Result<()> {
+        let Some(words) = &self.written.words else { return Ok(()) };
+        let error = words.document.span.error("this is a word game, not a battle");
+        Err(error.help("word games have `run`, `sim`, `play`, `solve`, `check` and `test`"))
     }
 
     pub fn pack(name: &str, near: Option<PathBuf>) -> Self {
@@ -109,10 +116,7 @@ impl Loaded {
     }
 
     pub fn encounter(&mut self) -> Result<Arc<Encounter>> {
-        if let Some(words) = &self.subject.written.words {
-            let error = words.document.span.error("this is a word game, not a battle");
-            return Err(error.help("word games have `run`, `sim`, `play`, `solve`, `check` and `test`"));
-        }
+        self.subject.refuse_words()?;
         Encounter::new(&self.rules, self.subject.battle(), &mut self.problems).map(Arc::new)
     }
 

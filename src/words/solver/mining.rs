@@ -12,7 +12,7 @@ const MAX_WIDENING_VISITS: usize = 12_000_000;
 const MAX_TEMPLATES: usize = 1000;
 /// A template with fewer words, or a smaller cover, is settled as quickly by the search itself.
 const MIN_WORDS: usize = 5;
-const MIN_COVER: u32 = 4;
+const MIN_COVER: u32 = 3;
 /// The words that a widened template keeps.
 const MAX_NEIGHBOURS: usize = 200;
 

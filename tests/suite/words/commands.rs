@@ -86,7 +86,13 @@ fn solve_cut_short_gives_true_bounds_and_says_that_they_are_not_proven() {
 
 #[test]
 fn each_games_flags_are_refused_by_the_other() {
-    for line in ["run duel --keeper honest", "play duel --side keeper", "play hangman --team A", "explain hangman"] {
+    for line in [
+        "run duel --keeper honest",
+        "play duel --side keeper",
+        "play hangman --team A",
+        "explain hangman",
+        "odds banana",
+    ] {
         let output = Project::empty().run(line);
         assert!(output.status == 1 && output.stderr.contains("help: "), "{line}: {}", output.stderr);
     }
