@@ -29,12 +29,19 @@ fn on_every_word(dictionary: &Dictionary, guesser: &str, objective: Objective) -
     Simulation::default().run_words(&scenario, &Progress::default()).unwrap()
 }
 
+/// The seconds that this thread has run, where the system tells. Other programs do not add to them.
+fn processor_time() -> Option<f64> {
+    let nanoseconds: f64 = fs::read_to_string("/proc/thread-self/schedstat").ok()?.split(' ').next()?.parse().ok()?;
+    Some(nanoseconds / 1e9)
+}
+
 /// The proven value, and the seconds that it took.
 fn solve(dictionary: &Dictionary, objective: Objective) -> (u32, f64) {
-    let began = Instant::now();
+    let (began, before) = (Instant::now(), processor_time());
     let solution = dictionary.solve(objective, u64::MAX);
     assert!(solution.proven);
-    (solution.value, began.elapsed().as_secs_f64())
+    let spent = processor_time().zip(before).map(|(now, before)| now - before);
+    (solution.value, spent.unwrap_or(began.elapsed().as_secs_f64()))
 }
 
 /// The start of a length's row, as far as it is the same on every machine.
@@ -64,7 +71,7 @@ fn publish(dictionaries: &[Dictionary]) {
     for (dictionary, [guesses, misses]) in dictionaries.iter().zip(solved) {
         let worst = GREEDY.map(|guesser| on_every_word(dictionary, guesser, Objective::Guesses));
         let worst = worst.map(|summary| format!("{} / {}", summary.guesses.max, summary.misses.max)).join(" | ");
-        println!("{} {worst} | {:.2} / {:.2} |", row(dictionary, [guesses.0, misses.0]), guesses.1, misses.1);
+        println!("{} {worst} | {:.1} / {:.1} |", row(dictionary, [guesses.0, misses.0]), guesses.1, misses.1);
     }
     println!("\nPeak memory while solving: {peak}");
 

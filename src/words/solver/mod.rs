@@ -16,7 +16,7 @@ use templates::Templates;
 use super::lexicon::{LetterId, Lexicon, WordId};
 
 /// The nodes that each bound gets at first, before the other has a turn.
-const FIRST_SHARE: u64 = 20_000;
+const FIRST_SHARE: u64 = 200;
 
 /// What the guesser wants few of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,7 +91,7 @@ pub(super) fn solve(
     let mut share = FIRST_SHARE;
     // Either bound may be the hard one, so they take turns. The memo keeps the work of each turn.
     while search.is_open() && search.meter.bounds.nodes < budget && !search.meter.is_stopped {
-        for from_above in [true, false] {
+        for from_above in [false, true] {
             search.meter.limit = budget.min(search.meter.bounds.nodes.saturating_add(share));
             while search.is_open() && search.narrow(&mut root, from_above, &mut best).is_ok() {}
         }
