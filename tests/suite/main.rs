@@ -41,3 +41,4 @@ mod spreadsheets;
 mod turn_loop;
 #[cfg(feature = "cli")]
 mod watching;
+mod words;
