@@ -35,6 +35,7 @@ mod reload;
 mod report;
 mod scenario;
 mod script;
+mod shard;
 mod source;
 mod stats;
 mod text;

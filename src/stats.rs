@@ -1,7 +1,7 @@
 //! Statistics kept in integers, so that tallies merge to the same bytes in any order.
 
 use ethnum::U256;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Samples are whole numbers of millionths.
 pub(crate) const ONE: u64 = 1_000_000;
@@ -89,7 +89,8 @@ pub(crate) fn paired_interval(gained: u64, lost: u64, pairs: u64) -> [f64; 2] {
     [((gained - lost - reach) / pairs).max(-1.0), ((gained - lost + reach) / pairs).min(1.0)]
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "[u64; 3]", into = "[u64; 3]")]
 struct Bin {
     count: u64,
     /// Stands for the whole bin, so that a percentile is always a value that occurred.
@@ -99,8 +100,20 @@ struct Bin {
     repeats: u64,
 }
 
+impl From<[u64; 3]> for Bin {
+    fn from([count, largest, repeats]: [u64; 3]) -> Self {
+        Self { count, largest, repeats }
+    }
+}
+
+impl From<Bin> for [u64; 3] {
+    fn from(Bin { count, largest, repeats }: Bin) -> Self {
+        [count, largest, repeats]
+    }
+}
+
 /// The running tally of one quantity. Its size depends on the range of the samples, not on their number.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Samples {
     sum: u128,
     squares: u128,

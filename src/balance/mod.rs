@@ -14,5 +14,7 @@ pub use runner::Progress;
 pub(crate) use runner::{Player, each, each_alone, play as play_with, thread_count};
 pub use sim::Simulation;
 pub(crate) use sim::play;
+pub(crate) use summary::Cast;
 pub use summary::{Summary, Survival, TeamSummary, UnitSummary};
+pub(crate) use words::play_words;
 pub use words::{HardWord, WordSummary};

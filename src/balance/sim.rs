@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::runner::{self, Player, Progress};
-use super::summary::Summary;
+use super::summary::{Cast, Summary};
 use crate::battle::{Tally, Trials};
 use crate::diagnostic::{Error, Result};
 use crate::scenario::BattleScenario;
@@ -74,13 +74,13 @@ impl Simulation {
                 .filter(|_| began.elapsed() >= next_estimate && tally.trials() < target && !progress.is_stopped())
             {
                 next_estimate = 3 * began.elapsed();
-                estimate(Summary::new(scenario, &tally, true));
+                estimate(Summary::new(&Cast::of(scenario), &tally, true));
             }
         }
-        Ok(Summary::new(scenario, &tally, tally.trials() < target))
+        Ok(Summary::new(&Cast::of(scenario), &tally, tally.trials() < target))
     }
 
-    pub(super) fn most_trials(&self) -> Result<u64> {
+    pub(crate) fn most_trials(&self) -> Result<u64> {
         let most = self.trials.unwrap_or(if self.margin.is_some() { MAX_TRIALS } else { DEFAULT_TRIALS });
         let error = || Error::new(format!("the number of trials must be from 1 to {}", count(MAX_TRIALS)));
         Some(most).filter(|most| (1..=MAX_TRIALS).contains(most)).ok_or_else(error)

@@ -1,6 +1,6 @@
 //! What a simulation found. Serialises to the output of `sim --json`.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::battle::Tally;
 use crate::content::node::FORMAT;
@@ -89,6 +89,30 @@ pub struct Survival {
     pub distribution: Distribution,
 }
 
+/// All that a summary needs besides its tally.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Cast {
+    packs: Vec<String>,
+    rules_hash: String,
+    seed: u64,
+    teams: Vec<String>,
+    /// Each with its team.
+    units: Vec<[String; 2]>,
+}
+
+impl Cast {
+    pub fn of(scenario: &BattleScenario) -> Self {
+        let encounter = &scenario.encounter;
+        Self {
+            packs: encounter.rules.packs.clone(),
+            rules_hash: encounter.rules.hash.clone(),
+            seed: scenario.seed(),
+            teams: encounter.team_names().map(String::from).collect(),
+            units: encounter.unit_names().map(|(name, team)| [name.into(), team.into()]).collect(),
+        }
+    }
+}
+
 impl Summary {
     /// The furthest that any team's interval reaches from its win rate.
     pub fn margin(&self) -> f64 {
@@ -96,17 +120,17 @@ impl Summary {
     }
 
     /// The tally must have at least one battle.
-    pub(super) fn new(scenario: &BattleScenario, tally: &Tally, partial: bool) -> Self {
-        let (encounter, trials) = (&scenario.encounter, tally.trials());
+    pub(crate) fn new(cast: &Cast, tally: &Tally, partial: bool) -> Self {
+        let trials = tally.trials();
         let per_battle = |samples: &Samples| samples.summary().expect("every battle adds a sample");
-        let teams = encounter.team_names().zip(&tally.wins).map(|(name, wins)| TeamSummary {
+        let teams = cast.teams.iter().zip(&tally.wins).map(|(name, wins)| TeamSummary {
             name: name.to_owned(),
             wins: wins.battles,
             win_rate: wins.battles as f64 / trials as f64,
             interval: wilson(wins.battles, trials),
             sample_trial: wins.first_trial(),
         });
-        let units = encounter.unit_names().zip(&tally.units).map(|((name, team), unit)| {
+        let units = cast.units.iter().zip(&tally.units).map(|([name, team], unit)| {
             let survived = unit.hp_left.count();
             UnitSummary {
                 name: name.to_owned(),
@@ -123,9 +147,9 @@ impl Summary {
         });
         Self {
             format: FORMAT,
-            packs: encounter.rules.packs.clone(),
-            rules_hash: encounter.rules.hash.clone(),
-            seed: scenario.seed(),
+            packs: cast.packs.clone(),
+            rules_hash: cast.rules_hash.clone(),
+            seed: cast.seed,
             trials,
             partial,
             teams: teams.collect(),

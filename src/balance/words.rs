@@ -62,6 +62,13 @@ pub struct HardWord {
 impl Simulation {
     /// Plays a word game's trials. If it starts with every word, there is by default one for each.
     pub fn run_words(&self, scenario: &WordScenario, progress: &Progress) -> Result<WordSummary> {
+        let trials = self.word_trials(scenario)?;
+        progress.plan(trials);
+        let tally = play_words(scenario, 1..trials + 1, self.thread_count(), progress)?;
+        WordSummary::new(&scenario.contest.setup, &tally, tally.trials() < trials)
+    }
+
+    pub(crate) fn word_trials(&self, scenario: &WordScenario) -> Result<u64> {
         if self.margin.is_some() {
             return Err(Error::new("a word game has no win rate to narrow").help("give a number of trials instead"));
         }
@@ -69,10 +76,7 @@ impl Simulation {
             Opening::EveryWord(dictionary) => Some(dictionary.words().len() as u64),
             _ => None,
         };
-        let trials = Self { trials: self.trials.or(every_word), ..Self::default() }.most_trials()?;
-        progress.plan(trials);
-        let tally = play_words(scenario, 1..trials + 1, self.thread_count(), progress)?;
-        WordSummary::new(&scenario.contest.setup, &tally, tally.trials() < trials)
+        Self { trials: self.trials.or(every_word), ..Self::default() }.most_trials()
     }
 }
 
@@ -140,22 +144,4 @@ fn hardest(tally: &WordTally, objective: Objective) -> Vec<HardWord> {
     });
     words.truncate(HARDEST_WORDS);
     words
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Options;
-
-    #[test]
-    fn ranges_of_trials_merge_through_json_to_the_whole() {
-        let text = r#"Words(rules: ["hangman"], length: 3, keeper: "difficulty", guesser: "entropy", max_misses: 8)"#;
-        let scenario = WordScenario::parse("test", text, &Options::default()).unwrap();
-        let play = |trials, threads| play_words(&scenario, trials, threads, &Progress::default()).unwrap();
-        let mut merged = WordTally::default();
-        for trials in [25..41, 1..8, 8..25] {
-            merged.merge(&serde_json::from_str(&serde_json::to_string(&play(trials, 3)).unwrap()).unwrap());
-        }
-        assert_eq!((merged.trials(), &merged), (40, &play(1..41, 1)));
-    }
 }

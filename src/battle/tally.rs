@@ -1,5 +1,7 @@
 //! What a simulation keeps of its battles. Its size does not depend on their number.
 
+use serde::{Deserialize, Serialize};
+
 use super::encounter::Encounter;
 use super::event::Outcome;
 use super::state::{Clock, Move, Record, Unit};
@@ -7,7 +9,7 @@ use super::strike::Blow;
 use crate::stats::{self, MAX_SAMPLE, ONE, Samples};
 
 /// How often one outcome came up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Count {
     pub battles: u64,
     first_trial: u64,
@@ -27,7 +29,7 @@ impl Count {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct UnitTally {
     /// The amount of each of its strikes.
     pub hits: Samples,
@@ -38,7 +40,9 @@ pub(crate) struct UnitTally {
     /// For each battle that it did not, the round in which it fell.
     pub fell_in: Samples,
     /// Of the battle in progress.
+    #[serde(skip)]
     ticks_dealt: u64,
+    #[serde(skip)]
     last_faint: u64,
 }
 
@@ -53,7 +57,7 @@ impl UnitTally {
 const SLOTS: usize = 256;
 const SLOT_SHIFT: u32 = 52 - 7;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// For each team.
     pub wins: Vec<Count>,
@@ -64,8 +68,10 @@ pub(crate) struct Tally {
     pub units: Vec<UnitTally>,
     /// For each unit, the first amount to come up in each slot, as bits, and its strikes of that
     /// amount. They reach `hits` when the tally is merged into another.
+    #[serde(skip)]
     usual_hits: Vec<[[u64; 2]; SLOTS]>,
     /// A tick of HP as a sample.
+    #[serde(skip)]
     tick: u64,
 }
 

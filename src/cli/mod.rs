@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and the only code that prints.
 
 mod check;
+mod completions;
 mod conversation;
 mod eval;
 mod explain;
@@ -13,6 +14,7 @@ mod reference;
 mod rules;
 mod run;
 mod scenario;
+mod shard;
 mod sim;
 mod solve;
 mod test;
@@ -22,7 +24,7 @@ mod words;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use output::Failure;
 
 /// Enough for the interpreter never to have to borrow more.
@@ -50,7 +52,9 @@ enum Command {
     Check(check::Check),
     Rules(rules::Rules),
     New(new::New),
+    Merge(shard::Merge),
     Reference(reference::Reference),
+    Completions(completions::Completions),
 }
 
 /// Runs the command that the process was started with.
@@ -68,7 +72,9 @@ pub fn main() -> ExitCode {
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Rules(command)) => command.execute(),
         Some(Command::New(command)) => command.execute(),
+        Some(Command::Merge(command)) => command.execute(),
         Some(Command::Reference(command)) => command.execute(),
+        Some(Command::Completions(command)) => command.execute(Cli::command()),
     });
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -83,7 +83,7 @@ pub(super) fn catch_up<E: Clone + PartialEq + serde::Serialize>(
 
 /// An argument as it must be typed in a command.
 pub(super) fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=,".contains(c));
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=,:%+".contains(c));
     shlex::try_quote(word).ok().filter(|_| !is_plain).map_or_else(|| word.to_owned(), String::from)
 }
 

@@ -8,9 +8,12 @@ use clap::Args;
 use super::output::{self, Done, Failure};
 use super::progress::{stop_on_interrupt, with_progress_bar};
 use super::scenario::ScenarioFlags;
+use super::shard;
 use super::watch::Pass;
 use super::words::WordFlags;
+use crate::balance::{Cast, play};
 use crate::report::{DIM, Line, comparison, render, summary_text};
+use crate::shard::{Shard, Work};
 use crate::text::{count, plural};
 use crate::{BattleScenario, Error, Simulation, Summary};
 
@@ -27,6 +30,9 @@ pub(super) struct Sim {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    /// Play only the I-th of N shares of the trials, and print JSON for `merge`
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["error", "watch"])]
+    shard: Option<Shard>,
     #[command(flatten)]
     scenario: ScenarioFlags,
     #[command(flatten)]
@@ -52,9 +58,25 @@ impl Sim {
     pub fn execute(&self) -> Done {
         let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.threads };
         if let Some(words) = self.words.command(&self.scenario)? {
-            return words.sim(&simulation);
+            return self.shard.map_or_else(|| words.sim(&simulation), |shard| words.share(&simulation, shard));
         }
-        if self.scenario.watches() { self.follow(&simulation) } else { self.once(&simulation) }
+        match self.shard {
+            Some(shard) => self.share(&simulation, shard),
+            None if self.scenario.watches() => self.follow(&simulation),
+            None => self.once(&simulation),
+        }
+    }
+
+    fn share(&self, simulation: &Simulation, place: Shard) -> Done {
+        let loaded = self.scenario.load_rules(&self.scenario.options())?;
+        let (fingerprint, scenario, trials) =
+            (loaded.fingerprint(), loaded.into_scenario()?, simulation.most_trials()?);
+        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+        let played =
+            shard::play(place, trials, |own, progress| play(&scenario, own, simulation.thread_count(), progress));
+        let (tally, partial) = played.map_err(|error| self.scenario.with_replay(error))?;
+        let work = Work::Sim { cast: Cast::of(&scenario), trials, tally: tally.into() };
+        shard::print(place, fingerprint, |trial| self.scenario.replay_command(trial), work, partial)
     }
 
     fn follow(&self, simulation: &Simulation) -> Done {
@@ -125,21 +147,23 @@ impl Sim {
         let began = Instant::now();
         let summary = with_progress_bar(&progress, "battles", || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());
-        if self.scenario.json {
-            output::print(&output::json_line(&summary)?)?;
-        } else {
-            let sample = summary.teams.iter().find_map(|team| team.sample_trial).unwrap_or(1);
-            let hint = [Line::default(), Line::styled(DIM, "Watch a sample: ") + self.scenario.replay_command(sample)];
-            output::print(
-                &(summary_text(&summary, output::is_coloured()) + render(&hint, output::is_coloured()).as_str()),
-            )?;
-        }
+        print(&summary, self.scenario.json, |trial| self.scenario.replay_command(trial))?;
         if self.error.is_some_and(|margin| summary.margin() > margin) && !summary.partial {
             output::message("note: --trials ran out before the intervals were as narrow as --error asks");
         }
         output::message(&timing(&summary, elapsed, simulation.thread_count(), &scenario));
         Ok(())
     }
+}
+
+pub(super) fn print(summary: &Summary, json: bool, replay: impl Fn(u64) -> String) -> Done {
+    if json {
+        return output::print(&output::json_line(summary)?);
+    }
+    let (sample, coloured) =
+        (summary.teams.iter().find_map(|team| team.sample_trial).unwrap_or(1), output::is_coloured());
+    let hint = [Line::default(), Line::styled(DIM, "Watch a sample: ") + replay(sample)];
+    output::print(&(summary_text(summary, coloured) + render(&hint, coloured).as_str()))
 }
 
 fn timing(summary: &Summary, elapsed: Duration, threads: usize, scenario: &BattleScenario) -> String {

@@ -6,16 +6,21 @@ use super::Content;
 use super::node::{Node, Value};
 use super::table::Row;
 
-struct Hasher(Sha256);
+#[derive(Default)]
+pub(crate) struct Hasher(Sha256);
 
 impl Hasher {
+    pub fn finish(self) -> String {
+        self.0.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
     /// With its length first, so that no two sequences of texts hash the same bytes.
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         self.0.update((text.len() as u64).to_le_bytes());
         self.0.update(text);
     }
 
-    fn node(&mut self, node: &Node) {
+    pub fn node(&mut self, node: &Node) {
         match &node.value {
             Value::Absent => self.text("none"),
             Value::Number(number) => self.text(&number.to_string()),
@@ -36,7 +41,7 @@ impl Hasher {
         }
     }
 
-    fn row(&mut self, name: &str, row: &Row) {
+    pub fn row(&mut self, name: &str, row: &Row) {
         self.text(name);
         let mut fields: Vec<_> = row.iter().map(|(key, field)| (key.value.to_lowercase(), &field.node)).collect();
         fields.sort_by(|a, b| a.0.cmp(&b.0));
@@ -52,7 +57,7 @@ impl Content {
     /// Covers the merged values and the text of every script. Where the files are, how they are
     /// encoded, and the layout and comments of data files make no difference.
     pub fn fingerprint(&self) -> String {
-        let mut hasher = Hasher(Sha256::new());
+        let mut hasher = Hasher::default();
         for pack in &self.packs {
             hasher.text(&pack.name);
             hasher.text(&pack.version.value.to_string());
@@ -69,6 +74,6 @@ impl Content {
             hasher.text(script.source.text.trim_end());
         }
         self.words.iter().for_each(|words| hasher.text(words.text.trim_end()));
-        hasher.0.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+        hasher.finish()
     }
 }

@@ -16,6 +16,7 @@ pub(crate) mod table;
 
 use std::sync::Arc;
 
+pub(crate) use fingerprint::Hasher;
 pub(crate) use folder::{MANIFEST, SearchPath, WORD_LIST, built_in_files, is_content, is_hidden, nearest_rules};
 pub(crate) use genre::Genre;
 pub use overrides::Override;

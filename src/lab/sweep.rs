@@ -58,10 +58,6 @@ pub(crate) struct Strand<'a> {
 }
 
 impl Outline {
-    pub fn cells(&self) -> usize {
-        self.axes.iter().fold(1, |cells, axis| cells.saturating_mul(axis.values.len()))
-    }
-
     /// The axis that curves run along: the first that has several numbers, or else the first.
     pub fn main_axis(&self) -> usize {
         let is_range = |axis: &SweptAxis| axis.values.len() > 1 && axis.values[0].number().is_some();

@@ -8,7 +8,7 @@ use super::variants::apply;
 use super::{BattleScenario, Options, locate, plan};
 use crate::battle::{BattlePlan, Encounter, Rules};
 use crate::content::node::Name;
-use crate::content::{Content, MANIFEST, SearchPath, ron};
+use crate::content::{Content, Hasher, MANIFEST, SearchPath, ron};
 use crate::diagnostic::{Problems, Result};
 use crate::source::{Located, Source};
 
@@ -115,12 +115,26 @@ impl Loaded {
         self.subject.written.seed
     }
 
+    /// Differs whenever the battle does, apart from its rules and its seed.
+    pub fn fingerprint(&self) -> String {
+        let (mut hasher, battle) = (Hasher::default(), self.subject.battle());
+        for team in &battle.teams {
+            hasher.text(&format!("{} {:?}", team.name.value, team.active));
+            team.units.iter().for_each(|(name, row)| hasher.row(&name.value, row));
+        }
+        for part in [&battle.effects, &battle.dice] {
+            hasher.text(&battle.max_rounds.to_string());
+            part.iter().for_each(|node| hasher.node(node));
+        }
+        hasher.finish()
+    }
+
     pub fn encounter(&mut self) -> Result<Arc<Encounter>> {
         self.subject.refuse_words()?;
         Encounter::new(&self.rules, self.subject.battle(), &mut self.problems).map(Arc::new)
     }
 
-    pub(super) fn into_scenario(mut self) -> Result<BattleScenario> {
+    pub fn into_scenario(mut self) -> Result<BattleScenario> {
         let (encounter, seed) = (self.encounter()?, self.seed());
         let expectations = Arc::new(self.subject.written.expectations);
         Ok(BattleScenario { encounter, expectations, seed, warnings: self.problems.into_warnings().into() })

@@ -8,6 +8,7 @@ use super::oracle::Oracle;
 use super::policies::{Policies, Side};
 use super::solver::Solution;
 use super::spelling::Spelling;
+use crate::content::Hasher;
 use crate::dice::Dice;
 use crate::script::EntryId;
 
@@ -52,6 +53,23 @@ impl Contest {
     pub fn new(setup: WordSetup, opening: Opening, until: Until, listed: Vec<String>, policies: Policies) -> Self {
         let [keeper, guesser] = policies.entries([&setup.keeper, &setup.guesser]);
         Self { setup, opening, until, listed, policies, keeper, guesser, oracle: Oracle::default() }
+    }
+
+    /// Differs whenever the words or the guesses do.
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = Hasher::default();
+        hasher.text(&format!("{:?} {:?}", self.until, self.listed));
+        hasher.text(&match &self.opening {
+            Opening::Fixed(secret, _) => secret.to_string(),
+            Opening::Random(_) => "at random".into(),
+            Opening::EveryWord(_) => "in turn".into(),
+        });
+        self.opening
+            .dictionary()
+            .into_iter()
+            .flat_map(Dictionary::words)
+            .for_each(|word| hasher.text(&word.to_string()));
+        hasher.finish()
     }
 
     pub fn policy_names(&self, side: Side) -> Vec<&str> {

@@ -203,3 +203,21 @@ fn ctrl_c_prints_what_is_done() {
     let summary: Value = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!((&summary["partial"], &summary["teams"][0]["wins"]), (&json!(true), &summary["trials"]));
 }
+
+#[test]
+fn every_command_has_an_example_and_a_completion() {
+    let project = Project::empty();
+    let (help, bash) = (project.stdout("--help"), project.stdout("completions bash"));
+    let listed = help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let commands: Vec<&str> =
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    assert!(commands.contains(&"sweep") && commands.contains(&"solve"));
+    for name in commands {
+        let help = project.stdout(&format!("{name} --help"));
+        assert!(
+            help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&format!("turnwright {name}"))),
+            "{help}"
+        );
+        assert!(bash.contains(&format!("turnwright,{name})")), "{name}");
+    }
+}

@@ -35,6 +35,8 @@ mod regression;
 mod sandbox;
 #[cfg(feature = "cli")]
 mod session;
+#[cfg(feature = "cli")]
+mod shards;
 mod simulation;
 mod snapshots;
 mod spreadsheets;

@@ -87,6 +87,10 @@ fn load(subject: Subject, options: &Options) -> Result<Variants> {
 }
 
 impl LabFlags {
+    pub fn wants_a_document(&self) -> bool {
+        self.csv || self.report.is_some()
+    }
+
     /// Does some work under a progress bar that counts `noun`. Ctrl-C or a newer save stops it.
     fn work<T>(
         &self,
@@ -114,7 +118,7 @@ impl LabFlags {
     }
 
     /// Prints an answer, writes its page, and gives its first finding.
-    fn show(&self, answer: &impl Answer, json: bool, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
+    pub fn show(&self, answer: &impl Answer, json: bool, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
         self.show_with(answer, json, pass, |document| document.to_terminal(output::is_coloured()))
     }
 

@@ -8,11 +8,13 @@ use super::write::Destinations;
 use super::{LabFlags, load};
 use crate::cli::output::{self, Done, Failure};
 use crate::cli::scenario::ScenarioFlags;
+use crate::cli::shard;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
 use crate::lab::{Basis, Lab};
 use crate::report::answers::{Answer, describe_miss};
 use crate::scenario::{Axis, Goal, Question, Study, Subject, TunePlan, Variants, argument};
+use crate::shard::{Shard, Work};
 use crate::{Error, Result};
 
 /// A watched study first shows what so many trials give.
@@ -67,6 +69,9 @@ pub(in crate::cli) struct Sweep {
     /// A win rate whose crossings are breakpoints [default: 50%]
     #[arg(long, value_name = "RATE")]
     threshold: Vec<String>,
+    /// Measure only the I-th of N shares of the cells, and print JSON for `merge`
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["watch", "csv", "report", "save"])]
+    shard: Option<Shard>,
     #[command(flatten)]
     flags: StudyFlags,
 }
@@ -75,7 +80,10 @@ impl Sweep {
     pub fn execute(&self) -> Done {
         let exact = (self.exact || self.trials.is_some()).then_some(self.exact);
         let study = Study::of_flags("Sweep").flag("vary", &self.vary).flag("trials", self.trials).flag("exact", exact);
-        self.flags.run(Some(&study.flag("team", &self.team).flag("threshold", &self.threshold)), false)
+        self.flags.run(
+            Some(&study.flag("team", &self.team).flag("threshold", &self.threshold)),
+            Extras { shard: self.shard, writes: false },
+        )
     }
 }
 
@@ -99,7 +107,7 @@ pub(in crate::cli) struct Matchups {
 impl Matchups {
     pub fn execute(&self) -> Done {
         let study = Study::of_flags("Matchups").flag("templates", &self.templates).flag("with", &self.with);
-        self.flags.run(Some(&study.flag("trials", self.trials)), false)
+        self.flags.run(Some(&study.flag("trials", self.trials)), Extras::default())
     }
 }
 
@@ -147,7 +155,7 @@ pub(in crate::cli) struct Builds {
 impl Builds {
     pub fn execute(&self) -> Done {
         let study = self.stats.study("Builds").flag("budget", self.budget).flag("against", &self.against);
-        self.flags.run(Some(&study.flag("vary", &self.vary).flag("trials", self.trials)), false)
+        self.flags.run(Some(&study.flag("vary", &self.vary).flag("trials", self.trials)), Extras::default())
     }
 }
 
@@ -166,7 +174,7 @@ pub(in crate::cli) struct Weights {
 
 impl Weights {
     pub fn execute(&self) -> Done {
-        self.flags.run(Some(&self.stats.study("Weights").flag("trials", self.trials)), false)
+        self.flags.run(Some(&self.stats.study("Weights").flag("trials", self.trials)), Extras::default())
     }
 }
 
@@ -203,7 +211,7 @@ impl Tune {
             .flag("tolerance", &self.tolerance)
             .flag("along", &self.along)
             .flag("exact", self.exact.then_some(true));
-        self.flags.run(Some(&study), self.write)
+        self.flags.run(Some(&study), Extras { writes: self.write, shard: None })
     }
 }
 
@@ -217,13 +225,20 @@ pub(in crate::cli) struct Saved {
 
 impl Saved {
     pub fn execute(&self) -> Done {
-        self.flags.run(None, false)
+        self.flags.run(None, Extras::default())
     }
+}
+
+/// The flags that are no part of a saved study.
+#[derive(Clone, Copy, Default)]
+struct Extras {
+    writes: bool,
+    shard: Option<Shard>,
 }
 
 impl StudyFlags {
     /// Runs the study that was `asked` for, or else the scenario's own.
-    fn run(&self, asked: Option<&Study>, writes: bool) -> Done {
+    fn run(&self, asked: Option<&Study>, extras: Extras) -> Done {
         self.save.as_deref().map_or(Ok(()), output::refuse_existing)?;
         self.scenario.repeat(|pass| {
             let (path, options) = (&self.scenario.scenario, self.scenario.options());
@@ -237,9 +252,9 @@ impl StudyFlags {
             let (question, variants) = (study.question()?, pass.settled(load(subject, &options))?);
             variants.check(&question)?;
             if let Some(rough) = question.roughly(FIRST_LOOK).filter(|_| pass.is_watched()) {
-                Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, false)?;
+                Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, extras)?;
             }
-            let headline = Run { flags: self, variants: &variants, pass, is_rough: false }.answer(&question, writes)?;
+            let headline = Run { flags: self, variants: &variants, pass, is_rough: false }.answer(&question, extras)?;
             if let Some(file) = &self.save {
                 output::write_atomically(file, &variants.loaded.with_study(&study, &options))?;
             }
@@ -267,9 +282,16 @@ impl Run<'_> {
         self.flags.lab.show(&answer, self.flags.scenario.json, self.pass)
     }
 
-    fn answer(&self, question: &Question, writes: bool) -> Headline {
+    fn answer(&self, question: &Question, extras: Extras) -> Headline {
         let variants = self.variants;
         match question {
+            Question::Sweep(plan) if let Some(place) = extras.shard => {
+                let own = |lab: Lab<'_>| lab.sweep_some(variants, plan, |&cell| place.has_cell(cell));
+                let (outline, cells) = self.work(plan.trials.is_none(), own)?;
+                let (partial, replay) = (outline.basis.partial, |trial| self.flags.scenario.replay_command(trial));
+                shard::print(place, variants.loaded.fingerprint(), replay, Work::Sweep { outline, cells }, partial)
+                    .map(|()| None)
+            }
             Question::Sweep(plan) => self
                 .show(self.work(plan.trials.is_none(), |lab| lab.sweep(variants, plan))?, |sweep| {
                     &mut sweep.outline.basis
@@ -283,7 +305,7 @@ impl Run<'_> {
             Question::Weights(plan) => {
                 self.show(self.work(false, |lab| lab.weights(variants, plan))?, |it| &mut it.basis)
             }
-            Question::Tune(plan) => self.tune(plan, writes),
+            Question::Tune(plan) => self.tune(plan, extras.writes),
         }
     }
 

@@ -7,6 +7,7 @@ mod sim;
 use std::path::PathBuf;
 
 use clap::Args;
+pub(super) use sim::print;
 
 use super::output::{Done, Failure, shell_word};
 use super::scenario::ScenarioFlags;
