@@ -117,10 +117,10 @@ impl WordPlan {
     ) -> Result<(Opening, Option<WordList>, Option<PathBuf>)> {
         let needs_list =
             self.keeper.is_some() || self.guesser.is_some() || self.until == Until::Determined || options.every_word;
-        let wants_hints = options.person == Some(Side::Guesser);
+        let gives_hints = options.person == Some(Side::Guesser) && content.words.is_some();
         let (list, file) = match (self.own_list(near, options)?, &content.words, &self.secret) {
             (Some(own), ..) => own,
-            (None, packs, Some(secret)) if !needs_list && !(wants_hints && packs.is_some()) => {
+            (None, _, Some(secret)) if !needs_list && !gives_hints => {
                 return Ok((Opening::Fixed(secret.value.clone(), None), None, None));
             }
             (None, Some(source), secret) => {
