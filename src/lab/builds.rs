@@ -186,9 +186,10 @@ fn ranked(mut runners: Vec<Runner>, stats: &[&StatValue]) -> Vec<Build> {
     let points = |runner: &Runner| stats.iter().map(|stat| stat.name.clone()).zip(runner.values.clone()).collect();
     let sure: Vec<Vec<_>> = runners.iter().map(|runner| runner.against(Z).collect()).collect();
     let beats = |better: usize, worse: usize| {
-        let pairs = || sure[better].iter().zip(&sure[worse]);
-        let is_clear = |(a, b): (&(f64, [f64; 2]), &(f64, [f64; 2]))| a.1[0] > b.1[1];
-        pairs().all(|(a, b)| is_clear((a, b)) || (a.0 == b.0 && a.0.fract() == 0.0)) && pairs().any(is_clear)
+        let is_clear = |enemy: usize| sure[better][enemy].1[0] > sure[worse][enemy].1[1];
+        let is_foregone = |enemy: usize| [[0.0; 2], [1.0; 2]].contains(&[sure[better][enemy].0, sure[worse][enemy].0]);
+        let enemies = || 0..sure[better].len();
+        enemies().all(|enemy| is_clear(enemy) || is_foregone(enemy)) && enemies().any(is_clear)
     };
     let build = |(place, runner): (usize, &Runner)| {
         let (value, interval) = mean_of_rates(runner.against(Z95));

@@ -81,6 +81,9 @@ enum Side {
     Above,
 }
 
+/// The value that was found, or why none was and the nearest.
+type Answer = Result<Reading, (Miss, Vec<Reading>)>;
+
 struct Search<'a> {
     lab: Lab<'a>,
     variants: &'a Variants,
@@ -225,7 +228,7 @@ impl Search<'_> {
     }
 
     /// `None` if it was stopped.
-    fn run(&self) -> Result<Option<Result<Reading, (Miss, Vec<Reading>)>>> {
+    fn run(&self) -> Result<Option<Answer>> {
         let (mut seen, mut jump) = (Vec::<(Side, Reading)>::new(), None);
         for value in scanned(&self.plan.range) {
             let Some((side, reading)) = self.side(value)? else { return Ok(None) };

@@ -54,7 +54,7 @@ impl Runtime {
     pub fn draw_roll(&mut self, lo: i64, hi: i64, times: Option<f64>) -> i64 {
         let sides = (hi - lo + 1).cast_unsigned();
         let face = match times {
-            Some(times) => self.dice.roll_best(sides, times),
+            Some(times) => self.dice.roll_best(sides, times, &mut self.best_of),
             None => self.dice.roll(sides),
         };
         lo + face.cast_signed()

@@ -7,7 +7,7 @@ use super::api::{Text, Vocabulary};
 use super::library::Library;
 use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK};
 use crate::diagnostic::Error;
-use crate::dice::Dice;
+use crate::dice::{BestOf, Dice};
 use crate::text;
 
 /// Says that a script failed. The reason is kept in the [`Runtime`].
@@ -139,6 +139,7 @@ impl Register {
 pub(crate) struct Runtime {
     pub memory: Memory,
     pub dice: Dice,
+    pub(super) best_of: BestOf,
     steps_left: i64,
     depth_left: i64,
     work_left: i64,
@@ -158,6 +159,7 @@ impl Runtime {
         Self {
             memory,
             dice: Dice::new(0, 0),
+            best_of: BestOf::default(),
             steps_left: MAX_STEPS,
             depth_left: MAX_DEPTH,
             work_left: MAX_WORK,

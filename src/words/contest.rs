@@ -64,11 +64,7 @@ impl Contest {
             Opening::Random(_) => "at random".into(),
             Opening::EveryWord(_) => "in turn".into(),
         });
-        self.opening
-            .dictionary()
-            .into_iter()
-            .flat_map(Dictionary::words)
-            .for_each(|word| hasher.text(&word.to_string()));
+        self.opening.dictionary().into_iter().flat_map(Dictionary::words).for_each(|word| hasher.text(word));
         hasher.finish()
     }
 

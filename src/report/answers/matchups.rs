@@ -32,7 +32,7 @@ impl Answer for Matchups {
         document.findings.extend(self.cycles.iter().take(MOST_CYCLES).map(cycle));
         match self.cycles.len() {
             0 => document.findings.push("There is no cycle.".into()),
-            ..=MOST_CYCLES => {}
+            1..=MOST_CYCLES => {}
             all => document.findings.push(format!("--json lists all {all} cycles.")),
         }
         document

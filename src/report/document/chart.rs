@@ -26,8 +26,8 @@ pub(super) fn draw(curves: &Curves) -> Vec<Line> {
     let mut grid = vec![vec![Line::from(" "); WIDTH]; HEIGHT];
     curves.marks.iter().for_each(|&mark| grid[row_of(mark)].fill(Line::styled(DIM, "┄")));
     for (index, series) in shown.iter().enumerate().rev() {
-        for column in 0..WIDTH {
-            let x = left + (right - left) * (column as f64 / (WIDTH - 1) as f64);
+        for (column, x) in (0..WIDTH).map(|step| left + (right - left) * (step as f64 / (WIDTH - 1) as f64)).enumerate()
+        {
             let after = series.points.partition_point(|(own, _)| *own < x.min(right)).max(1);
             if let Some(&[(x0, y0), (x1, y1)]) = series.points.get(after - 1..=after) {
                 let y = y0.value + (y1.value - y0.value) * ((x - x0) / (x1 - x0).max(f64::MIN_POSITIVE)).min(1.0);

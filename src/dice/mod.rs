@@ -3,6 +3,9 @@
 //! Every draw takes exactly one number from the stream, and a larger number gives a larger
 //! result. Stored seeds depend on all of this: the tests pin it.
 
+mod best_of;
+
+pub(crate) use best_of::BestOf;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -44,15 +47,9 @@ impl Dice {
         self.batch[self.next - 1]
     }
 
-    /// A number from 0 up to, but not including, 1.
-    #[inline]
-    fn fraction(&mut self) -> f64 {
-        (self.number() >> SPARE_BITS) as i64 as f64 * FRACTION_UNIT
-    }
-
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.fraction() < probability
+        fraction(self.number()) < probability
     }
 
     /// One of `0..sides`.
@@ -61,16 +58,22 @@ impl Dice {
         ((u128::from(self.number()) * u128::from(sides)) >> 64) as u64
     }
 
-    /// The best of `times` rolls of `0..sides`, by inverting P(result < k) = (k / sides)^times.
-    pub fn roll_best(&mut self, sides: u64, times: f64) -> u64 {
-        let best = libm::exp(libm::log(self.fraction()) / times);
-        ((best * sides as f64) as u64).min(sides - 1)
+    /// The best of `times` rolls of `0..sides`.
+    #[inline]
+    pub fn roll_best(&mut self, sides: u64, times: f64, best_of: &mut BestOf) -> u64 {
+        best_of.roll(self.number(), sides, times)
     }
 
     #[inline]
     pub fn uniform(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.fraction()
+        low + (high - low) * fraction(self.number())
     }
+}
+
+/// A number of the stream as one from 0 up to, but not including, 1.
+#[inline]
+fn fraction(number: u64) -> f64 {
+    (number >> SPARE_BITS) as i64 as f64 * FRACTION_UNIT
 }
 
 /// SplitMix64's output function: neighbouring inputs give unrelated outputs.
@@ -99,7 +102,7 @@ mod tests {
         assert_eq!(dice.number(), 15_214_791_934_562_887_077);
         assert_eq!(dice.roll(1000), 854);
         assert_eq!(dice.uniform(0.0, 1.0), 0.7049295157300793);
-        assert_eq!(dice.roll_best(1000, 2.5), 888);
+        assert_eq!(dice.roll_best(1000, 2.5, &mut BestOf::default()), 888);
         assert_eq!(Dice::new(u64::MAX, 1_000_000).number(), 17_515_142_840_757_338_826);
     }
 
@@ -119,7 +122,7 @@ mod tests {
         for face in 0..6 {
             assert!((frequency(|dice| dice.roll(6) == face) - 1.0 / 6.0).abs() < 0.006);
             let at_most = ((face + 1) as f64 / 6.0).powf(2.5);
-            assert!((frequency(|dice| dice.roll_best(6, 2.5) <= face) - at_most).abs() < 0.006);
+            assert!((frequency(|dice| dice.roll_best(6, 2.5, &mut BestOf::default()) <= face) - at_most).abs() < 0.006);
         }
     }
 }
