@@ -30,6 +30,7 @@ mod content;
 mod diagnostic;
 mod dice;
 mod duel;
+mod embed;
 mod lab;
 mod reload;
 mod report;
@@ -45,12 +46,17 @@ mod words;
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;
+
 pub use balance::{Chances, Odds, TeamOdds, UnitOdds};
 pub use balance::{HardWord, Progress, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
 pub use battle::{Entrant, Event, Outcome, Replay};
 pub use content::Override;
 pub use diagnostic::{Diagnostic, Error, Result};
 pub use duel::{Monster, Verdict, duel};
+pub use embed::*;
 pub use reload::Reloader;
 pub use scenario::{BattleScenario, Options, WordOptions, WordScenario};
 pub use script::Engine;

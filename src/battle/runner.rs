@@ -1,4 +1,4 @@
-//! Plays an encounter's trials: one with its log, or many into a tally.
+//! Starts an encounter's trials, and plays many of them into a tally.
 
 use std::sync::Arc;
 
@@ -77,38 +77,6 @@ impl World {
         let names: Vec<String> = self.game.involved.iter().map(|&unit| self.name(unit)).collect();
         self.abandon_step();
         error.note(if names.is_empty() { when } else { format!("{when}, with {}", names.join(" and ")) })
-    }
-}
-
-/// One trial, played as its events are asked for. After an error there are no more.
-pub struct Replay {
-    world: World,
-    ready: std::vec::IntoIter<Event>,
-    failure: Option<Error>,
-    is_over: bool,
-}
-
-impl Replay {
-    pub(crate) fn new(encounter: &Arc<Encounter>, seed: u64, trial: u64) -> Self {
-        let world = World::logging(encounter, seed, trial);
-        Self { world, ready: Vec::new().into_iter(), failure: None, is_over: false }
-    }
-}
-
-impl Iterator for Replay {
-    type Item = Result<Event>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.len() == 0 && !self.is_over {
-            let world = &mut self.world;
-            let goes_on = world
-                .step()
-                .and_then(|goes_on| if goes_on { Ok(true) } else { world.check_dice_used().map(|()| false) });
-            self.is_over = !matches!(goes_on, Ok(true));
-            self.failure = goes_on.err().map(|stop| world.explain(stop));
-            self.ready = std::mem::take(&mut world.game.log).into_iter();
-        }
-        self.ready.next().map(Ok).or_else(|| self.failure.take().map(Err))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Result};
 use crate::source::{Located, Span};
 use crate::text::{self, suggest};
 
-/// The newest version of the scenario and pack formats that this build reads.
+/// The newest version of the file formats that this build reads.
 pub(crate) const FORMAT: u64 = 1;
 const MAX_NAME_LENGTH: usize = 100;
 
@@ -151,11 +151,8 @@ impl Node {
     pub fn document(&self, label: &str, known: &[&str]) -> Result<Fields<'_>> {
         // First, because a newer format may differ in anything else.
         if let Some((_, format)) = self.entries()?.find(|(key, _)| key.value == "format") {
-            let version = format.whole("format", 1..=u32::MAX.into())?;
-            if version > FORMAT {
-                let message = format!("this file has format {version}, and this build reads up to {FORMAT}");
-                return Err(format.span.error(message).help("install a newer Turnwright"));
-            }
+            check_format("file", format.whole("format", 1..=u32::MAX.into())?)
+                .map_err(|error| error.at(&format.span))?;
         }
         match &self.value {
             Value::Record { label: Some(found), .. } if found != label => {
@@ -187,6 +184,15 @@ impl<'a> Fields<'a> {
         let missing = || self.span.error(format!("`{key}` is missing")).help(format!("add `{key}: {example}`"));
         self.get(key).ok_or_else(missing)
     }
+}
+
+/// Refuses a `noun` that a newer build has written.
+pub(crate) fn check_format(noun: &str, version: u64) -> Result<()> {
+    if version <= FORMAT {
+        return Ok(());
+    }
+    let message = format!("this {noun} has format {version}, and this build reads up to {FORMAT}");
+    Err(Error::new(message).help("install a newer Turnwright"))
 }
 
 /// The error for a name that is none of the `known` ones.

@@ -40,6 +40,7 @@ mod shards;
 mod simulation;
 mod snapshots;
 mod spreadsheets;
+mod studio;
 mod turn_loop;
 #[cfg(feature = "cli")]
 mod watching;

@@ -1,0 +1,94 @@
+//! A battle that a game steps through.
+
+use std::sync::Arc;
+
+use crate::battle::{Choice, Effect, Encounter, Event, Outcome, Prompt, Standing, Stepper, UnitView};
+use crate::content::table::Named;
+use crate::diagnostic::{Error, Result};
+use crate::scenario::{BattleScenario, argument};
+
+/// One trial of a scenario, played a step at a time, with players choosing for some teams.
+///
+/// With no players, it is the same battle as that trial of a simulation.
+pub struct Battle {
+    pub(super) stepper: Stepper,
+    pub(super) encounter: Arc<Encounter>,
+    pub(super) seed: u64,
+    pub(super) trial: u64,
+    pub(super) players: Vec<String>,
+}
+
+impl Battle {
+    /// A trial, counted from 1, before its first step. `players` names the teams whose units ask
+    /// what to do. The rules choose for the others.
+    pub fn new(scenario: &BattleScenario, trial: u64, players: &[&str]) -> Result<Self> {
+        let players = players.iter().map(|&team| team.to_owned()).collect();
+        Self::start(&scenario.encounter, scenario.seed(), trial, players, &[])
+    }
+
+    pub(super) fn start(
+        encounter: &Arc<Encounter>,
+        seed: u64,
+        trial: u64,
+        players: Vec<String>,
+        choices: &[Choice],
+    ) -> Result<Self> {
+        if trial == 0 {
+            return Err(Error::new("there is no trial 0").help("trials count from 1"));
+        }
+        let mut teams = Named::default();
+        encounter.team_names().try_for_each(|team| teams.add(&argument("team", team), ()))?;
+        let places = players.iter().map(|team| teams.find("team", &argument("players", team)));
+        let stepper = Stepper::new(encounter, seed, trial, &places.collect::<Result<Vec<_>>>()?, choices);
+        Ok(Self { stepper, encounter: Arc::clone(encounter), seed, trial, players })
+    }
+
+    /// Plays the set-up, a round's start, a turn or a round's end, and gives its events. It stops
+    /// short if a unit has to choose, and there is then a [`Self::prompt`].
+    ///
+    /// Fails if a prompt is waiting. A script's error ends the battle, and every later step gives it again.
+    pub fn step(&mut self) -> Result<Vec<Event>> {
+        if let Some(prompt) = self.prompt() {
+            return Err(Error::new(format!("{} has still to choose", prompt.unit)).help("call `choose`"));
+        }
+        let events = self.stepper.step();
+        match self.stepper.standing() {
+            Some(Standing::Failed(error)) => Err(error.clone()),
+            _ => Ok(events),
+        }
+    }
+
+    /// The choice that the battle is waiting for.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        match self.stepper.standing()? {
+            Standing::Choosing(prompt) => Some(prompt),
+            _ => None,
+        }
+    }
+
+    /// Answers the prompt, and plays on with the step as [`Self::step`] does. With no `target`, the
+    /// rules pick one.
+    ///
+    /// A choice that cannot be made is an error that changes nothing.
+    pub fn choose(&mut self, r#move: &str, target: Option<&str>) -> Result<Vec<Event>> {
+        let unasked = || Error::new("no unit is choosing").help("call `step` until there is a `prompt`");
+        let choice = self.prompt().ok_or_else(unasked)?.choice(r#move, target)?;
+        self.stepper.answer(choice);
+        self.step()
+    }
+
+    /// Once the battle has ended: how, and the team that won.
+    pub fn outcome(&self) -> Option<(Outcome, Option<&str>)> {
+        self.stepper.outcome()
+    }
+
+    /// Every unit, in listed order. Units have no HP until the first step has set them up.
+    pub fn units(&self) -> Vec<UnitView> {
+        self.stepper.units()
+    }
+
+    /// The effects on the whole battle.
+    pub fn effects(&self) -> Vec<Effect> {
+        self.stepper.battle_effects()
+    }
+}

@@ -1,0 +1,21 @@
+//! A scenario under rules that are already compiled.
+
+use std::sync::Arc;
+
+use crate::battle::{Encounter, Rules};
+use crate::content::node::Node;
+use crate::diagnostic::{Problems, Result};
+use crate::scenario::BattleScenario;
+
+impl BattleScenario {
+    /// Checks a `Battle(…)` as a file's would be. Its `rules` and `set` are not acted on.
+    pub(crate) fn assemble(rules: &Arc<Rules>, document: &Node, seed: Option<u64>) -> Result<Self> {
+        let (written, mut problems) = (super::read(document)?, Problems::default());
+        Ok(Self {
+            encounter: Arc::new(Encounter::new(rules, &written.battle, &mut problems)?),
+            expectations: Arc::new(written.expectations),
+            seed: seed.unwrap_or(written.seed),
+            warnings: problems.into_warnings().into(),
+        })
+    }
+}
