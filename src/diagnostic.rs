@@ -2,10 +2,15 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::source::Span;
 use crate::text::{is_control, printable};
+
+/// Of one load. A generated file can have a mistake in each of its rows.
+const MAX_DIAGNOSTICS: usize = 100;
+/// The bytes of a line that are quoted on each side of a mistake's start.
+const MAX_QUOTED: usize = 1000;
 
 /// The result of anything that reads users' files or runs their scripts.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,10 +56,10 @@ impl Diagnostic {
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(printable(&self.message)));
         if let Some(span) = &self.span {
-            group = group.element(quote(span, AnnotationKind::Primary, None));
+            group = quote(group, span, AnnotationKind::Primary, None);
         }
         for (span, label) in &self.related {
-            group = group.element(quote(span, AnnotationKind::Context, Some(label)));
+            group = quote(group, span, AnnotationKind::Context, Some(label));
         }
         group = group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))));
         group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(printable(note))));
@@ -68,20 +73,22 @@ impl Diagnostic {
 }
 
 /// Quotes the first line of a span.
-fn quote<'a>(
-    span: &'a Span,
-    kind: AnnotationKind,
-    label: Option<&'a str>,
-) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-    let line = span.whole_line();
+fn quote<'a>(group: Group<'a>, span: &'a Span, kind: AnnotationKind, label: Option<&'a str>) -> Group<'a> {
+    let (file, line, at) = (&span.source.text, span.whole_line().range, span.range.start);
+    let start = line.start.max(file.floor_char_boundary(at.saturating_sub(MAX_QUOTED)));
+    let end = line.end.min(file.floor_char_boundary(at + MAX_QUOTED));
     // Byte for byte, so that the offsets still hold.
     let mask = |c: char| if c != '\t' && is_control(c) { "?".repeat(c.len_utf8()) } else { c.into() };
-    let text: String = line.text().chars().map(mask).collect();
-    let range = span.range.start - line.range.start..span.range.end.min(line.range.end) - line.range.start;
-    Snippet::source(text)
+    let snippet = Snippet::source(file[start..end].chars().map(mask).collect::<String>())
         .line_start(span.line())
-        .path(printable(&span.source.name))
-        .annotation(kind.span(range).label(label.map(printable)))
+        .annotation(kind.span(at - start..span.range.end.min(end) - start).label(label.map(printable)));
+    let path = printable(&span.source.name);
+    if start == line.start {
+        return group.element(snippet.path(path));
+    }
+    // The snippet would count the column from where it was cut.
+    let column = file[line.start..at].chars().count() + 1;
+    group.element(Origin::path(path).line(span.line()).char_column(column)).element(snippet)
 }
 
 impl fmt::Display for Diagnostic {
@@ -173,11 +180,11 @@ pub(crate) struct Problems {
 
 impl Problems {
     pub fn error(&mut self, error: Error) {
-        self.errors.extend(error.diagnostics);
+        add_up_to_limit(&mut self.errors, error.diagnostics);
     }
 
     pub fn warn(&mut self, warning: Error) {
-        self.warnings.extend(warning.into_warnings());
+        add_up_to_limit(&mut self.warnings, warning.into_warnings());
     }
 
     /// Keeps the error, if there is one, for later.
@@ -185,10 +192,11 @@ impl Problems {
         result.map_err(|error| self.error(error)).ok()
     }
 
-    /// Every value, or else every error.
+    /// Every value, or else every error. It stops once there are more errors than are shown.
     pub fn all<T>(results: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
         let mut problems = Self::default();
-        let values = results.filter_map(|result| problems.keep(result)).collect();
+        let kept = results.map_while(|result| (problems.errors.len() < MAX_DIAGNOSTICS).then(|| problems.keep(result)));
+        let values = kept.flatten().collect();
         problems.check().map(|()| values)
     }
 
@@ -214,6 +222,16 @@ impl Problems {
 
     pub fn into_warnings(self) -> Vec<Diagnostic> {
         in_order(self.warnings)
+    }
+}
+
+fn add_up_to_limit(kept: &mut Vec<Diagnostic>, more: Vec<Diagnostic>) {
+    const LAST: &str = "there may be more: no others were looked for";
+    for mut diagnostic in more.into_iter().take(MAX_DIAGNOSTICS.saturating_sub(kept.len())) {
+        if kept.len() + 1 == MAX_DIAGNOSTICS && !diagnostic.notes.iter().any(|note| note == LAST) {
+            diagnostic.notes.push(LAST.to_owned());
+        }
+        kept.push(diagnostic);
     }
 }
 

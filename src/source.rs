@@ -67,7 +67,8 @@ impl Source {
         let offset = self.text.floor_char_boundary(offset);
         let rest = &self.text[offset..];
         let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let quoted = rest.strip_prefix('"').and_then(|rest| rest.lines().next()?.find('"'));
+        let quoted =
+            rest.strip_prefix('"').and_then(|rest| rest.find(['"', '\n']).filter(|&end| rest[end..].starts_with('"')));
         let first = rest.chars().next().filter(|&c| c != '\n').map_or(0, char::len_utf8);
         self.span(offset..offset + quoted.map_or(word.max(first), |inside| inside + 2))
     }
@@ -102,9 +103,9 @@ impl Span {
 
     /// The whole of the line that the span starts on.
     pub fn whole_line(&self) -> Span {
-        let start = self.source.line_starts[self.line() - 1];
-        let length = self.source.text[start..].split('\n').next().unwrap_or_default().len();
-        self.source.span(start..start + length)
+        let Source { text, line_starts, .. } = &*self.source;
+        let end = line_starts.get(self.line()).map_or(text.len(), |next| next - 1);
+        self.source.span(line_starts[self.line() - 1]..end)
     }
 
     pub fn error(&self, message: impl Into<String>) -> Error {

@@ -17,6 +17,7 @@ mod health;
 mod hooks;
 mod identity;
 mod inspect;
+mod limits;
 mod linking;
 mod numbers;
 mod player;

@@ -50,6 +50,7 @@ impl Formula {
 impl Rules {
     /// The units of `battle` are checked too, so that their mistakes are reported with the rules' own.
     pub fn load(content: &Content, battle: &BattlePlan, mode: Mode, problems: &mut Problems) -> Result<Self> {
+        super::limits::check_counts(content)?;
         let data = Data::read(content, problems);
         let (library, effect_files, move_files) = link(content, problems);
         let mut entries = Vec::new();
@@ -82,12 +83,10 @@ impl Rules {
         let numbers: Vec<usize> = effect_files.iter().map(|(_, effect)| effect.numbers.len()).collect();
         let layout = Layout::new(data.stats.len(), data.chart.len(), &numbers);
         let api = super::api::declare(&data, &layout, &effect_files);
-        for (name, row) in content.units.iter() {
-            problems.keep(Sheet::check_template(name, row, &content.units, &data, &effects));
-        }
-        for (name, row) in battle.teams.iter().flat_map(|team| &team.units) {
-            problems.keep(Sheet::read(name, row, &content.units, &data, &effects));
-        }
+        let (known, units) = (&content.units, battle.teams.iter().flat_map(|team| &team.units));
+        let templates = known.iter().map(|(name, row)| Sheet::check_template(name, row, known, &data, &effects));
+        let units = units.map(|(name, row)| Sheet::read(name, row, known, &data, &effects).map(drop));
+        problems.keep(Problems::all(templates.chain(units)));
         problems.keep(battle.effects.as_ref().map(|list| starting_effects(list, &effects)).transpose());
         let effect_scripts = effect_files.iter().map(|(name, effect)| (format!("effects.{}", name.value), effect.file));
         let script_files = effect_scripts

@@ -2,6 +2,7 @@
 
 use super::data::{Data, PLAIN_ATTACK, read_numbers};
 use super::effect_rules::EffectRules;
+use super::limits::MAX_TEMPLATE_DEPTH;
 use super::numbers::check_shares;
 use super::state::{EFFECTS, Effect, Key, MOVES, TYPES};
 use crate::content::node::{Name, Node, Value, unknown};
@@ -85,8 +86,8 @@ impl Sheet {
             ["type", "moves"].map(|key| problems.keep(row.optional(key, Node::names)).flatten().unwrap_or_default());
         let mut distinct = Named::default();
         problems.keep(types.iter().try_for_each(|kind| distinct.add(kind, ())));
-        let mut moves: Vec<_> =
-            moves.iter().filter_map(|name| problems.keep(data.moves.find("move", name)).map(Key)).collect();
+        let moves = Problems::all(moves.iter().map(|name| data.moves.find("move", name).map(Key)));
+        let mut moves = problems.keep(moves).unwrap_or_default();
         if moves.is_empty() {
             moves.extend(data.moves.place(PLAIN_ATTACK).map(Key));
         }
@@ -130,6 +131,11 @@ fn with_templates(row: &Row, templates: &Table, data: &Data) -> Result<Row> {
         let place = templates.find("template", &from)?;
         if seen.contains(&place) {
             return Err(from.span.error(format!("`{}` is made from itself", from.value)).help("remove one `from`"));
+        }
+        if seen.len() == MAX_TEMPLATE_DEPTH {
+            let error =
+                from.span.error(format!("templates are made from each other more than {MAX_TEMPLATE_DEPTH} deep"));
+            return Err(error.help("make this one from a template nearer the first"));
         }
         seen.push(place);
         chain.push(&templates[place].1);

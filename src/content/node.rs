@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 
 use crate::diagnostic::{Error, Result};
 use crate::source::{Located, Span};
-use crate::text::{self, suggest};
+use crate::text::{self, same_name, suggest};
 
 /// The newest version of the file formats that this build reads.
 pub(crate) const FORMAT: u64 = 1;
 const MAX_NAME_LENGTH: usize = 100;
+/// In one file. Each takes far more memory than its text does.
+pub(super) const MAX_VALUES: usize = 500_000;
 
 pub(crate) type Name = Located<String>;
 pub(crate) type Entry = (Name, Node);
@@ -40,7 +42,7 @@ impl Node {
     pub fn record(span: Span, label: Option<String>, entries: Vec<Entry>) -> Result<Self> {
         let mut seen = HashMap::new();
         for (key, _) in &entries {
-            if let Some(first) = seen.insert(&key.value, &key.span) {
+            if let Some(first) = seen.insert(key.value.to_lowercase(), &key.span) {
                 return Err(given_twice(key, first));
             }
         }
@@ -114,7 +116,7 @@ impl Node {
     /// The value paired with the word that was written.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let word = self.name()?.value;
-        let chosen = choices.iter().find(|(name, _)| text::same_name(name, &word));
+        let chosen = choices.iter().find(|(name, _)| same_name(name, &word));
         chosen.map(|(_, value)| *value).ok_or_else(|| {
             let known = choices.iter().map(|(name, _)| *name);
             self.span.error(format!("`{word}` is not allowed here")).help(suggest(&word, known))
@@ -141,7 +143,7 @@ impl Node {
     /// The entries of a record that may have only the `known` keys.
     pub fn fields(&self, known: &[&str]) -> Result<Fields<'_>> {
         let entries: Vec<&Entry> = self.entries()?.collect();
-        match entries.iter().find(|(key, _)| !known.contains(&key.value.as_str())) {
+        match entries.iter().find(|(key, _)| !known.iter().any(|name| same_name(name, &key.value))) {
             Some((key, _)) => Err(unknown("field", key, known.iter().copied())),
             None => Ok(Fields { span: &self.span, entries }),
         }
@@ -150,12 +152,12 @@ impl Node {
     /// The fields of a whole file, written as `Label(…)`, in a format that this build reads.
     pub fn document(&self, label: &str, known: &[&str]) -> Result<Fields<'_>> {
         // First, because a newer format may differ in anything else.
-        if let Some((_, format)) = self.entries()?.find(|(key, _)| key.value == "format") {
+        if let Some((_, format)) = self.entries()?.find(|(key, _)| same_name(&key.value, "format")) {
             check_format("file", format.whole("format", 1..=u32::MAX.into())?)
                 .map_err(|error| error.at(&format.span))?;
         }
         match &self.value {
-            Value::Record { label: Some(found), .. } if found != label => {
+            Value::Record { label: Some(found), .. } if !same_name(found, label) => {
                 let start = self.span.source.token_at(self.span.range.start);
                 Err(start.error(format!("expected `{label}(…)`, found `{found}(…)`")))
             }
@@ -172,7 +174,7 @@ pub(crate) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn get(&self, key: &str) -> Option<&'a Node> {
-        self.entries.iter().find(|(name, _)| name.value == key).map(|(_, node)| node)
+        self.entries.iter().find(|(name, _)| same_name(&name.value, key)).map(|(_, node)| node)
     }
 
     /// Reads a field that may be left out.
@@ -193,6 +195,12 @@ pub(crate) fn check_format(noun: &str, version: u64) -> Result<()> {
     }
     let message = format!("this {noun} has format {version}, and this build reads up to {FORMAT}");
     Err(Error::new(message).help("install a newer Turnwright"))
+}
+
+/// The error for the first value past [`MAX_VALUES`].
+pub(super) fn too_many_values(place: &Span) -> Error {
+    let message = format!("a file may have at most {} values", text::count(MAX_VALUES as u64));
+    place.error(message).help("split it among several packs")
 }
 
 /// The error for a name that is none of the `known` ones.

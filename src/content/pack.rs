@@ -9,6 +9,7 @@ use super::node::{Fields, Name, Node};
 use super::ron;
 use crate::diagnostic::Result;
 use crate::source::Located;
+use crate::text::count;
 
 const MANIFEST_FIELDS: [&str; 10] = [
     "version",
@@ -23,6 +24,9 @@ const MANIFEST_FIELDS: [&str; 10] = [
     "active",
 ];
 const MAX_REQUIREMENT_DEPTH: usize = 200;
+const MAX_PACKS: usize = 1000;
+/// In all the packs of one load.
+const MAX_FILES: usize = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Pack {
@@ -102,6 +106,13 @@ fn load(name: &Name, search: &SearchPath, waiting: &mut Vec<String>, loaded: &mu
         }
     }
     waiting.pop();
+    let files: usize = loaded.iter().chain([&pack]).map(|pack| pack.files.len() + 1).sum();
+    for (total, limit, plural) in [(loaded.len() + 1, MAX_PACKS, "packs"), (files, MAX_FILES, "files of packs")] {
+        if total > limit {
+            let error = name.span.error(format!("at most {} {plural} can be loaded together", count(limit as u64)));
+            return Err(error.help("leave out the packs that are not needed"));
+        }
+    }
     loaded.push(pack);
     Ok(loaded.len() - 1)
 }

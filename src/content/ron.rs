@@ -10,7 +10,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
-use super::node::{Entry, Node, Value};
+use super::node::{Entry, MAX_VALUES, Node, Value, too_many_values};
 use crate::diagnostic::{Error, Result};
 use crate::source::{Located, Source, Span};
 use crate::text::typographic_hint;
@@ -18,6 +18,11 @@ use crate::text::typographic_hint;
 const MAX_NESTING: usize = 32;
 
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Node> {
+    // Every value comes after one of these, and counting them is far quicker than reading it.
+    let mut starts = source.text.bytes().enumerate().filter(|(_, byte)| b",([{".contains(byte));
+    if let Some((offset, _)) = starts.nth(MAX_VALUES) {
+        return Err(too_many_values(&source.token_at(offset)));
+    }
     // A line comment on the last line needs a line end after it.
     let source = &Source::new(source.name.clone(), format!("{}\n", source.text));
     let options = ron::Options::default().with_recursion_limit(2 * MAX_NESTING);
@@ -162,6 +167,8 @@ fn syntax_error(within: &Span, error: &ron::error::SpannedError) -> Error {
         _ if text.trim().is_empty() => ("the file is empty".into(), "fill it in, or delete it"),
         _ if let Some(hint) = typographic_hint(line.text()) => ("unexpected character".into(), hint),
         _ if after.starts_with('%') => ("a number cannot end in %".into(), "write a share: 0.5 for 50%"),
+        _ if after.starts_with('#') => ("unexpected #".into(), "a comment starts with //"),
+        _ if matches!(error.code, Code::ExpectedChar) => ("text in single quotes".into(), "use double quotes"),
         _ if suggests_raw_name && has_decimal_comma(line.text()) => {
             ("a number has a comma in it".into(), "write decimals with a point (21.5), and no thousands separators")
         }

@@ -15,8 +15,10 @@ pub(crate) struct Recording(Vec<(String, String)>);
 
 /// A snapshot's header, with its two `---` lines, and its body.
 fn split(snapshot: &str) -> (&str, &str) {
-    let end = snapshot.strip_prefix("---\n").and_then(|_| snapshot[3..].find("\n---\n"));
-    snapshot.split_at(end.map_or(0, |end| 3 + end + "\n---\n".len()))
+    let is_rule = |line: &str| line.trim_end() == "---";
+    let mut lines = snapshot.split_inclusive('\n');
+    let has_header = lines.next().is_some_and(is_rule) && lines.any(is_rule);
+    snapshot.split_at(if has_header { snapshot.len() - lines.map(str::len).sum::<usize>() } else { 0 })
 }
 
 impl Recording {

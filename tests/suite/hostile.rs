@@ -1,13 +1,25 @@
 //! Scripts that get past Rhai's own limits. Each runs in a process with a cap on its memory and
 //! its processor time, and must end in an error that names its file.
 
-use std::process::Command;
+use std::process::{Command, Output};
 
 use crate::project::{Project, assert_mentions};
 
 /// Of address space, which counts the binary, its stacks and its untouched pages too.
 const MEMORY_KB: u32 = 512 * 1024;
 const SECONDS: u32 = 20;
+
+impl Project {
+    /// Runs a command line under the caps, after the shell commands in `setup`.
+    pub fn capped(&self, setup: &str, line: &str) -> Output {
+        let script = format!("ulimit -v {MEMORY_KB}; ulimit -t {SECONDS}; {setup} exec \"$0\" {line}");
+        Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_turnwright")])
+            .current_dir(self.root())
+            .output()
+            .unwrap()
+    }
+}
 
 fn refused(body: &str, reason: &str) {
     let project = Project::new()
@@ -17,14 +29,7 @@ fn refused(body: &str, reason: &str) {
         )
         .damage(&format!("{body}\n1"));
     for engine in ["auto", "interpreter"] {
-        let script = format!(
-            "ulimit -v {MEMORY_KB}; ulimit -t {SECONDS}; exec \"$0\" sim fight.ron --threads 1 --engine {engine}"
-        );
-        let output = Command::new("sh")
-            .args(["-c", &script, env!("CARGO_BIN_EXE_turnwright")])
-            .current_dir(project.root())
-            .output()
-            .unwrap();
+        let output = project.capped("", &format!("sim fight.ron --threads 1 --engine {engine}"));
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{body}\n{stderr}");
         assert_mentions(stderr.rsplit_once("error: ").unwrap().1, &["rules/test/", ".rhai:", reason]);
