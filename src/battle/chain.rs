@@ -276,6 +276,7 @@ impl Chain {
             timed_effects: low(4),
             order_holds: false,
             has_ally_lists: false,
+            first_aiming: 0,
         };
         (clock, high(4) as usize)
     }

@@ -71,6 +71,10 @@ impl World {
             return Err(self.absent_target(unit, target, "`choose_target` returned", "choose from `unit.enemies`"));
         }
         if self.game.reusable.targets.is_some() {
+            if self.get(unit, Unit::KNOWN_TARGET_FOR) == Move::NONE {
+                let next = std::mem::replace(&mut self.game.clock.first_aiming, unit.word());
+                self.set(unit, Unit::NEXT_AIMING, Unit::from_word(next));
+            }
             self.set(unit, Unit::KNOWN_TARGET, target);
             self.set(unit, Unit::KNOWN_TARGET_FOR, used);
         }
@@ -126,19 +130,20 @@ impl World {
         if is_stale(reusable.order) {
             self.game.clock.order_holds = false;
         }
-        // A target has to be on the field, whatever its formula reads.
-        let (moves, targets) =
-            (is_stale(reusable.moves), is_stale(reusable.targets.map(|own| own.with(reads::ROSTER))));
-        if moves || targets {
-            let words = &mut self.runtime.memory[..];
+        let words = &mut self.runtime.memory[..];
+        if is_stale(reusable.moves) {
             for &unit in &self.game.units {
                 Unit::IS_ROUTINE.set(words, unit, false);
-                if moves {
-                    Unit::KNOWN_MOVE.set(words, unit, Move::NONE);
-                }
-                if targets {
-                    Unit::KNOWN_TARGET_FOR.set(words, unit, Move::NONE);
-                }
+                Unit::KNOWN_MOVE.set(words, unit, Move::NONE);
+            }
+        }
+        // A target has to be on the field, whatever its formula reads.
+        if is_stale(reusable.targets.map(|own| own.with(reads::ROSTER))) {
+            let mut unit = Unit::from_word(std::mem::take(&mut self.game.clock.first_aiming));
+            while unit != Unit::NONE {
+                Unit::IS_ROUTINE.set(words, unit, false);
+                Unit::KNOWN_TARGET_FOR.set(words, unit, Move::NONE);
+                unit = Unit::NEXT_AIMING.get(words, unit);
             }
         }
     }

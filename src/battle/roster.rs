@@ -37,7 +37,11 @@ impl World {
                 self.set(unit, Unit::LATE_IN, self.game.clock.round);
             }
         }
-        self.forget_lists();
+        match fielded {
+            0 => {}
+            1.. => self.forget_lists(),
+            _ => self.drop_from_lists(unit),
+        }
         self.forget_results(reads::ROSTER);
     }
 
@@ -152,6 +156,26 @@ impl World {
             Team::ENEMIES.set(words, side.record, Units::STALE);
             Team::PARTY.set(words, side.record, Units::STALE);
         }
+        self.forget_allies();
+    }
+
+    /// Keeps the lists that a unit leaving the field was not in, and the rest of those that it led.
+    /// Building each again would make a battle's cost grow with the square of its units.
+    fn drop_from_lists(&mut self, unit: Unit) {
+        let (team, words) = (self.get(unit, Unit::TEAM), &mut self.runtime.memory[..]);
+        for side in &self.game.encounter.sides {
+            let field = if side.record == team { Team::PARTY } else { Team::ENEMIES };
+            let Units(list) = field.get(words, side.record);
+            let (start, length) = (Memory::start(list), (list >> 32) as usize);
+            let led = length > 0 && words[start] == unit.word();
+            field.set(words, side.record, if led { Units(list_word(start + 1, length - 1)) } else { Units::STALE });
+        }
+        self.forget_allies();
+    }
+
+    #[inline]
+    fn forget_allies(&mut self) {
+        let words = &mut self.runtime.memory[..];
         if std::mem::take(&mut self.game.clock.has_ally_lists) {
             self.game.units.iter().for_each(|&unit| Unit::ALLIES.set(words, unit, Units::STALE));
         }

@@ -179,6 +179,8 @@ impl Unit {
         KNOWN_MOVE: Move,
         KNOWN_TARGET: Unit,
         KNOWN_TARGET_FOR: Move,
+        /// Links the units that know a target, so that forgetting need not visit the others.
+        NEXT_AIMING: Unit,
         ALLIES: Units,
         /// Whether its turn is a plain strike with the known move on the known target.
         IS_ROUTINE: bool,
@@ -206,6 +208,8 @@ pub(super) struct Clock {
     pub timed_effects: i64,
     /// Whether any unit has its allies cached.
     pub has_ally_lists: bool,
+    /// The word of the first unit that knows a target.
+    pub first_aiming: u64,
 }
 
 impl Clock {

@@ -1,6 +1,6 @@
 //! Input past each limit, and awkward input within them, under a cap on memory and processor time.
 
-use crate::project::{Project, assert_mentions};
+use crate::project::{Project, assert_mentions, team, unit};
 
 /// `form` so many times over, with each `@` the count so far.
 fn repeated(times: usize, form: &str) -> String {
@@ -96,4 +96,22 @@ fn a_mistake_in_every_row_gives_the_first_hundred() {
 fn a_spreadsheets_million_empty_rows_are_no_values() {
     let project = with_file("units.csv", format!("name,hp\nEel,1\n{}", ",,\n".repeat(1 << 20)));
     assert!(project.capped("", "run fight.ron").status.success());
+}
+
+#[test]
+fn the_lists_that_large_battles_reuse_are_right_whoever_falls() {
+    let purge = r#"
+        fn names(units) { let text = ""; for unit in units { text += unit.name; } text }
+        fn on_use(user, target, move) {
+            let before = user.enemies;
+            for place in [0, 2, 1] {
+                before[place].hurt(99);
+                say(`${names(user.enemies)}/${names(before[3].party)}/${names(before[3].allies)}/${names(user.party)}`);
+            }
+            say(`${names(before)}/${names(before[3].enemies)}`);
+        }"#;
+    let foes = team("Foes", 4, &["a", "b", "c", "d"].map(|name| unit(name, 9.0, 1.0, 1, "")));
+    let us = team("Us", 1, &[unit("X", 9.0, 1.0, 2, "moves: [purge]")]);
+    let project = with_file("moves/purge.rhai", purge.into()).battle(&format!("max_rounds: 1, teams: [{us}, {foes}]"));
+    assert_eq!(project.play().story(&["say"]), "bcd/bcd/bc/X bd/bd/b/X d/d//X abcd/X");
 }
