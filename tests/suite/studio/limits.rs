@@ -82,6 +82,14 @@ fn too_many_effects_packs_and_files() {
 }
 
 #[test]
+fn too_many_cells_in_a_sweep() {
+    for axes in ["units.A.hp=1..1e15", "units.A.hp=1..1000 --vary units.B.hp=1..1000"] {
+        let output = Project::new().capped("", &format!("sweep fight.ron --vary {axes}"));
+        assert_mentions(&String::from_utf8_lossy(&output.stderr), &["error: ", "100,000"]);
+    }
+}
+
+#[test]
 fn a_mistake_in_every_row_gives_the_first_hundred() {
     let orphans = with_file("units.csv", format!("name,from\n{}", repeated(5000, "t@,lost@\n")));
     let one_line = Project::new().battle(&format!("units: [{}]", repeated(5000, "(name: u@, from: Ashwing, akt: 1),")));

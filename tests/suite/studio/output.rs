@@ -6,12 +6,15 @@ use std::process::Stdio;
 use super::formats::gate;
 use crate::project::{Project, assert_mentions};
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 15] = [
     "",
     "run fight",
     "run fight --json",
     "sim fight --trials 9",
     "sim fight --trials 9 --json",
+    "sweep fight --vary units.Wolf.hp=9..10 --trials 9",
+    "weights fight --unit Wolf --trials 9",
+    "units fight",
     "explain fight --turn 1",
     "eval fight initiative Wolf",
     "play fight",
