@@ -84,6 +84,13 @@ impl Watch {
         }
     }
 
+    /// What `load` gives, if the files have changed and then stay as they are while it runs.
+    pub fn reload<T>(&mut self, load: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let loaded = self.change().map(|change| change.and_then(|()| load()));
+        // A save during the load may have mixed two versions. It is the next change anyway.
+        loaded.filter(|_| !self.is_stale()).transpose()
+    }
+
     /// Whether the files have changed since the last change was given out.
     pub fn is_stale(&self) -> bool {
         self.listing() != self.read
@@ -135,13 +142,7 @@ impl Reloader {
     /// Gives whether there is a new version. A broken save gives its error once, and leaves
     /// [`Self::current`] as it was.
     pub fn poll(&mut self) -> Result<bool> {
-        let Some(change) = self.watch.change() else { return Ok(false) };
-        let loaded = change.and_then(|()| BattleScenario::load(&self.path, &self.options));
-        // A save during the load may have mixed two versions. It is the next change anyway.
-        if self.watch.is_stale() {
-            return Ok(false);
-        }
-        self.current = loaded?;
-        Ok(true)
+        let loaded = self.watch.reload(|| BattleScenario::load(&self.path, &self.options))?;
+        Ok(loaded.map(|scenario| self.current = scenario).is_some())
     }
 }

@@ -62,9 +62,12 @@ impl New {
                 .into());
         }
         let mut report = String::new();
-        for (path, text) in files {
-            let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
-            written.map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?;
+        for (path, text) in &files {
+            // None of these was there, and half a pack would stand in the way of trying again.
+            output::write_atomically(path, text).inspect_err(|_| {
+                files.iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+                drop(fs::remove_dir_all(&pack));
+            })?;
             report += &format!("wrote {}\n", printable(&path.display().to_string()));
         }
         output::print(&format!("{report}\nNext: {}\n", printable(&next)))

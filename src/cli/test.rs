@@ -132,6 +132,7 @@ impl Test {
     fn test_one(&self, path: &Path, report: &mut Report, problems: &mut Problems) -> Result<Vec<Line>> {
         let (recording, file) = (self.record(path, problems)?, snapshot_of(path));
         let old = file.exists().then(|| Source::read(&file)).transpose()?;
+        old.as_ref().map_or(Ok(()), Recording::check_format)?;
         let old = old.as_ref().map(|source| source.text.as_str());
         let accept =
             format!("If that is right: turnwright test {} --bless", output::shell_word(&path.to_string_lossy()));

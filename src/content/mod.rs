@@ -116,6 +116,9 @@ impl Content {
         };
         let rows = if lowered.ends_with(".csv") { csv::parse(source, shape)? } else { ron::parse(source)? };
         laying.table(name, table, &rows)?;
+        if shape != csv::Shape::Chart {
+            return Ok(());
+        }
         let defenders: Vec<Name> =
             self.types.iter().flat_map(|(_, row)| row.iter()).map(|(key, _)| key.clone()).collect();
         for defender in &defenders {

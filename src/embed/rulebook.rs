@@ -50,14 +50,8 @@ impl Rulebook {
     /// Gives whether there are new rules. A broken save gives its error once, and leaves the rules
     /// as they were. Scenarios and battles keep the rules that they were made with.
     pub fn poll(&mut self) -> Result<bool> {
-        let Some(change) = self.watch.change() else { return Ok(false) };
-        let compiled = change.and_then(|()| compile(&self.first_pack, &self.options));
-        // A save during the load may have mixed two versions. It is the next change anyway.
-        if self.watch.is_stale() {
-            return Ok(false);
-        }
-        (self.rules, self.warnings) = compiled?;
-        Ok(true)
+        let compiled = self.watch.reload(|| compile(&self.first_pack, &self.options))?;
+        Ok(compiled.map(|compiled| (self.rules, self.warnings) = compiled).is_some())
     }
 
     /// What is allowed but probably not meant, and each hook that could not be compiled.

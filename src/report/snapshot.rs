@@ -1,9 +1,14 @@
 //! Snapshot files in insta's format, and how a log differs from one.
 
+use std::sync::Arc;
+
 use similar::{ChangeTag, TextDiff};
 
 use super::{BAD, DIM, GOOD, Line, Narrator, render};
 use crate::battle::Event;
+use crate::content::node::check_format;
+use crate::diagnostic::Result;
+use crate::source::Source;
 use crate::text::plural;
 
 const CONTEXT_LINES: usize = 3;
@@ -22,6 +27,17 @@ fn split(snapshot: &str) -> (&str, &str) {
 }
 
 impl Recording {
+    /// Refuses a snapshot whose header has a `format` newer than this build's.
+    pub fn check_format(snapshot: &Arc<Source>) -> Result<()> {
+        let mut header = split(&snapshot.text).0.lines().zip(1..);
+        let Some((version, line)) = header.find_map(|(text, line)| Some((text.strip_prefix("format:")?, line))) else {
+            return Ok(());
+        };
+        let place = snapshot.token_at(snapshot.offset(line, 1)).whole_line();
+        let unclear = |_| place.error("`format` must be a whole number").help("remove this line");
+        check_format("snapshot", version.trim().parse().map_err(unclear)?).map_err(|error| error.at(&place))
+    }
+
     pub fn new(events: &[Event]) -> Self {
         let (mut narrator, mut recording) = (Narrator::default(), Self::default());
         let (mut moment, mut round) = ("the set-up".to_owned(), 0);

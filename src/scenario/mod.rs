@@ -1,5 +1,6 @@
 //! A scenario file becomes a game that is ready to play.
 
+mod assemble;
 mod axis;
 mod check;
 mod evaluate;

@@ -1,7 +1,5 @@
 //! Reads `Battle(…)`, as far as that needs no rules.
 
-mod assemble;
-
 use super::Study;
 use super::expect::Expectations;
 use super::words::plan::{self as words, WordPlan};

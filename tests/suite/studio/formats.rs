@@ -90,3 +90,14 @@ fn a_newer_format_is_refused_by_name_whatever_else_has_changed() {
     let saved = serde_json::from_str::<SavedBattle>(r#"{"added": [], "format": 2, "seed": "reshaped"}"#);
     assert_mentions(&saved.unwrap_err().to_string(), &["saved battle", REASON]);
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_snapshot_of_a_newer_format_is_neither_compared_nor_blessed() {
+    const NEWER: &str = "---\nformat: 2\n---\n";
+    let project = gate().file("snapshots/gate.snap", NEWER);
+    let output = project.run("test --bless");
+    assert_mentions(&output.stderr, &["gate.snap:2", "snapshot has format 2, and this build reads up to 1"]);
+    let kept = fs::read_to_string(project.root().join("snapshots/gate.snap")).unwrap();
+    assert_eq!((output.status, kept.as_str()), (1, NEWER));
+}

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use super::formats::gate;
 use crate::project::{Project, assert_mentions};
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 17] = [
     "",
     "run fight",
     "run fight --json",
@@ -15,6 +15,8 @@ const COMMANDS: [&str; 15] = [
     "sweep fight --vary units.Wolf.hp=9..10 --trials 9",
     "weights fight --unit Wolf --trials 9",
     "units fight",
+    "matchups fight --trials 9",
+    "diff fight --set units.Wolf.hp=900 --trials 99",
     "explain fight --turn 1",
     "eval fight initiative Wolf",
     "play fight",
@@ -98,4 +100,12 @@ fn no_name_of_any_kind_reaches_the_terminal_raw() {
         assert!(text.contains("]0;x"), "{line}: {text}");
         assert!(!text.contains("\u{1b}]") && !text.contains(['\u{7}', '\u{9b}', '\u{202e}']), "{line}: {text:?}");
     }
+}
+
+#[test]
+fn a_new_pack_that_does_not_fit_leaves_nothing_in_the_way() {
+    let project = Project::empty();
+    assert_eq!(project.capped("trap '' XFSZ; ulimit -f 1;", "new --copy tactics").status.code(), Some(1));
+    assert_eq!(contents(&project, "rules"), []);
+    assert_mentions(&project.stdout("new --copy tactics"), &["wrote "]);
 }

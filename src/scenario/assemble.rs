@@ -10,7 +10,7 @@ use crate::scenario::BattleScenario;
 impl BattleScenario {
     /// Checks a `Battle(…)` as a file's would be. Its `rules` and `set` are not acted on.
     pub(crate) fn assemble(rules: &Arc<Rules>, document: &Node, seed: Option<u64>) -> Result<Self> {
-        let (written, mut problems) = (super::read(document)?, Problems::default());
+        let (written, mut problems) = (super::plan::read(document)?, Problems::default());
         Ok(Self {
             encounter: Arc::new(Encounter::new(rules, &written.battle, &mut problems)?),
             expectations: Arc::new(written.expectations),
