@@ -192,18 +192,19 @@ impl<'a> Flow<'a> {
     fn play_round(&mut self, round: u64, progress: &Progress) -> Result<()> {
         let (mut wave, mut resting) = (std::mem::take(&mut self.live), Vec::new());
         while !wave.is_empty() {
+            self.chain.explore(wave.iter().map(|(state, _)| *state), || progress.is_stopped())?;
+            self.waiting.resize(self.chain.len(), 0.0);
             let mut reached = Vec::new();
-            for (state, probability) in wave {
-                if progress.is_stopped() {
-                    self.unresolved += probability;
-                } else {
-                    self.pass_on(state, probability, &mut reached)?;
+            wave.drain(..).for_each(|(state, probability)| self.pass_on(state, probability, &mut reached));
+            if self.flows > MAX_FLOWS {
+                return Err(too_large("it has many states, and can last for very many rounds"));
+            }
+            for state in reached {
+                match self.chain.stage(state) {
+                    Stage::InRound => wave.push((state, std::mem::take(&mut self.waiting[state as usize]))),
+                    _ => resting.push(state),
                 }
             }
-            let (acting, done): (Vec<_>, Vec<_>) =
-                reached.into_iter().partition(|&state| self.chain.stage(state) == Stage::InRound);
-            resting.extend(done);
-            wave = acting.into_iter().map(|state| (state, std::mem::take(&mut self.waiting[state as usize]))).collect();
         }
         for state in resting {
             let probability = std::mem::take(&mut self.waiting[state as usize]);
@@ -217,17 +218,13 @@ impl<'a> Flow<'a> {
     }
 
     /// Shares a state's probability among the next, and lists those that had none yet.
-    fn pass_on(&mut self, state: StateId, probability: f64, reached: &mut Vec<StateId>) -> Result<()> {
-        let (exits, strikes) = self.chain.exits(state)?;
-        self.flows += FLOWS_OF_A_STATE + exits.len() as u64;
-        if self.flows > MAX_FLOWS {
-            return Err(too_large("it has many states, and can last for very many rounds"));
-        }
-        for (target, weight) in exits {
-            if target as usize >= self.waiting.len() {
-                self.waiting.resize(target as usize + 1, 0.0);
-            }
-            let (waiting, share) = (&mut self.waiting[target as usize], probability * weight);
+    fn pass_on(&mut self, state: StateId, probability: f64, reached: &mut Vec<StateId>) {
+        let Some((targets, weights, strikes)) = self.chain.exits(state) else {
+            return self.unresolved += probability;
+        };
+        self.flows += FLOWS_OF_A_STATE + targets.len() as u64;
+        for (&target, &weight) in targets.iter().zip(weights) {
+            let (waiting, share) = (&mut self.waiting[target as usize], probability * f64::from_bits(weight));
             if *waiting == 0.0 && share > 0.0 {
                 reached.push(target);
             }
@@ -236,7 +233,6 @@ impl<'a> Flow<'a> {
         for (unit, moments) in strikes {
             self.strikes[*unit].iter_mut().zip(moments).for_each(|(sum, moment)| *sum += probability * moment);
         }
-        Ok(())
     }
 
     /// Counts a state in which the battle ends.

@@ -2,12 +2,12 @@
 
 use super::data::{Data, HP};
 use super::effect_rules::{EffectFile, effect_kind};
-use super::fight::reads::{PROGRESS, ROSTER, STATS};
+use super::fight::reads::{HEALTH, PROGRESS, ROSTER, STATS};
 use super::fight::{Fight, World};
 use super::state::{BATTLE, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole};
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{self, Body, Domain, Draw, Flow, Type, Word, bind};
+use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind};
 
 type Api = script::Api<Fight>;
 
@@ -82,7 +82,7 @@ fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
     let (unit, kind) = (("unit", Unit::TYPE), ("type", Type::Key(TYPES)));
     api.field(Unit::KIND, "name", Type::Name, Unit::NAME.offset).doc("Its name.");
     api.scaled(Unit::KIND, "hp", Unit::TICKS.offset, hp_scale)
-        .touches(PROGRESS)
+        .touches(PROGRESS.with(HEALTH))
         .doc("Its HP. Setting it is a direct loss or a heal of the difference.");
     api.code(Setter, "hp", bind!(|world: World, unit: Unit, hp: f64| -> Flow<()> { world.assign_hp(unit, hp) }));
     field(api, "max_hp", Unit::MAX_HP).touches(STATS).doc("The most HP it can have. Raising it does not heal.");
@@ -271,15 +271,22 @@ fn whole_battle(api: &mut Api, layout: &Layout) {
 
 fn dice(api: &mut Api) {
     let chance = bind!(|world: World, p: f64| -> Flow<bool> { world.chance(p) });
-    api.code(Function, "chance", chance).draws(Draw::Chance).doc("True with probability `p`, from 0 to 1.");
+    api.code(Function, "chance", chance)
+        .touches(Footprint::ACTS)
+        .draws(Draw::Chance)
+        .doc("True with probability `p`, from 0 to 1.");
     api.code(Function, "roll", bind!(|world: World, lo: i64, hi: i64| -> Flow<i64> { world.roll(lo, hi, None) }))
+        .touches(Footprint::ACTS)
         .draws(Draw::Roll);
     let roll = bind!(|world: World, lo: f64, hi: f64| -> Flow<i64> { world.roll_floats(lo, hi, None) });
-    api.code(Function, "roll", roll).doc("An integer from `lo` to `hi`, both included. The bounds must be whole.");
+    api.code(Function, "roll", roll)
+        .touches(Footprint::ACTS)
+        .doc("An integer from `lo` to `hi`, both included. The bounds must be whole.");
     let best =
         bind!(|world: World, lo: f64, hi: f64, times: f64| -> Flow<i64> { world.roll_floats(lo, hi, Some(times)) });
     api.code(Function, "roll_best", best)
+        .touches(Footprint::ACTS)
         .doc("The best of `times` such rolls, in one draw. `times` may be fractional.");
     let uniform = bind!(|world: World, lo: f64, hi: f64| -> Flow<f64> { world.uniform(lo, hi) });
-    api.code(Function, "uniform", uniform).doc("A float from `lo` to `hi`.");
+    api.code(Function, "uniform", uniform).touches(Footprint::ACTS).doc("A float from `lo` to `hi`.");
 }

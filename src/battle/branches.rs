@@ -1,10 +1,12 @@
 //! Dice that fall every way in turn, for an exact answer in place of a sample.
 
 use super::fight::World;
+use super::pooling::{Pool, Pools};
 use super::state::Clock;
 use crate::dice::Dice;
 use crate::script::{Flow, Stop};
 
+pub(super) const MAX_WAYS_OF_A_TURN: u64 = 2_000_000;
 /// No further die is rolled on a way less likely than this, so dice that explode come to an end.
 const NEGLIGIBLE: f64 = 1e-22;
 
@@ -14,6 +16,7 @@ pub(super) enum Halt {
     /// The results of a draw cannot be listed.
     Continuous,
     Negligible,
+    TooManyWays,
 }
 
 struct Draw {
@@ -23,6 +26,8 @@ struct Draw {
     below: f64,
     /// The probability of this result or a lower one, once that is known.
     up_to: Option<f64>,
+    /// If the draw stands for a whole formula.
+    pool: Option<Pool>,
 }
 
 /// One way for a run of draws to fall. The code that draws is run once for each.
@@ -38,6 +43,9 @@ pub(super) struct Branches {
     pub strikes: Vec<(usize, f64)>,
     /// Whether any run has had a script ask for the round or the turn.
     pub read_clock: bool,
+    /// How many runs have begun.
+    pub ways: u64,
+    pub pools: Option<Box<Pools>>,
 }
 
 impl Branches {
@@ -48,13 +56,30 @@ impl Branches {
 
     /// Moves on to the next way, and gives whether there is one.
     pub fn advance(&mut self) -> bool {
-        while let Some(Draw { result, results, up_to, .. }) = self.path.pop() {
-            if result + 1 < results {
-                self.path.push(Draw { result: result + 1, results, below: up_to.unwrap_or_default(), up_to: None });
+        while let Some(draw) = self.path.last_mut() {
+            if draw.result + 1 < draw.results {
+                (draw.result, draw.below) = (draw.result + 1, draw.up_to.take().unwrap_or_default());
                 return true;
             }
+            self.path.pop();
         }
         false
+    }
+
+    pub fn begin(&mut self) {
+        (self.drawn, self.probability, self.halt) = (0, 1.0, None);
+        self.strikes.clear();
+        self.ways += 1;
+    }
+
+    /// The pool that the last run had for the draw to come.
+    pub fn next_pool(&self) -> Option<&Pool> {
+        self.path.get(self.drawn)?.pool.as_ref()
+    }
+
+    /// Notes the pool of the draw just made.
+    pub fn keep_pool(&mut self, pool: Pool) {
+        self.path[self.drawn - 1].pool.get_or_insert(pool);
     }
 }
 
@@ -68,9 +93,13 @@ impl World {
         self.start_from(clock, words, Dice::new(0, 0));
         // One more than there are, so that no draw takes the fast path.
         self.game.fixed_dice_left = fixed_dice + 1;
-        let branches = self.branches();
-        (branches.drawn, branches.probability, branches.halt) = (0, 1.0, None);
-        branches.strikes.clear();
+        self.branches().begin();
+    }
+
+    /// Ends the way. Whoever lists the ways drops the error, or words it.
+    pub(super) fn halt(&mut self, why: Halt) -> Stop {
+        self.branches().halt = Some(why);
+        self.runtime.fail("the dice were not followed further")
     }
 
     pub(super) fn fixed_dice_to_come(&self) -> usize {
@@ -81,11 +110,10 @@ impl World {
     pub(super) fn branch(&mut self, results: u64, up_to: impl Fn(u64) -> f64) -> Flow<u64> {
         let branches = self.branches();
         if branches.probability < NEGLIGIBLE {
-            branches.halt = Some(Halt::Negligible);
-            return Err(self.runtime.fail("this is too unlikely to count"));
+            return Err(self.halt(Halt::Negligible));
         }
         if branches.drawn == branches.path.len() {
-            branches.path.push(Draw { result: 0, results, below: 0.0, up_to: None });
+            branches.path.push(Draw { result: 0, results, below: 0.0, up_to: None, pool: None });
         }
         let draw = &mut branches.path[branches.drawn];
         branches.drawn += 1;

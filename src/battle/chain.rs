@@ -8,19 +8,22 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::branches::Halt;
+use super::branches::{Halt, MAX_WAYS_OF_A_TURN};
 use super::encounter::Encounter;
 use super::event::Outcome;
 use super::fight::{Reusable, World};
+use super::hooks::EffectHook;
+use super::packing::Packer;
 use super::state::{Clock, Effect, Key, Phase, Unit};
 use crate::diagnostic::{Error, Result};
 use crate::script::Flow;
 use crate::text::count;
 
-pub(crate) const MAX_STATES: usize = 2_000_000;
-pub(crate) const MAX_MEGABYTES: usize = 512;
-const MAX_WAYS_OF_A_TURN: u64 = 2_000_000;
+const MAX_STATES: usize = 2_000_000;
+const MAX_MEGABYTES: usize = 512;
 const MAX_WAYS: u64 = 100_000_000;
+const STATES_TO_FORECAST: u64 = 8;
+const WAYS_TO_FORECAST: u64 = 1_000_000;
 /// What a state or a set of weights takes besides its words, with room for the tables to grow.
 const OVERHEAD_BYTES: usize = 130;
 const CLOCK_WORDS: usize = 5;
@@ -52,8 +55,8 @@ pub(crate) struct Chain {
     world: World,
     /// Whether states keep the round and the turn, which they need only if a script reads them.
     is_timed: bool,
-    /// A state is its clock, a bit for each word that differs from these, and those words.
-    base: Vec<u64>,
+    /// A state is its clock, and then what this makes of its words.
+    packer: Packer,
     states: Table,
     stages: Vec<Stage>,
     exits: Vec<Option<Exits>>,
@@ -62,8 +65,10 @@ pub(crate) struct Chain {
     weights: Table,
     strikes: Vec<Strikes>,
     table_bytes: usize,
-    ways: u64,
+    /// Room to work in.
     key: Vec<u64>,
+    words: Vec<u64>,
+    found: IndexMap<StateId, f64, FxBuildHasher>,
 }
 
 pub(crate) fn too_large(what: &str) -> Error {
@@ -78,10 +83,21 @@ impl Chain {
         // Kept results would make equal states differ.
         world.game.reusable = Reusable { order: None, moves: None, targets: None };
         world.branch_from(encounter.clock, &encounter.words, encounter.fixed_dice.len());
+        // States differ least from one just after set-up. Any error there is met again later.
+        let base = match world.step() {
+            Ok(_) => world.save().words,
+            Err(stop) => {
+                world.drop_way(stop);
+                encounter.words.clone()
+            }
+        };
+        world.game.branches = None;
+        world.branches().pools = world.new_pools(&base);
+        world.branch_from(encounter.clock, &encounter.words, encounter.fixed_dice.len());
         let mut chain = Self {
             world,
             is_timed,
-            base: encounter.words.clone(),
+            packer: Packer::new(base, Vec::new()),
             states: Table::default(),
             stages: Vec::new(),
             exits: Vec::new(),
@@ -89,16 +105,10 @@ impl Chain {
             weights: Table::default(),
             strikes: Vec::new(),
             table_bytes: 0,
-            ways: 0,
             key: Vec::new(),
+            words: Vec::new(),
+            found: IndexMap::default(),
         };
-        // States differ least from one just after set-up. Any error there is met again later.
-        match chain.world.step() {
-            Ok(_) => chain.base = chain.world.save().words,
-            Err(stop) => chain.world.drop_way(stop),
-        }
-        chain.world.game.branches = None;
-        chain.world.branch_from(encounter.clock, &encounter.words, encounter.fixed_dice.len());
         let start = chain.intern_current();
         (chain, start)
     }
@@ -130,31 +140,46 @@ impl Chain {
 
     /// The place of the team that has won, if one has, and each unit's HP.
     pub fn standing(&mut self, state: StateId) -> (Outcome, Option<usize>, impl Iterator<Item = f64>) {
-        let mut words = self.base.clone();
-        let (clock, fixed_dice) = self.unpack(state, &mut words);
-        self.world.branch_from(clock, &words, fixed_dice);
+        let (clock, fixed_dice) = self.unpack(state);
+        self.world.branch_from(clock, &self.words, fixed_dice);
         let ((outcome, winner), world) = (self.world.outcome(), &self.world);
         (outcome, winner, world.game.units.iter().map(|&unit| world.hp(unit)))
     }
 
-    /// The states that come next with their probabilities, and the strikes on the way.
-    pub fn exits(&mut self, state: StateId) -> Result<(impl ExactSizeIterator<Item = (StateId, f64)>, &[Strikes])> {
-        let exits = match self.exits[state as usize].clone() {
-            Some(exits) => exits,
-            None => self.explore(state)?,
-        };
-        let weights = self.weights[exits.weights as usize].iter().map(|&bits| f64::from_bits(bits));
-        let targets = self.targets[exits.first_target as usize..].iter().copied();
-        Ok((targets.zip(weights), &self.strikes[exits.strikes.start as usize..exits.strikes.end as usize]))
+    /// Finds the exits of those of some states that have none yet, until `is_stopped`.
+    pub fn explore(&mut self, states: impl Iterator<Item = StateId>, is_stopped: impl Fn() -> bool) -> Result<()> {
+        let new: Vec<StateId> = states.filter(|&state| self.exits[state as usize].is_none()).collect();
+        let first_way = self.world.branches().ways;
+        for (done, &state) in (1..).zip(&new).take_while(|_| !is_stopped()) {
+            self.explore_one(state)?;
+            let ways = self.world.branches().ways;
+            // Those done so far tell what the rest will take, so a refusal need not wait for them.
+            let is_telling = done >= STATES_TO_FORECAST && ways - first_way >= WAYS_TO_FORECAST;
+            let to_come = if is_telling { (ways - first_way) / done * (new.len() as u64 - done) } else { 0 };
+            if ways + to_come > MAX_WAYS {
+                return Err(too_large(&format!("its dice would fall in over {} ways", count(MAX_WAYS))));
+            }
+        }
+        Ok(())
     }
 
-    fn explore(&mut self, state: StateId) -> Result<Exits> {
-        let mut words = self.base.clone();
-        let (clock, fixed_dice) = self.unpack(state, &mut words);
-        let mut found = IndexMap::<StateId, f64, FxBuildHasher>::with_capacity_and_hasher(32, FxBuildHasher);
-        let (first_strike, first_way) = (self.strikes.len(), self.ways);
-        loop {
-            self.world.branch_from(clock, &words, fixed_dice);
+    /// For a state that has been explored: the states that come next, the bits of their
+    /// probabilities, and the strikes on the way.
+    #[inline]
+    pub fn exits(&self, state: StateId) -> Option<(&[StateId], &[u64], &[Strikes])> {
+        let Exits { first_target, weights, strikes } = self.exits[state as usize].as_ref()?;
+        let weights = &self.weights[*weights as usize];
+        let targets = &self.targets[*first_target as usize..][..weights.len()];
+        Some((targets, weights, &self.strikes[strikes.start as usize..strikes.end as usize]))
+    }
+
+    fn explore_one(&mut self, state: StateId) -> Result<()> {
+        let ((clock, fixed_dice), first_strike) = (self.unpack(state), self.strikes.len());
+        let too_many_ways =
+            || too_large(&format!("the dice of one turn can fall in over {} ways", count(MAX_WAYS_OF_A_TURN)));
+        self.found.clear();
+        for way in 1.. {
+            self.world.branch_from(clock, &self.words, fixed_dice);
             let target = match (self.play_to_next_state(), self.world.branches().halt) {
                 (Ok(()), _) => self.intern_current(),
                 (Err(stop), Some(Halt::Negligible)) => {
@@ -162,57 +187,61 @@ impl Chain {
                     self.key.clear();
                     self.intern_key(Stage::Dropped)
                 }
+                (Err(_), Some(Halt::TooManyWays)) => return Err(too_many_ways()),
                 (Err(stop), _) => return Err(self.world.explain_untimed(stop)),
             };
+            self.check_size()?;
             let branches = self.world.branches();
-            *found.entry(target).or_default() += branches.probability;
+            *self.found.entry(target).or_default() += branches.probability;
             for &(unit, amount) in &branches.strikes {
                 add_strike(&mut self.strikes, first_strike, unit, amount, branches.probability);
             }
-            self.ways += 1;
-            let ways_of_turn = branches.widest().max(self.ways - first_way);
-            self.check_size(ways_of_turn)?;
-            if !self.world.branches().advance() {
+            if branches.widest().max(way) > MAX_WAYS_OF_A_TURN {
+                return Err(too_many_ways());
+            }
+            if !branches.advance() {
                 break;
             }
         }
-        let (weights, is_new) = self.weights.insert_full(found.values().map(|weight| weight.to_bits()).collect());
-        self.table_bytes += if is_new { 8 * found.len() + OVERHEAD_BYTES } else { 0 };
-        let strikes = first_strike as u32..self.strikes.len() as u32;
-        let exits = Exits { first_target: self.targets.len() as u32, weights: weights as u32, strikes };
-        self.targets.extend(found.keys());
-        self.exits[state as usize] = Some(exits.clone());
-        Ok(exits)
+        self.key.clear();
+        self.key.extend(self.found.values().map(|weight| weight.to_bits()));
+        let weights = self.weights.get_index_of(&self.key[..]).unwrap_or_else(|| {
+            self.table_bytes += 8 * self.key.len() + OVERHEAD_BYTES;
+            self.weights.insert_full(self.key[..].into()).0
+        });
+        let (first_target, strikes) = (self.targets.len() as u32, first_strike as u32..self.strikes.len() as u32);
+        self.exits[state as usize] = Some(Exits { first_target, weights: weights as u32, strikes });
+        self.targets.extend(self.found.keys());
+        Ok(())
     }
 
     /// Plays to the end of a step that rolls dice, of the round or of the battle.
     fn play_to_next_state(&mut self) -> Flow<()> {
         let world = &mut self.world;
+        // A round's end that runs no script needs no state of its own.
+        let has_busy_end =
+            [EffectHook::RoundEnd, EffectHook::Removed].iter().any(|&hook| world.game.rules.has_hook(hook));
         loop {
             world.step()?;
-            if world.game.clock.phase == Phase::Over {
+            let Clock { phase, cursor, order_end, .. } = world.game.clock;
+            if phase == Phase::Over {
                 return world.check_dice_used();
             }
-            if world.game.clock.phase == Phase::RoundStart || world.branches().drawn > 0 {
+            if phase == Phase::RoundStart || (world.branches().drawn > 0 && (has_busy_end || cursor < order_end)) {
                 return Ok(());
             }
         }
     }
 
-    fn check_size(&self, ways_of_turn: u64) -> Result<()> {
+    fn check_size(&self) -> Result<()> {
         let bytes = self.table_bytes + size_of_val(&self.targets[..]) + size_of_val(&self.strikes[..]);
-        let what = if self.states.len() > MAX_STATES {
-            format!("it has over {} states", count(MAX_STATES as u64))
+        if self.states.len() > MAX_STATES {
+            Err(too_large(&format!("it has over {} states", count(MAX_STATES as u64))))
         } else if bytes > MAX_MEGABYTES << 20 {
-            format!("its states take over {MAX_MEGABYTES} MB")
-        } else if ways_of_turn > MAX_WAYS_OF_A_TURN {
-            format!("the dice of one turn can fall in over {} ways", count(MAX_WAYS_OF_A_TURN))
-        } else if self.ways > MAX_WAYS {
-            format!("its dice can fall in over {} ways", count(MAX_WAYS))
+            Err(too_large(&format!("its states take over {MAX_MEGABYTES} MB")))
         } else {
-            return Ok(());
-        };
-        Err(too_large(&what))
+            Ok(())
+        }
     }
 
     fn intern_current(&mut self) -> StateId {
@@ -228,14 +257,7 @@ impl Chain {
             pair(teams_left as u64, fielded as u64),
             pair(timed_effects as u64, self.world.fixed_dice_to_come() as u64),
         ]);
-        for (words, base) in self.world.runtime.memory[..self.base.len()].chunks(64).zip(self.base.chunks(64)) {
-            let mask = self.key.len();
-            self.key.push(0);
-            for (bit, (&word, _)) in words.iter().zip(base).enumerate().filter(|(_, (word, base))| word != base) {
-                self.key[mask] |= 1 << bit;
-                self.key.push(word);
-            }
-        }
+        self.packer.pack(&self.world.runtime.memory, &mut self.key);
         self.intern_key(match phase {
             Phase::RoundStart => Stage::BetweenRounds,
             Phase::Over => Stage::Over,
@@ -252,17 +274,10 @@ impl Chain {
         }) as StateId
     }
 
-    /// Changes a copy of the base into a state, and gives its clock and its fixed dice to come.
-    fn unpack(&self, state: StateId, words: &mut [u64]) -> (Clock, usize) {
+    /// Puts a state's words in `words`, and gives its clock and its fixed dice to come.
+    fn unpack(&mut self, state: StateId) -> (Clock, usize) {
         let (head, rest) = self.states[state as usize].split_at(CLOCK_WORDS);
-        let mut rest = rest.iter().copied();
-        for chunk in words.chunks_mut(64) {
-            let mut mask = rest.next().unwrap_or_default();
-            while mask != 0 {
-                chunk[mask.trailing_zeros() as usize] = rest.next().unwrap_or_default();
-                mask &= mask - 1;
-            }
-        }
+        self.packer.unpack(rest, &mut self.words);
         let [low, high] = [0, 32].map(|shift| move |word: usize| i64::from((head[word] >> shift) as u32));
         let clock = Clock {
             phase: PHASES[low(0) as u8 as usize],

@@ -26,6 +26,8 @@ pub(super) mod reads {
     pub const ROSTER: Footprint = Footprint(2);
     /// What changes too often to be worth tracking: HP, effects and the round.
     pub const PROGRESS: Footprint = Footprint(4);
+    /// The part of that which is HP.
+    pub const HEALTH: Footprint = Footprint(8);
 }
 
 /// The script that is running, so that what it does can be credited.
@@ -56,7 +58,7 @@ pub(crate) struct Fight {
     /// While this is above 0, no draw comes from the seeded dice.
     pub(super) fixed_dice_left: usize,
     /// Takes over when the fixed dice run out.
-    pub(super) branches: Option<Branches>,
+    pub(super) branches: Option<Box<Branches>>,
     /// Ticks of HP to a whole point.
     pub(super) hp_scale: f64,
     /// In listed order.

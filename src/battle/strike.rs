@@ -33,7 +33,10 @@ impl World {
     pub(super) fn strike(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<i64> {
         let (formula, units) = (Formula::Damage.entry(), [attacker, target]);
         self.game.faints_wait += 1;
-        let amount = self.call_for(formula, units, [attacker.word(), target.word(), used.word()])?;
+        let amount = match self.game.branches {
+            None => self.call_damage(units, used)?,
+            Some(_) => self.branch_on_damage(attacker, target, used)?,
+        };
         let amount = self.amount("`damage` returned", amount).map_err(|_| self.failed_in(formula, units))?;
         let mut blow = Blow { attacker, target, used, amount, lost: 0 };
         if (self.hooks(attacker) & EffectHook::DamageDealt.bit()) | (self.hooks(target) & EffectHook::DamageTaken.bit())

@@ -172,6 +172,8 @@ impl Footprint {
     pub const NONE: Self = Self(0);
     /// Rolls dice or changes state.
     pub const ACTS: Self = Self(1 << 31);
+    /// Changes state, and so also acts.
+    pub const CHANGES: Self = Self(1 << 30);
     pub const EVERYTHING: Self = Self(u32::MAX);
 
     pub const fn with(self, other: Self) -> Self {
@@ -400,7 +402,11 @@ impl<G> Api<G> {
     pub fn code(&mut self, form: Form, name: &str, binding: Binding<Machine<G>>) -> &mut Function {
         let function = Function::data(form, name, &binding.params, binding.returns, Body::Game(self.code.len()));
         self.code.push(binding.code);
-        self.declarations.add(Function { can_fail: binding.can_fail, footprint: Footprint::ACTS, ..function })
+        self.declarations.add(Function {
+            can_fail: binding.can_fail,
+            footprint: Footprint::ACTS.with(Footprint::CHANGES),
+            ..function
+        })
     }
 
     /// Declares a property that is the word at `offset` from a handle.

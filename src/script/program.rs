@@ -162,6 +162,11 @@ impl<G> Program<G> {
         if self.compiled.is_some() { routine.footprint } else { Footprint::EVERYTHING }
     }
 
+    /// The same on either engine, for what must come out the same on both.
+    pub fn true_footprint(&self, id: EntryId) -> Footprint {
+        self.routines[id.0 as usize].footprint
+    }
+
     pub fn narrates(&self, id: EntryId) -> bool {
         self.routines[id.0 as usize].narration.is_some()
     }

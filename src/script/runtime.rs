@@ -177,6 +177,15 @@ impl Runtime {
         (self.steps_left, self.work_left) = (MAX_STEPS, MAX_WORK);
     }
 
+    /// What is left of each limit.
+    pub fn budget(&self) -> [i64; 3] {
+        [self.steps_left, self.depth_left, self.work_left]
+    }
+
+    pub fn restore_budget(&mut self, budget: [i64; 3]) {
+        [self.steps_left, self.depth_left, self.work_left] = budget;
+    }
+
     pub(super) fn work(&mut self, amount: i64) -> Flow<()> {
         self.work_left -= amount;
         if self.work_left >= 0 {

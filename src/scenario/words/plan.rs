@@ -61,13 +61,14 @@ pub(in crate::scenario) struct Expected {
 }
 
 pub(in crate::scenario) fn is_words(document: &Node) -> bool {
-    matches!(&document.value, Value::Record { label: Some(label), .. } if label == LABEL)
+    matches!(&document.value, Value::Record { label: Some(label), .. } if label.eq_ignore_ascii_case(LABEL))
 }
 
 /// The same, also of a file that is too broken to parse.
 pub(super) fn looks_like_words(source: &Arc<Source>) -> bool {
-    let is_labelled = || source.text.contains(&format!("{LABEL}("));
-    source.text.contains(LABEL) && ron::parse(source).map_or_else(|_| is_labelled(), |document| is_words(&document))
+    let (text, label) = (source.text.to_ascii_lowercase(), LABEL.to_ascii_lowercase());
+    let is_labelled = || text.contains(&format!("{label}("));
+    text.contains(&label) && ron::parse(source).map_or_else(|_| is_labelled(), |document| is_words(&document))
 }
 
 fn whole(node: &Node, what: &str, least: u64) -> Result<u32> {

@@ -76,7 +76,9 @@ fn what_cannot_be_listed_is_refused() {
     assert_near(&coin("aim: 30").json("odds fight.ron --json")["teams"][0]["probability"], 0.3, 1e-15);
 }
 
-const DAMAGE: [&str; 5] = [
+const DAMAGE: [&str; 7] = [
+    "roll(0, 1) + floor(attacker.hp / 2) + attacker.allies.len()",
+    "roll(0, 1) + roll(0, 1) + if defender.has_effect(\"e0\") { 1 } else { 0 }",
     "roll(0, 3)",
     "if chance(0.7) { attacker.atk } else { 0 }",
     "roll_best(1, 3, 1.7) * effectiveness(move.type, defender)",
@@ -164,4 +166,17 @@ fn odds_and_sim_agree_on_shipped_rules() {
         .map(|set| set.parse().unwrap())
         .into();
     assert_agreement(&BattleScenario::load("arena", &options).unwrap(), "arena");
+}
+
+#[test]
+fn a_formula_is_worked_out_again_when_what_it_reads_has_changed() {
+    let by_hp = Project::new()
+        .damage("if chance(0.5) { 2 } else { defender.hp }")
+        .rounds(2, &[unit("A", 9.0, 1.0, 2, "effects: idle"), unit("B", 3.0, 1.0, 1, "effects: idle")]);
+    let found = odds(&by_hp.effect("idle", "fn can_act(unit) { unit.name == \"A\" }"));
+    // A's first blow is 2 or 3. Half of the time there is a second, of 2 or 1.
+    assert_close(found.units[0].damage_mean.unwrap(), 3.25 / 1.5);
+    // A formula that changes a stat is run on every strike: 1 or 2, and then 2 or 3.
+    let growing = Project::new().damage("attacker.def += 1; attacker.def + roll(0, 1)").rounds(2, &duellists(99.0));
+    assert_close(odds(&growing).units[0].damage_mean.unwrap(), 2.0);
 }
