@@ -34,6 +34,8 @@ pub(crate) struct Rules {
     pub(super) lacks: Option<Error>,
     /// The file in force for each effect and scripted move, under its path.
     script_files: Vec<(String, usize)>,
+    /// The names that the curve gives its parameters.
+    pub curve_parameters: Vec<String>,
     /// In load order.
     pub packs: Vec<String>,
     pub hash: String,
@@ -78,6 +80,7 @@ impl Rules {
         let on_use = |name: &str| Some(add(library.hook(*move_files.get(name)?, &ON_USE[0])?, &ON_USE[0], None));
         let move_scripts = data.moves.names().map(on_use).collect();
         let curve = battle.curve.as_ref().and_then(|(name, arity)| problems.keep(find_curve(&library, name, *arity)));
+        let curve_parameters = curve.iter().flat_map(|&(id, _)| library.definition(id).params.clone()).collect();
         let curve = curve.map(|(function, hook)| add(function, hook, None));
 
         let numbers: Vec<usize> = effect_files.iter().map(|(_, effect)| effect.numbers.len()).collect();
@@ -107,6 +110,7 @@ impl Rules {
             effects,
             move_scripts,
             curve,
+            curve_parameters,
             layout,
             hook_set,
             adjusts_stats,

@@ -152,7 +152,11 @@ impl Content {
     /// Changes one number in a row that exists.
     pub fn set(&mut self, target: &Target) -> Result<()> {
         let Target { section, row, field } = target;
-        let rivals = if *section == Section::Units { Rivals::read(&self.stats)? } else { Rivals::default() };
+        let rivals = if matches!(section, Section::Units | Section::Templates) {
+            Rivals::read(&self.stats)?
+        } else {
+            Rivals::default()
+        };
         let (noun, table) = match section {
             Section::Params => {
                 self.params.find("param", row)?;
@@ -164,6 +168,7 @@ impl Content {
                 ("type", &mut self.types)
             }
             Section::Units => ("unit", &mut self.units),
+            Section::Templates => ("template", &mut self.units),
             Section::Moves => ("move", &mut self.moves),
         };
         table.find(noun, row)?;

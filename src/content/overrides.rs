@@ -13,14 +13,17 @@ use crate::text::{same_name, suggest};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Section {
     Params,
+    /// One of the scenario's, or else a template.
     Units,
+    Templates,
     Types,
     Moves,
 }
 
-const SECTIONS: [(&str, Section, &str); 4] = [
+const SECTIONS: [(&str, Section, &str); 5] = [
     ("params", Section::Params, "params.NAME"),
     ("units", Section::Units, "units.UNIT.STAT"),
+    ("templates", Section::Templates, "templates.TEMPLATE.STAT"),
     ("types", Section::Types, "types.ATTACKER.DEFENDER"),
     ("moves", Section::Moves, "moves.MOVE.FIELD"),
 ];
@@ -53,13 +56,15 @@ impl std::fmt::Display for Setting {
 
 /// A value to use in place of the one in the files, parsed from `PATH=VALUE`.
 ///
-/// Paths look like `params.NAME`, `units.UNIT.STAT`, `types.ATTACKER.DEFENDER` and
+/// Paths look like `params.NAME`, `units.UNIT.STAT`, `templates.TEMPLATE.STAT`,
+/// `types.ATTACKER.DEFENDER` and
 /// `moves.MOVE.FIELD`. Several may be joined by commas. The value is a number or, for `from`,
 /// `type`, `moves` and `effects`, a name.
 #[derive(Clone, Debug)]
 pub struct Override {
     pub(crate) targets: Vec<Target>,
     pub(crate) text: String,
+    paths: String,
 }
 
 impl Override {
@@ -84,7 +89,7 @@ impl Override {
         let node = Node { span: unit.span.clone(), value: Value::Absent };
         let field = Field { key: node.located(key.to_owned()), node, layer: None };
         let targets = vec![Target { section: Section::Units, row: unit.clone(), field }];
-        Self { targets, text: format!("units.{}.{key}=", unit.value) }.with(setting)
+        Self { targets, text: String::new(), paths: format!("units.{}.{key}", unit.value) }.with(setting)
     }
 
     /// The same, from `FIELD=VALUE`.
@@ -96,7 +101,7 @@ impl Override {
 
     /// The paths, as they were written.
     pub(crate) fn paths(&self) -> &str {
-        self.text.rsplit_once('=').map_or("", |(paths, _)| paths.trim())
+        &self.paths
     }
 
     /// The same paths, set to something else.
@@ -108,7 +113,7 @@ impl Override {
                 Setting::Name(name) => Value::Text(name.clone()),
             };
         }
-        Self { targets, text: format!("{}={setting}", self.paths()) }
+        Self { targets, text: format!("{}={setting}", self.paths), paths: self.paths.clone() }
     }
 }
 
@@ -128,7 +133,7 @@ impl Target {
     }
 
     pub fn takes_name(&self) -> bool {
-        matches!(self.section, Section::Units | Section::Moves)
+        matches!(self.section, Section::Units | Section::Templates | Section::Moves)
             && NAMING_FIELDS.iter().any(|key| same_name(key, &self.field.key.value))
     }
 }
@@ -157,7 +162,11 @@ impl FromStr for Override {
             let (row, key) = parts.ok_or_else(|| invalid(format!("expected {shape}, found `{path}`")))?;
             Ok(Target { section, row: name(row), field: Field { key: name(key), node: node.clone(), layer: None } })
         };
-        let change = Self { text: text.to_owned(), targets: paths.split(',').map(target).collect::<Result<_, _>>()? };
+        let change = Self {
+            text: text.to_owned(),
+            paths: paths.trim().to_owned(),
+            targets: paths.split(',').map(target).collect::<Result<_, _>>()?,
+        };
         let setting = match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
             _ if change.targets.iter().all(Target::takes_name) => Setting::Name(value.trim().to_owned()),
             Some(number) => Setting::Number(number),

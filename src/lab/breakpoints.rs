@@ -9,6 +9,8 @@ use crate::stats::z_among;
 
 /// A smaller step is of no interest, however sure.
 const LEAST_JUMP: f64 = 0.01;
+/// A larger step is a jump whatever the curve around it.
+const CLIFF: f64 = 0.5;
 /// A jump is this many times steeper than the curve around it.
 const STEEPER: f64 = 2.0;
 /// How many steps on each side show the curve's own slope.
@@ -98,12 +100,12 @@ fn jumps(points: &[Point]) -> Vec<Found> {
         let near = at.saturating_sub(NEIGHBOURS)..slopes.len().min(at + NEIGHBOURS + 1);
         let mut around: Vec<f64> = near.filter(|&other| other != at).map(|other| slopes[other]).collect();
         around.sort_by(f64::total_cmp);
-        let trend = around.get(around.len().saturating_sub(1) / 2).map_or(0.0, |slope| slope * (step[1].x - step[0].x));
+        let trend = around.get(around.len() / 2).map_or(CLIFF, |slope| slope * (step[1].x - step[0].x));
         let [lower, higher] = if step[0].rate < step[1].rate { [step[0], step[1]] } else { [step[1], step[0]] };
         let (size, noise) =
             (higher.rate - lower.rate, (lower.bounds[1] - lower.rate).hypot(higher.rate - higher.bounds[0]));
         let found = (Break::Jump { win_rates: [step[0].rate, step[1].rate] }, [step[0].x, step[1].x]);
-        (size >= LEAST_JUMP && size - noise > STEEPER * trend).then_some(found)
+        (size >= LEAST_JUMP && size - noise > (STEEPER * trend).min(CLIFF)).then_some(found)
     };
     points.windows(2).enumerate().filter_map(jump).collect()
 }
@@ -168,6 +170,18 @@ mod tests {
             assert!(low < 15.0 && 15.0 < high && (low..high).contains(&at));
             assert_eq!(jumps(&points), []);
         }
+    }
+
+    #[test]
+    fn a_few_points_of_a_smooth_curve_do_not_jump_but_a_cliff_does() {
+        let jumps_in = |rates: &[f64]| {
+            let point = |(x, &rate): (u8, &f64)| Point { x: x.into(), rate, bounds: [rate; 2] };
+            jumps(&(0..).zip(rates).map(point).collect::<Vec<_>>()).len()
+        };
+        assert_eq!(
+            [&[0.46, 0.57][..], &[0.0, 0.46, 0.75, 0.95], &[0.0, 1.0], &[0.0, 1.0, 0.0]].map(jumps_in),
+            [0, 0, 1, 2]
+        );
     }
 
     #[test]

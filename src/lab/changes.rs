@@ -44,7 +44,7 @@ pub(super) fn values(versions: [&Loaded; 2]) -> Vec<ValueChange> {
     let [before, after] = versions.map(|loaded| {
         let origins = loaded.origins().into_iter();
         let data = origins.filter(|origin| !SCRIPT_SECTIONS.iter().any(|section| origin.path.starts_with(section)));
-        data.map(|origin| (origin.path, origin.value)).collect()
+        data.map(|origin| (origin.path, origin.value)).chain(loaded.battle_settings()).collect()
     });
     differing(before, after).into_iter().map(|(path, before, after)| ValueChange { path, before, after }).collect()
 }

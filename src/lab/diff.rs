@@ -90,7 +90,7 @@ impl Lab<'_> {
         let [before, after] = versions.each_ref().map(|version| version.with(Vec::new()));
         let (mut before, after) = (before?, after?);
         if !before.scenario.encounter.team_names().eq(after.scenario.encounter.team_names()) {
-            let error = Error::new("the two versions have other teams, and cannot be compared");
+            let error = Error::new("the two versions list other teams, or in another order, and cannot be compared");
             return Err(error.help("name the scenarios to compare, and leave this one out"));
         }
         before.scenario = before.scenario.with_seed(after.scenario.seed());

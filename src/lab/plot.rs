@@ -102,11 +102,10 @@ impl Plotted {
 }
 
 /// Every combination of a curve's arguments, each under its name.
-fn argument_lists(plotted: &Plotted, grid: &Grid) -> Result<Vec<Settings>> {
+fn argument_lists(plotted: &Plotted, names: &[String], grid: &Grid) -> Result<Vec<Settings>> {
     let mut lists = vec![Settings::new()];
     let Plotted::Curve(_, arguments) = plotted else { return Ok(lists) };
-    for (place, argument) in arguments.iter().enumerate() {
-        let name = if arguments.len() == 1 { "x".to_owned() } else { format!("x{}", place + 1) };
+    for (name, argument) in names.iter().zip(arguments) {
         let values = argument.value.list(std::iter::empty(), &argument.span)?;
         grid.check_size(lists.len().saturating_mul(values.len()))?;
         let longer = |list: &Settings, value: &Setting| {
@@ -127,7 +126,7 @@ impl Lab<'_> {
             Plotted::Stat(unit, _) => enlist(&mut battle, &content.units, std::slice::from_ref(unit))?,
         }
         let grid = Grid::new(axes, content)?;
-        let lists = argument_lists(plotted, &grid)?;
+        let lists = argument_lists(plotted, &variants.loaded.rules.curve_parameters, &grid)?;
         self.progress.plan(grid.len() as u64);
         let points = |cell: usize, lab: Lab<'_>| {
             let variant = variants.of(battle.clone(), grid.changes(cell))?;

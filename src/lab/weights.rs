@@ -14,7 +14,9 @@ pub(crate) struct Weight {
     /// The two values that were compared.
     pub from: f64,
     pub to: f64,
-    /// The change in the team's win rate, for each point added.
+    /// A point or, for a stat whose limits leave no room for one, a hundredth of its range.
+    pub per: f64,
+    /// The change in the team's win rate, for each `per` added.
     pub win_rate: Estimate,
     /// The same for the fight's length.
     pub rounds: Estimate,
@@ -36,18 +38,23 @@ pub(crate) struct Weights {
 impl Lab<'_> {
     pub fn weights(&self, variants: &Variants, plan: &WeightsPlan) -> Result<Weights> {
         let unit = StatsOf::new(variants, plan.unit.as_ref())?;
-        let stats = unit.choose(&plan.stats)?;
+        let mut stats = unit.choose(&plan.stats)?;
+        stats.retain(|stat| stat.limits[0] < stat.limits[1]);
         self.progress.plan((stats.len() as u64 + 1) * plan.trials);
         let win_rate = self.measure(&variants.with(Vec::new())?, Some(plan.trials))?.teams[unit.team].estimate();
         let weigh = |job: usize, lab: Lab<'_>| {
             let (stat, from) = (stats[job], unit.value(stats[job]));
-            // At the stat's limit, the last point stands for the next.
-            let step = if from + plan.step > stat.limits[1] { -plan.step } else { plan.step };
+            let [least, most] = stat.limits;
+            let is_narrow = most - least < 2.0 * plan.step;
+            let (per, step) =
+                if is_narrow { ((most - least) / 100.0, (most - least) / 100.0) } else { (1.0, plan.step) };
+            // At the stat's limit, the last step stands for the next.
+            let step = if from + step > most { -step } else { step };
             let [before, after] = [from, from + step].map(|value| variants.with(unit.set(&[stat], &[value])));
             let compared = lab.compare([&before?, &after?], Some(plan.trials))?;
             let [win_rate, rounds] =
-                [compared.teams[unit.team].win_rate, compared.rounds].map(|shift| shift.change.scaled(1.0 / step));
-            Ok(Weight { stat: stat.name.clone(), from, to: from + step, win_rate, rounds })
+                [compared.teams[unit.team].win_rate, compared.rounds].map(|shift| shift.change.scaled(per / step));
+            Ok(Weight { stat: stat.name.clone(), from, to: from + step, per, win_rate, rounds })
         };
         let mut weights = self.each(stats.len(), weigh)?;
         weights.sort_by(|a, b| b.win_rate.value.total_cmp(&a.win_rate.value));

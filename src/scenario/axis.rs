@@ -52,6 +52,9 @@ impl Values {
                 .collect::<Result<_>>()
                 .map(Self::List);
         };
+        if rest.starts_with('.') {
+            return Err(place.error("a range has two dots").help(SHAPES));
+        }
         let (high, step) = rest.split_once(':').map_or((rest, None), |(high, step)| (high, Some(step)));
         let (low, high, step) = (number(low)?, number(high.trim_start_matches('='))?, step.map(number).transpose()?);
         if low > high || !(high - low).is_finite() {
@@ -106,6 +109,13 @@ impl Axis {
             numbers => Values::numbers(numbers, &text.span)?,
         };
         Ok(Self { paths, values, span: text.span.clone() })
+    }
+
+    pub fn shortfall(&self) -> Option<Error> {
+        let Values::Range(range) = &self.values else { return None };
+        let (last, step) = (range.after(range.steps()), range.step.unwrap_or(1.0));
+        let warning = self.span.error(format!("steps of {step} end at {last}, short of {}", range.high));
+        (range.high - last > step * 1e-6).then(|| warning.help("give a step that fits, as in 0.1..0.9:0.2"))
     }
 
     fn settings(&self, content: &Content) -> Result<Vec<Setting>> {

@@ -39,6 +39,15 @@ fn fields(prefix: String, row: &Row) -> impl Iterator<Item = Origin> {
 }
 
 impl Loaded {
+    /// What the scenario says of the battle as a whole.
+    pub fn battle_settings(&self) -> Vec<(String, Json)> {
+        let battle = self.subject.battle();
+        let lists = [("effects", &battle.effects), ("dice", &battle.dice)]
+            .map(|(key, node)| (key.into(), node.as_ref().map(json).into()));
+        let teams = battle.teams.iter().map(|team| (format!("teams.{}.active", team.name.value), team.active.into()));
+        [("max_rounds".into(), battle.max_rounds.into())].into_iter().chain(lists).chain(teams).collect()
+    }
+
     /// Where a file that can be changed gives this very value.
     pub fn place_to_write(&self, target: &Target) -> Result<Span> {
         let (row, key) = (&target.row.value, &target.field.key.value);
@@ -46,6 +55,7 @@ impl Loaded {
         let fields = match target.section {
             Section::Params => Some(&self.content.params),
             Section::Types => self.content.types.get(row),
+            Section::Templates => self.content.units.get(row),
             Section::Moves => self.content.moves.get(row),
             Section::Units => {
                 units.find(|(name, _)| same_name(&name.value, row)).map(|(_, own)| own).or(self.content.units.get(row))
@@ -53,9 +63,9 @@ impl Loaded {
         };
         let Some(field) = fields.and_then(|fields| fields.get(key)) else {
             let error = target.row.span.error(format!("`{row}` has no `{key}` of its own to write to"));
-            return Err(
-                error.help(format!("add `{key}` to it, or tune the template or param that the value comes from"))
-            );
+            return Err(error.help(format!(
+                "add `{key}` to it, or tune what the value comes from, as with `templates.NAME.{key}`"
+            )));
         };
         let span = &field.node.span;
         if span.source.name.starts_with("built-in") {

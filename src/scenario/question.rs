@@ -98,7 +98,7 @@ pub(crate) fn parse_share(text: &str) -> Option<f64> {
     share.ok().filter(|share: &f64| share.is_finite())
 }
 
-fn rate(text: &str, place: &Span) -> Result<f64> {
+pub(crate) fn parse_rate(text: &str, place: &Span) -> Result<f64> {
     let error = || place.error(format!("`{}` is not a rate from 0 to 1", text.trim())).help("write it like 0.6 or 60%");
     parse_share(text).filter(|rate| (0.0..=1.0).contains(rate)).ok_or_else(error)
 }
@@ -115,7 +115,7 @@ impl Goal {
         let team =
             Some(Located { value: name.trim().to_owned(), span: span.clone() }).filter(|name| name.value != "rounds");
         let end = |text: &str| match team {
-            Some(_) => rate(text, span),
+            Some(_) => parse_rate(text, span),
             None => {
                 let rounds = text.trim().parse().ok().filter(|rounds: &f64| rounds.is_finite() && *rounds >= 0.0);
                 rounds.ok_or_else(|| span.error(format!("`{text}` is not a number of rounds")).help(help))
@@ -168,7 +168,7 @@ impl Question {
         Ok(match kind {
             "Sweep" => {
                 let fields = fields(&["vary", "trials", "exact", "team", "threshold"])?;
-                let thresholds = fields.each("threshold", |node| rate(&as_text(node)?, &node.span))?;
+                let thresholds = fields.each("threshold", |node| parse_rate(&as_text(node)?, &node.span))?;
                 Self::Sweep(SweepPlan {
                     axes: fields.vary(&node.span)?,
                     trials: (!fields.is_exact()?).then_some(fields.trials(DEFAULT_TRIALS)?),
@@ -209,6 +209,16 @@ impl Question {
         })
     }
 
+    /// Those that it steps along.
+    pub fn axes(&self) -> &[Axis] {
+        match self {
+            Self::Sweep(SweepPlan { axes, .. })
+            | Self::Builds(BuildsPlan { axes, .. })
+            | Self::Tune(TunePlan { along: axes, .. }) => axes,
+            Self::Matchups(_) | Self::Weights(_) => &[],
+        }
+    }
+
     /// The same question with at most so many trials, if it samples more and may be cut short.
     pub fn roughly(&self, most: u64) -> Option<Self> {
         let mut rough = self.clone();
@@ -237,5 +247,8 @@ fn tune(fields: &Common<'_>, whole: &Span) -> Result<TunePlan> {
     }
     let default = if target.team.is_some() { DEFAULT_RATE_TOLERANCE } else { DEFAULT_ROUNDS_TOLERANCE };
     let tolerance = fields.positive("tolerance", |node| Ok(parse_share(&as_text(node)?)))?.unwrap_or(default);
+    if let Some(node) = fields.0.get("tolerance").filter(|_| target.team.is_some() && tolerance >= 0.5) {
+        return Err(node.span.error("this tolerance would let any rate pass").help("write one point as 1% or 0.01"));
+    }
     Ok(TunePlan { paths: paths.clone(), range: *range, target, tolerance, along, is_exact: fields.is_exact()? })
 }

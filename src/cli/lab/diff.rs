@@ -13,7 +13,8 @@ use crate::cli::watch::repeat;
 use crate::content::MANIFEST;
 use crate::lab::diff::{Verdict, Versions};
 use crate::report::document::Scale;
-use crate::scenario::{Loaded, Subject, Variants, parse_share, scenarios_under};
+use crate::scenario::{Loaded, Subject, Variants, is_word_game, parse_share, scenarios_under};
+use crate::text::printable;
 use crate::{Error, Options, Result};
 
 /// Compare two versions of the rules over a set of scenarios, on the same seeds
@@ -105,6 +106,10 @@ impl Diff {
         }
         repeat(self.rules.watch, &paths, &watched, |pass| {
             let scenarios = pass.settled(versions(&paths, revision.as_ref(), [&before, &after]))?;
+            for (version, (given, options)) in [(&self.before, &before), (&self.after, &after)].into_iter().enumerate()
+            {
+                given.iter().try_for_each(|_| check_used(&options.rules[0], &scenarios, version))?;
+            }
             let (noun, trials) = if self.exact { ("versions", None) } else { ("pairs", Some(self.trials)) };
             let diff = self.lab.work(pass, noun, None, |lab| lab.diff(&scenarios, trials))?;
             let headline = self.lab.show_with(&diff, self.json, pass, |document| {
@@ -125,11 +130,29 @@ impl Diff {
     }
 }
 
+fn leave_out(name: &str, why: &str) {
+    output::message(&printable(&format!("note: {name} is left out: {why}")));
+}
+
 /// A scenario is read from the revision too, if that has it.
 fn versions(paths: &[PathBuf], revision: Option<&Revision>, [before, after]: [&Options; 2]) -> Result<Vec<Versions>> {
-    let mut found = Vec::new();
-    for path in scenarios_under(paths) {
-        let later = Variants::new(Loaded::new(Subject::read(&path)?, after)?, after);
+    let (mut found, mut first_misfit) = (Vec::new(), None);
+    for path in scenarios_under(paths).into_iter().filter(|path| !is_word_game(path).unwrap_or_default()) {
+        let name = path.with_extension("").display().to_string().replace('\\', "/");
+        let load = |options: &Options| Loaded::new(Subject::read(&path)?, options);
+        let later = match load(after) {
+            Ok(later) => Variants::new(later, after),
+            // Among several, a scenario need not have everything that is set.
+            Err(error)
+                if error.diagnostics()[0].message().starts_with("unknown")
+                    && load(&Options { overrides: Vec::new(), ..after.clone() }).is_ok() =>
+            {
+                leave_out(&name, error.diagnostics()[0].message());
+                first_misfit.get_or_insert(error);
+                continue;
+            }
+            Err(error) => return Err(error.note(format!("in {name}"))),
+        };
         let old_file = revision.and_then(|revision| revision.place_of(&path)).filter(|file| file.is_file());
         let earlier = Subject::read(old_file.as_deref().unwrap_or(&path)).and_then(|mut subject| {
             if let Some(revision) = revision.filter(|_| old_file.is_none()) {
@@ -137,20 +160,24 @@ fn versions(paths: &[PathBuf], revision: Option<&Revision>, [before, after]: [&O
             }
             Loaded::new(subject, before)
         });
-        let name = path.with_extension("").display().to_string().replace('\\', "/");
         match earlier {
             Ok(earlier) => found.push(Versions { name, versions: [Variants::new(earlier, before), later] }),
             Err(_) if revision.is_some() && old_file.is_none() => {
-                output::message(&crate::text::printable(&format!(
-                    "note: {name} is new, and needs the new rules: left out"
-                )));
+                leave_out(&name, "it is new, and needs the new rules")
             }
-            Err(error) => return Err(error.note("this is the earlier version")),
+            Err(error) => return Err(error.note(format!("in the earlier version of {name}"))),
         }
     }
-    if found.is_empty() {
-        Err(Error::new("found no scenario to compare").help("name some, or a folder of them"))
-    } else {
-        Ok(found)
-    }
+    let none = || Error::new("found no battle to compare").help("name some scenarios, or a folder of them");
+    if found.is_empty() { Err(first_misfit.unwrap_or_else(none)) } else { Ok(found) }
+}
+
+/// Refuses a folder of packs that no scenario takes any from, which would compare the rules with themselves.
+fn check_used(folder: &Path, scenarios: &[Versions], version: usize) -> Result<()> {
+    let mut packs = scenarios.iter().flat_map(|scenario| &scenario.versions[version].loaded.content.packs);
+    let unused = || {
+        Error::new(format!("no scenario uses a pack in {}", folder.display()))
+            .help("a pack's folder must have the name that scenarios give it")
+    };
+    if packs.any(|pack| Path::new(&pack.version.span.source.name).starts_with(folder)) { Ok(()) } else { Err(unused()) }
 }

@@ -80,6 +80,7 @@ impl Plot {
         let plotted = Plotted::parse(&argument("plot", &self.what), &arguments)?;
         let axes: Vec<Axis> =
             self.vary.iter().map(|text| Axis::parse(&argument("--vary", text))).collect::<Result<_>>()?;
+        super::warn_of_short_ranges(&axes);
         self.scenario.repeat(|pass| {
             let variants = pass.settled(Subject::find(&self.scenario.scenario).and_then(|mut subject| {
                 plotted.prepare(subject.battle_mut());

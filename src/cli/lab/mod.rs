@@ -19,7 +19,7 @@ use crate::balance::thread_count;
 use crate::lab::{Lab, Replayer};
 use crate::report::answers::Answer;
 use crate::report::document::Document;
-use crate::scenario::{Loaded, Subject, Variants};
+use crate::scenario::{Axis, Loaded, Subject, Variants};
 use crate::{Options, Result};
 
 #[derive(Subcommand)]
@@ -60,11 +60,28 @@ pub(super) struct LabFlags {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     /// Also write a page with charts, which needs no network
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = parse_page)]
     report: Option<PathBuf>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+}
+
+/// A page replaces an older page, and nothing else.
+fn parse_page(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_page =
+        path.extension().is_some_and(|extension| ["html", "htm"].iter().any(|own| extension.eq_ignore_ascii_case(own)));
+    if is_page || !path.is_file() {
+        Ok(path)
+    } else {
+        Err("that file is already there, and is not a page: end the name in .html")
+    }
+}
+
+/// Says of each range whose steps miss its upper end that they do.
+fn warn_of_short_ranges(axes: &[Axis]) {
+    axes.iter().filter_map(Axis::shortfall).for_each(|warning| output::diagnostics(&warning.into_warnings()));
 }
 
 /// The command as it was typed.
@@ -75,6 +92,9 @@ fn command_line() -> String {
 
 fn document(answer: &impl Answer) -> Document {
     let mut document = answer.document();
+    if document.partial && (document.data.rows.is_empty() || document.findings.is_empty()) {
+        document.findings = vec!["Stopped before any part was finished. Fewer --trials would be quicker.".into()];
+    }
     document.sources.push(("Command", command_line()));
     document
 }

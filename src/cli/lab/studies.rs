@@ -13,7 +13,7 @@ use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
 use crate::lab::{Basis, Lab};
 use crate::report::answers::{Answer, describe_miss};
-use crate::scenario::{Axis, Goal, Question, Study, Subject, TunePlan, Variants, argument};
+use crate::scenario::{Axis, Goal, Question, Study, Subject, TunePlan, Variants, argument, parse_rate};
 use crate::shard::{Shard, Work};
 use crate::{Error, Result};
 
@@ -31,6 +31,10 @@ fn checked<T>(text: &str, read: Result<T>) -> Result<String, String> {
 
 pub(super) fn axis(text: &str) -> Result<String, String> {
     checked(text, Axis::parse(&argument("", text)))
+}
+
+fn threshold(text: &str) -> Result<String, String> {
+    checked(text, parse_rate(text, &argument("", text).span))
 }
 
 fn goal(text: &str) -> Result<String, String> {
@@ -67,7 +71,7 @@ pub(in crate::cli) struct Sweep {
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
     /// A win rate whose crossings are breakpoints [default: 50%]
-    #[arg(long, value_name = "RATE")]
+    #[arg(long, value_name = "RATE", value_parser = threshold)]
     threshold: Vec<String>,
     /// Measure only the I-th of N shares of the cells, and print JSON for `merge`
     #[arg(long, value_name = "I/N", conflicts_with_all = ["watch", "csv", "report", "save"])]
@@ -95,7 +99,7 @@ pub(in crate::cli) struct Matchups {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     templates: Vec<String>,
     /// Give every unit this value
-    #[arg(long, value_name = "STAT=VALUE")]
+    #[arg(long, value_name = "STAT=VALUE", value_delimiter = ',')]
     with: Vec<String>,
     /// How many battles to play for each pair [default: 10000]
     #[arg(long, value_name = "N", value_parser = parse_trials)]
@@ -242,8 +246,13 @@ impl StudyFlags {
         self.save.as_deref().map_or(Ok(()), output::refuse_existing)?;
         self.scenario.repeat(|pass| {
             let (path, options) = (&self.scenario.scenario, self.scenario.options());
-            let takes_pack = asked.is_some_and(|study| study.kind == "Matchups") && self.save.is_none();
+            let takes_pack = asked.is_some_and(|study| study.kind == "Matchups");
             let subject = pass.settled(if takes_pack { Subject::find(path) } else { Subject::read(path) })?;
+            if self.save.is_some() && subject.battle().teams.is_empty() {
+                return Err(Error::new("a study is saved in a scenario, and this is a pack")
+                    .help("name a scenario that has the pack, and keep `--templates`")
+                    .into());
+            }
             let none = || {
                 Error::new(format!("{} has no `study`", path.display())).help("save one with a lab command's `--save`")
             };
@@ -251,6 +260,7 @@ impl StudyFlags {
                 asked.map(|asked| asked.clone().over(subject.study())).or(subject.study().cloned()).ok_or_else(none)?;
             let (question, variants) = (study.question()?, pass.settled(load(subject, &options))?);
             variants.check(&question)?;
+            super::warn_of_short_ranges(question.axes());
             if let Some(rough) = question.roughly(FIRST_LOOK).filter(|_| pass.is_watched()) {
                 Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, extras)?;
             }

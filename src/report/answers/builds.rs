@@ -45,7 +45,7 @@ impl Answer for Builds {
         document.findings = vec![
             format!("The best of {all} is {}.", end(best)),
             format!(
-                "Within noise of it: {} more.",
+                "Others within noise of it: {}.",
                 how_many(&|build| !std::ptr::eq(build, best) && build.win_rate.interval[1] >= best.win_rate.interval[0])
             ),
             format!("The worst is {}.", end(worst)),

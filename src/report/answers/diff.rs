@@ -20,7 +20,7 @@ fn row(impact: &Impact) -> Vec<Cell> {
         Verdict::Moved => "moved",
         Verdict::Length => "length only",
         Verdict::Noise => "noise",
-        Verdict::Unchanged => "no change",
+        Verdict::Unchanged => "unchanged",
     };
     vec![
         Cell::text(&impact.scenario),

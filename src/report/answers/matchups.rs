@@ -24,6 +24,19 @@ impl Answer for Matchups {
         };
         document.findings.extend(self.ranking.first().map(|best| end(best, "first", &best.beats, "beats")));
         document.findings.extend(self.ranking.last().map(|worst| end(worst, "last", &worst.loses_to, "loses to")));
+        if let [.., above, last] = &self.ranking[..]
+            && above.win_rate.interval[0] <= last.win_rate.interval[1]
+        {
+            document.findings.push(format!("{} is within noise of {}.", last.name, above.name));
+        }
+        let undecided =
+            self.matrix.iter().flatten().flatten().map(|matchup| matchup.undecided).max().unwrap_or_default();
+        if undecided > 0 {
+            let share = Scale::Rate.write(undecided as f64 / self.trials as f64);
+            document
+                .findings
+                .push(format!("Up to {share} of a pair's battles are draws or timeouts, which count as no win."));
+        }
         let cycle = |cycle: &Vec<String>| {
             let steps =
                 cycle.iter().zip(cycle.iter().cycle().skip(1)).map(|(winner, loser)| format!("{winner} beats {loser}"));
@@ -31,6 +44,7 @@ impl Answer for Matchups {
         };
         document.findings.extend(self.cycles.iter().take(MOST_CYCLES).map(cycle));
         match self.cycles.len() {
+            0 if self.basis.partial => {}
             0 => document.findings.push("There is no cycle.".into()),
             1..=MOST_CYCLES => {}
             all => document.findings.push(format!("--json lists all {all} cycles.")),

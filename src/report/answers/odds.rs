@@ -3,7 +3,7 @@
 use super::{Answer, plain, rate, rules};
 use crate::balance::{Chances, Odds, UnitOdds};
 use crate::lab::measure::{Estimate, Histogram};
-use crate::report::document::{Cell, Document, Figure, Table};
+use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::report::sim::{bar, figure, percent};
 use crate::text::count;
 
@@ -21,7 +21,11 @@ impl Answer for Odds {
         let row = |(name, share): &(String, f64)| {
             vec![Cell::text(name), Cell::Text(format!("{share:.12}")), Cell::Text(bar(*share))]
         };
-        document.show("Outcomes", Figure::Table(Table::new(["", "probability", ""], outcomes.iter().map(row))));
+        document
+            .brief
+            .push(("Outcomes".into(), Figure::Table(Table::new(["", "probability", ""], outcomes.iter().map(row)))));
+        let bars = outcomes.iter().map(|(name, share)| (name.clone(), Estimate::exact(*share))).collect();
+        document.page.push(("Outcomes".into(), Figure::Bars { scale: Scale::Rate, bars }));
         let drawn = |x, name: &str, chances: &Chances| Figure::Histograms {
             x,
             series: Histogram::of(chances).map(|bars| (name.to_owned(), bars)).into_iter().collect(),
@@ -33,7 +37,7 @@ impl Answer for Odds {
             let figures = figures.map(|value| value.map_or(Cell::Empty, |value| plain(Estimate::exact(value))));
             [Cell::text(&unit.name), rate(Estimate::exact(unit.survival))].into_iter().chain(figures).collect()
         };
-        let columns = ["", "survives", "HP left", "variance", "damage per hit", "variance"];
+        let columns = ["", "survives", "HP left (0 if fallen)", "variance", "damage per hit", "variance"];
         document.show("Units", Figure::Table(Table::new(columns, self.units.iter().map(row))));
         for unit in self.units.iter().take(MOST_UNITS).filter(|unit| unit.survival > 0.0) {
             let alive = Chances::new(unit.hp_left.outcomes.iter().copied().filter(|(hp, _)| *hp > 0.0).collect());

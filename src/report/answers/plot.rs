@@ -6,7 +6,6 @@ use super::{Answer, describe, label, setting};
 use crate::lab::measure::Estimate;
 use crate::lab::plot::{Plot, Point};
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
-use crate::report::sim::figure;
 
 const MOST_FINDINGS: usize = 8;
 
@@ -40,9 +39,11 @@ impl Answer for Plot {
         }
         curves.values_mut().for_each(|points| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
         for (name, points) in curves.iter().take(MOST_FINDINGS) {
-            let [start, end] =
-                [points[0], points[points.len() - 1]].map(|(at, y)| format!("{} at {x} {at}", figure(y.value)));
-            document.findings.push(format!("{name} goes from {start} to {end}."));
+            let [start, end] = [points[0], points[points.len() - 1]]
+                .map(|(at, y)| format!("{} at {x} {at}", Scale::Plain.write(y.value)));
+            let is_monotonic = points.is_sorted_by_key(|(_, y)| y.value) || points.is_sorted_by_key(|(_, y)| -y.value);
+            let turns = if is_monotonic { "" } else { ", and turns on the way" };
+            document.findings.push(format!("{name} goes from {start} to {end}{turns}."));
         }
         let series = curves.into_iter().map(|(name, points)| Series { name, points }).collect();
         let band = if has_dice { "least to most" } else { "" };

@@ -1,8 +1,7 @@
 //! Curves drawn in characters. Each has a mark of its own, so colour is never needed.
 
-use super::{Curves, Scale};
+use super::{Curves, Scale, precise};
 use crate::report::{DIM, Line, team_style};
-use crate::text::number;
 
 const WIDTH: usize = 64;
 const HEIGHT: usize = 17;
@@ -44,7 +43,7 @@ pub(super) fn draw(curves: &Curves) -> Vec<Line> {
     };
     let mut lines: Vec<Line> =
         grid.into_iter().take(if top > bottom { HEIGHT } else { 1 }).enumerate().map(line).collect();
-    let [first, last] = [left, right].map(|end| number(end, 6));
+    let [first, last] = [left, right].map(precise);
     let between = WIDTH.saturating_sub(first.len() + last.len());
     lines.push(Line::styled(DIM, format!("{:margin$} └{}", "", "─".repeat(WIDTH))));
     lines.push(Line::styled(DIM, format!("{:margin$}  {first}{:^between$}{last}", "", curves.x)));

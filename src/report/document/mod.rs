@@ -29,6 +29,7 @@ impl Scale {
     pub fn write(self, value: f64) -> String {
         let sign = if value > 0.0 { "+" } else { "" };
         match self {
+            Self::Plain if is_tiny(value) => format!("{value:.2e}"),
             Self::Plain => figure(value),
             Self::Rate if (0.001..=0.999).contains(&value) || value.fract() == 0.0 => format!("{:.1}%", value * 100.0),
             Self::Rate => percent(value),
@@ -55,6 +56,15 @@ impl Scale {
     }
 }
 
+fn is_tiny(value: f64) -> bool {
+    value != 0.0 && value.abs() < 1e-3
+}
+
+/// To six decimals, or six digits of a number that would lose them.
+fn precise(value: f64) -> String {
+    if is_tiny(value) { format!("{:?}", format!("{value:.5e}").parse().unwrap_or(value)) } else { number(value, 6) }
+}
+
 #[derive(Clone)]
 pub(crate) enum Cell {
     Empty,
@@ -73,7 +83,7 @@ impl Cell {
         match self {
             Self::Empty => String::new(),
             Self::Text(text) => text.clone(),
-            Self::Number(value) => number(*value, 6),
+            Self::Number(value) => precise(*value),
             Self::Count(value) => count(*value),
             Self::Estimate(estimate, scale) => scale.with_reach(*estimate),
         }

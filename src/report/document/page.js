@@ -45,7 +45,7 @@ const FIGURES = {
     const trace = {
       type: "heatmap", x: columns.map(plain), y: rows.map(plain), z: each((cell) => cell.value),
       customdata: each((cell) => cell.interval), zmin: 0, zmax: 1, xgap: 1, ygap: 1, hoverongaps: false,
-      colorscale: [[0, "#b35806"], [0.25, "#f1a340"], [0.5, "#f0f0f0"], [0.75, "#67a9cf"], [1, "#2166ac"]],
+      colorscale: [[0, "#e07b14"], [0.5, "#f0f0f0"], [1, "#3f8fd0"]], textfont: { color: "#000000" },
       colorbar: { tickformat: ".0%", thickness: 12, outlinewidth: 0 },
       text: cells.map((row) => row.map((cell) => (cell ? `${Math.round(cell.value * 100)}%` : ""))),
       texttemplate: rows.length * columns.length <= MOST_LABELLED_CELLS ? "%{text}" : undefined,
@@ -70,10 +70,10 @@ const FIGURES = {
   },
 
   histograms({ x, series }) {
+    // Bars of other widths compare only as shares of one unit.
+    const unit = Math.min(...series.map(([, { width }]) => width));
     const traces = series.map(([name, { low, width, weights }], index) => {
       const total = weights.reduce((sum, weight) => sum + weight, 0);
-      // Bars of other widths compare only as shares of one unit.
-      const unit = Math.min(...series.map(([, other]) => other.width));
       const offset = series.every(([, other]) => other.width === 1) ? -0.5 : 0;
       const starts = weights.map((_, place) => +(low + place * width).toPrecision(12));
       return {
@@ -84,7 +84,7 @@ const FIGURES = {
         hovertemplate: `${width === 1 ? "" : "from "}%{x}: %{customdata:.1%}<extra>%{fullData.name}</extra>`,
       };
     });
-    return [traces, { barmode: "overlay", xaxis: { title: titled(x), zeroline: false }, yaxis: { tickformat: "~%" }, height: 300 }];
+    return [traces, { barmode: "overlay", xaxis: { title: titled(x), zeroline: false }, yaxis: { tickformat: "~%", title: titled(`share per ${unit}`) }, height: 300 }];
   },
 };
 

@@ -59,6 +59,8 @@ fn two_folders_are_compared_and_the_same_rules_show_exactly_nothing() {
             .all(|impact| impact["flipped"] == 0 && impact["teams"][0]["change"] == nothing)
     );
     assert_mentions(&project.fails("diff --before scenarios", 1), &["no pack in"]);
+    let project = project.file("other/renamed/pack.ron", COIN_PACK);
+    assert_mentions(&project.fails("diff --before other", 1), &["no scenario uses a pack in other"]);
     assert_mentions(&project.fails("diff", 1), &["only one version"]);
 }
 
@@ -94,4 +96,16 @@ fn a_git_revision_is_compared_with_the_working_tree() {
     );
     assert_mentions(&project.fails("diff --git nowhere", 1), &["git says"]);
     assert_eq!(status(), before);
+}
+
+#[test]
+fn scenarios_that_a_change_cannot_touch_are_left_out() {
+    let project =
+        three_scenarios().file("scenarios/word.ron", r#"Words(rules: ["hangman"], secret: "ab", guesses: ["a"])"#);
+    let project =
+        project.file("scenarios/other.ron", r#"Battle(rules: "d20", units: [(from: Goblin), (from: Fighter)])"#);
+    let output = project.run("diff --set params.bonus=1 --trials 99 --csv");
+    assert_eq!((output.status, output.stdout.lines().count()), (0, 4));
+    assert_mentions(&output.stderr, &["scenarios/other is left out: unknown param `bonus`"]);
+    assert_mentions(&project.fails("diff --set params.bonnus=1", 1), &["error: unknown param"]);
 }

@@ -53,6 +53,15 @@ fn weights_are_the_slopes_of_the_formula() {
 }
 
 #[test]
+fn a_chance_is_weighed_per_hundredth() {
+    let pack = super::COIN_PACK.replace(r#""charm": (default: 0, min: 0)"#, r#""charm": (default: 1, min: 0, max: 1)"#);
+    let project = coin("charm: 0.8").rule("pack.ron", pack).damage("if chance(attacker.charm) { 1 } else { 0 }");
+    let weight = &project.json("weights fight.ron --trials 20000 --json")["weights"][0];
+    assert_eq!(weight["per"], 0.01);
+    assert_near(&weight["win_rate"]["value"], 0.01, 0.003);
+}
+
+#[test]
 fn the_points_behind_a_level_can_be_weighed() {
     let found = Project::empty().json("weights arena --trials 2000 --json");
     assert_eq!((list(&found["weights"]).len(), &found["weights"][0]["stat"]), (4, &json!("level")));
@@ -115,6 +124,6 @@ fn a_plot_calls_any_function_with_no_battle() {
     assert_eq!(project.json("plot fight.ron A.max_hp --vary units.A.hp=3..4 --json")["points"][1]["value"], 4.0);
     assert_mentions(&project.fails("plot test scaled 1..3", 1), &["curves.rhai:1", "has 2 parameters"]);
     assert_mentions(&project.fails("plot test scald 1..3", 1), &["did you mean `scaled`"]);
-    assert_mentions(&project.fails("plot test die 0..3", 1), &["curves.rhai:2", "with x=0"]);
+    assert_mentions(&project.fails("plot test die 0..3", 1), &["curves.rhai:2", "with sides=0"]);
     assert_mentions(&project.fails("plot test die 3", 1), &["no number varies"]);
 }

@@ -91,6 +91,15 @@ fn bad_axes_are_refused() {
 }
 
 #[test]
+fn nothing_is_dropped_or_overwritten_in_silence() {
+    let project = coin("from: \"=T\"").rule("units.ron", r#"{"=T": ()}"#);
+    let output = project.run("sweep fight.ron --vary params.bonus=1e-9..0.9 --vary units.A.from=* --trials 9");
+    assert_mentions(&output.stderr, &["short of 0.9"]);
+    assert_mentions(&output.stdout, &["1e-9  =T"]);
+    assert_mentions(&project.fails("sweep fight.ron --vary params.bonus=1..2 --report fight.ron", 2), &["not a page"]);
+}
+
+#[test]
 fn an_error_in_a_cell_can_be_replayed() {
     let project = Project::new().damage("if attacker.atk > 11 && chance(0.01) { throw \"too strong\"; } 1");
     let error = project.fails("sweep fight.ron --vary units.A.atk=10..14", 1);

@@ -52,6 +52,10 @@ fn a_target_out_of_reach_or_in_a_jump_fails_with_the_nearest_values() {
     let (_, nearest, _) = missed(&Project::new(), "--vary units.A.hp=1..20 --target A=60% --exact");
     assert!(nearest[0] < 6.005 && 6.004 < nearest[0] && nearest[1] - nearest[0] < 1e-4, "{nearest:?}");
     assert_mentions(&coin("").fails("tune fight.ron --vary units.A.aim=1..9 --target A=60", 2), &["60%"]);
+    assert_mentions(
+        &coin("").fails("tune fight.ron --vary units.A.aim=1..9 --target A=6% --tolerance 1", 1),
+        &["as 1%"],
+    );
 }
 
 #[test]
@@ -66,7 +70,7 @@ fn a_curve_is_fitted_along_a_sweep() {
 fn writing_changes_only_the_number() {
     let utf16 = |text: &str| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let scenario = "// é 10\r\nBattle(rules: [\"test\"],\r\n  units: [(name: \"A\", aim:   AIM /* 10 */), (name: \"B\", hp: 1)])\r\n";
-    let by_template = |file: &str, text: &str| (file.to_owned(), text.to_owned(), "units.T.aim");
+    let by_template = |file: &str, text: &str| (file.to_owned(), text.to_owned(), "templates.T.aim");
     let files = [
         ("fight.ron".to_owned(), scenario.to_owned(), "units.A.aim"),
         by_template("rules/test/units.ron", "\u{FEFF}{\n\t\"T\": (aim: AIM), // 10\n}"),

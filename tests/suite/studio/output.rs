@@ -6,7 +6,7 @@ use std::process::Stdio;
 use super::formats::gate;
 use crate::project::{Project, assert_mentions};
 
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 16] = [
     "",
     "run fight",
     "run fight --json",
@@ -16,7 +16,6 @@ const COMMANDS: [&str; 17] = [
     "weights fight --unit Wolf --trials 9",
     "units fight",
     "matchups fight --trials 9",
-    "diff fight --set units.Wolf.hp=900 --trials 99",
     "explain fight --turn 1",
     "eval fight initiative Wolf",
     "play fight",
