@@ -40,11 +40,14 @@ fn own_odds() -> [f64; 2] {
     [odds.teams[0].probability, start.elapsed().as_secs_f64()]
 }
 
-fn icepool_odds() -> [f64; 2] {
+/// The same without Python's start and the import, and then the seconds of the whole process.
+fn icepool_odds() -> [f64; 3] {
     let python = std::env::var("PYTHON").unwrap_or("python3".into());
+    let start = Instant::now();
     let output = Command::new(python).arg(file("known.py")).output().expect("the benchmark needs Python, with icepool");
     let numbers: Vec<f64> =
         String::from_utf8_lossy(&output.stdout).split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let numbers: Vec<f64> = numbers.into_iter().chain([start.elapsed().as_secs_f64()]).collect();
     numbers.try_into().unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
 }
 
@@ -59,14 +62,14 @@ fn main() {
         // Every cell of this sweep is the same battle.
         let same = format!("sweep arena --json --vary units.Hero.level={}", ["20"; CELLS as usize].join(","));
         let (cells, sim) = (seconds(&same), seconds(&format!("sim arena --json --trials {}", CELLS * 10_000)));
-        let (own, whole, theirs) = (own_odds()[1], seconds("odds known.ron --json"), icepool_odds()[1]);
+        let (own, whole, [_, theirs, their_whole]) = (own_odds()[1], seconds("odds known.ron --json"), icepool_odds());
         [
             ("50 levels × 5 archetypes × 10,000 trials, s", 2, seconds("study arena --json")),
             ("250 cells, against one `sim` of as many trials", 2, cells / sim),
             ("Exact odds of the known answer, ms", 1, own * 1000.0),
             ("icepool, ms", 0, theirs * 1000.0),
             ("Against icepool", 0, theirs / own),
-            ("Against icepool, with the start of our process", 0, theirs / whole),
+            ("Against icepool, each as a whole process", 0, their_whole / whole),
             ("Exact odds of `arena` at level 20, s", 2, seconds("odds arena --json")),
         ]
     };

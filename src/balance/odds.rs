@@ -12,6 +12,8 @@ use crate::scenario::BattleScenario;
 
 /// Fights that are still going are left unresolved once they are less likely than this.
 const TOLERANCE: f64 = 1e-15;
+/// So is a state less likely than this, for as long as all such come to less than the tolerance.
+const FAINTEST: f64 = 1e-19;
 /// How often probability may pass from one state to another: some seconds' worth.
 const MAX_FLOWS: u64 = 4_000_000_000;
 /// What it costs to take up a state, in flows.
@@ -201,7 +203,10 @@ impl<'a> Flow<'a> {
             }
             for state in reached {
                 match self.chain.stage(state) {
-                    Stage::InRound => wave.push((state, std::mem::take(&mut self.waiting[state as usize]))),
+                    Stage::InRound => {
+                        let probability = std::mem::take(&mut self.waiting[state as usize]);
+                        wave.extend(self.follows(probability).then_some((state, probability)));
+                    }
                     _ => resting.push(state),
                 }
             }
@@ -211,10 +216,18 @@ impl<'a> Flow<'a> {
             match self.chain.stage(state) {
                 Stage::Over => self.settle(state, probability, round),
                 Stage::Dropped => self.unresolved += probability,
-                Stage::InRound | Stage::BetweenRounds => self.live.push((state, probability)),
+                _ if self.follows(probability) => self.live.push((state, probability)),
+                _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Leaves unresolved what is too faint to be worth following.
+    fn follows(&mut self, probability: f64) -> bool {
+        let is_faint = probability < FAINTEST && self.unresolved < TOLERANCE;
+        self.unresolved += if is_faint { probability } else { 0.0 };
+        !is_faint
     }
 
     /// Shares a state's probability among the next, and lists those that had none yet.

@@ -1,7 +1,7 @@
 //! Dice that fall every way in turn, for an exact answer in place of a sample.
 
 use super::fight::World;
-use super::pooling::{Pool, Pools};
+use super::pooling::{PlainStrike, Pool, Pools};
 use super::state::Clock;
 use crate::dice::Dice;
 use crate::script::{Flow, Stop};
@@ -46,6 +46,8 @@ pub(super) struct Branches {
     /// How many runs have begun.
     pub ways: u64,
     pub pools: Option<Box<Pools>>,
+    /// If that is what this run ended with.
+    pub plain_strike: Option<PlainStrike>,
 }
 
 impl Branches {
@@ -67,7 +69,7 @@ impl Branches {
     }
 
     pub fn begin(&mut self) {
-        (self.drawn, self.probability, self.halt) = (0, 1.0, None);
+        (self.drawn, self.probability, self.halt, self.plain_strike) = (0, 1.0, None, None);
         self.strikes.clear();
         self.ways += 1;
     }
@@ -75,6 +77,21 @@ impl Branches {
     /// The pool that the last run had for the draw to come.
     pub fn next_pool(&self) -> Option<&Pool> {
         self.path.get(self.drawn)?.pool.as_ref()
+    }
+
+    /// The result that the last draw's pool has after the one that it gave.
+    pub fn next_in_pool(&self) -> Option<f64> {
+        let draw = self.path.last()?;
+        draw.pool.as_ref()?.get(draw.result as usize + 1).map(|(result, _)| *result)
+    }
+
+    /// Takes that result with no new run. `before` is the probability of the earlier draws.
+    pub fn slide(&mut self, before: f64) {
+        self.advance();
+        self.ways += 1;
+        if let Some(Draw { result, below, up_to, pool: Some(pool), .. }) = self.path.last_mut() {
+            self.probability = before * (*up_to.insert(pool[*result as usize].1) - *below);
+        }
     }
 
     /// Notes the pool of the draw just made.

@@ -19,7 +19,7 @@ use crate::diagnostic::{Error, Result};
 use crate::script::Flow;
 use crate::text::count;
 
-const MAX_STATES: usize = 2_000_000;
+const MAX_STATES: usize = 1_000_000;
 const MAX_MEGABYTES: usize = 512;
 const MAX_WAYS: u64 = 100_000_000;
 const STATES_TO_FORECAST: u64 = 8;
@@ -94,6 +94,7 @@ impl Chain {
         world.game.branches = None;
         world.branches().pools = world.new_pools(&base);
         world.branch_from(encounter.clock, &encounter.words, encounter.fixed_dice.len());
+        world.forget_the_past(is_timed);
         let mut chain = Self {
             world,
             is_timed,
@@ -178,9 +179,10 @@ impl Chain {
         let too_many_ways =
             || too_large(&format!("the dice of one turn can fall in over {} ways", count(MAX_WAYS_OF_A_TURN)));
         self.found.clear();
+        let mut has_slid = false;
         for way in 1.. {
-            self.world.branch_from(clock, &self.words, fixed_dice);
-            let target = match (self.play_to_next_state(), self.world.branches().halt) {
+            let played = if has_slid { Ok(()) } else { self.play_to_next_state(clock, fixed_dice) };
+            let target = match (played, self.world.branches().halt) {
                 (Ok(()), _) => self.intern_current(),
                 (Err(stop), Some(Halt::Negligible)) => {
                     self.world.drop_way(stop);
@@ -199,7 +201,8 @@ impl Chain {
             if branches.widest().max(way) > MAX_WAYS_OF_A_TURN {
                 return Err(too_many_ways());
             }
-            if !branches.advance() {
+            has_slid = branches.halt.is_none() && self.world.slide_to_next_way();
+            if !has_slid && !self.world.branches().advance() {
                 break;
             }
         }
@@ -216,19 +219,19 @@ impl Chain {
     }
 
     /// Plays to the end of a step that rolls dice, of the round or of the battle.
-    fn play_to_next_state(&mut self) -> Flow<()> {
+    fn play_to_next_state(&mut self, clock: Clock, fixed_dice: usize) -> Flow<()> {
         let world = &mut self.world;
+        world.branch_from(clock, &self.words, fixed_dice);
         // A round's end that runs no script needs no state of its own.
         let has_busy_end =
             [EffectHook::RoundEnd, EffectHook::Removed].iter().any(|&hook| world.game.rules.has_hook(hook));
         loop {
             world.step()?;
             let Clock { phase, cursor, order_end, .. } = world.game.clock;
-            if phase == Phase::Over {
-                return world.check_dice_used();
-            }
-            if phase == Phase::RoundStart || (world.branches().drawn > 0 && (has_busy_end || cursor < order_end)) {
-                return Ok(());
+            let has_drawn = world.branches().drawn > 0;
+            if matches!(phase, Phase::Over | Phase::RoundStart) || (has_drawn && (has_busy_end || cursor < order_end)) {
+                world.forget_the_past(self.is_timed);
+                return if phase == Phase::Over { world.check_dice_used() } else { Ok(()) };
             }
         }
     }
@@ -245,7 +248,6 @@ impl Chain {
     }
 
     fn intern_current(&mut self) -> StateId {
-        self.world.forget_the_past(self.is_timed);
         let Clock { phase, round, turns, cursor, order_end, teams_left, fielded, has_vacancy, timed_effects, .. } =
             self.world.game.clock;
         let pair = |low: u64, high: u64| low | high << 32;

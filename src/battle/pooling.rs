@@ -20,6 +20,15 @@ const OVERHEAD_BYTES: usize = 100;
 /// Each result, with the probability of it or one before it.
 pub(super) type Pool = Arc<[(f64, f64)]>;
 
+/// A turn's own strike between two units that have no hooks. If the target survives, no script
+/// runs after it before the next state, and its amount bears on nothing but the target's HP.
+#[derive(Clone, Copy)]
+pub(super) struct PlainStrike {
+    target: Unit,
+    ticks_before: i64,
+    probability_before: f64,
+}
+
 pub(super) struct Pools {
     packer: Packer,
     known: FxHashMap<Box<[u64]>, Pool>,
@@ -59,10 +68,28 @@ impl World {
         let pool = kept.map_or_else(|| self.find_pool(&mut pools, [attacker, target], used), Ok);
         self.branches().pools = Some(pools);
         let pool = pool?;
+        let is_plain = self.hooks(attacker) | self.hooks(target) == 0 && !self.runtime.is_nested();
+        let (ticks_before, probability_before) = (self.get(target, Unit::TICKS), self.branches().probability);
+        self.branches().plain_strike = is_plain.then_some(PlainStrike { target, ticks_before, probability_before });
         let result = self.branch(pool.len() as u64, |result| pool[result as usize].1)?;
         let amount = pool[result as usize].0;
         self.branches().keep_pool(pool);
         Ok(amount)
+    }
+
+    /// Turns the end of one way into that of the next, if they differ only in a survivor's HP.
+    pub(super) fn slide_to_next_way(&mut self) -> bool {
+        let branches = self.branches();
+        let Some((strike, amount)) = branches.plain_strike.zip(branches.next_in_pool()) else { return false };
+        let ticks = if amount > 0.0 && amount.is_finite() { strike.ticks_before - self.ticks_lost(amount) } else { 0 };
+        if ticks <= 0 || self.get(strike.target, Unit::TICKS) == 0 {
+            return false;
+        }
+        self.set(strike.target, Unit::TICKS, ticks);
+        let branches = self.branches();
+        branches.slide(strike.probability_before);
+        branches.strikes.iter_mut().rev().take(1).for_each(|(_, last)| *last = amount);
+        true
     }
 
     fn find_pool(&mut self, pools: &mut Pools, units: [Unit; 2], used: Move) -> Flow<Pool> {

@@ -177,6 +177,11 @@ impl Runtime {
         (self.steps_left, self.work_left) = (MAX_STEPS, MAX_WORK);
     }
 
+    /// Whether a script has set off what is running.
+    pub fn is_nested(&self) -> bool {
+        self.depth_left < MAX_DEPTH
+    }
+
     /// What is left of each limit.
     pub fn budget(&self) -> [i64; 3] {
         [self.steps_left, self.depth_left, self.work_left]
