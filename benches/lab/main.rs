@@ -10,7 +10,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use figures::{median, peak_memory};
-use turnwright::{BattleScenario, Options};
+use turnwright::{BattleScenario, Options, Simulation};
 
 const REPEATS: usize = 7;
 const CELLS: u32 = 250;
@@ -51,6 +51,16 @@ fn icepool_odds() -> [f64; 3] {
     numbers.try_into().unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
 }
 
+/// The seconds that `sim` takes for each cell in turn on one thread, without its start.
+fn same_sims() -> f64 {
+    let (scenario, mut simulation) =
+        (BattleScenario::load("arena", &Options::default()).unwrap(), Simulation::default());
+    (simulation.trials, simulation.threads) = (Some(10_000), 1.try_into().ok());
+    let start = Instant::now();
+    (0..CELLS).for_each(|_| drop(simulation.run(&scenario).unwrap()));
+    start.elapsed().as_secs_f64()
+}
+
 fn main() {
     let (own, theirs) = (own_odds()[0], icepool_odds()[0]);
     assert!((own - theirs).abs() < 1e-14, "{own}, and icepool has {theirs}");
@@ -65,6 +75,7 @@ fn main() {
         let (own, whole, [_, theirs, their_whole]) = (own_odds()[1], seconds("odds known.ron --json"), icepool_odds());
         [
             ("50 levels × 5 archetypes × 10,000 trials, s", 2, seconds("study arena --json")),
+            ("A cell, against the same `sim`, on one thread", 2, seconds(&format!("{same} --threads 1")) / same_sims()),
             ("250 cells, against one `sim` of as many trials", 2, cells / sim),
             ("Exact odds of the known answer, ms", 1, own * 1000.0),
             ("icepool, ms", 0, theirs * 1000.0),

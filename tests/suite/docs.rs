@@ -13,7 +13,8 @@ use crate::project::{Project, files_in};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<PathBuf> {
-    [vec![Path::new(ROOT).join("README.md")], files_in("docs")].concat()
+    let docs = files_in("docs").into_iter().filter(|file| file.extension().is_some_and(|extension| extension == "md"));
+    [Path::new(ROOT).join("README.md")].into_iter().chain(docs).collect()
 }
 
 fn read(path: &Path) -> String {
