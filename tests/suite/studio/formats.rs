@@ -101,3 +101,12 @@ fn a_snapshot_of_a_newer_format_is_neither_compared_nor_blessed() {
     let kept = fs::read_to_string(project.root().join("snapshots/gate.snap")).unwrap();
     assert_eq!((output.status, kept.as_str()), (1, NEWER));
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn shards_of_format_1_still_merge() {
+    for kind in ["sim", "sweep", "words"] {
+        let merged = gate().json(&format!("merge shards/{kind}-1.json shards/{kind}-2.json --json"));
+        assert_keeps(&serde_json::from_str(&text(&format!("shards/{kind}.json"))).unwrap(), &merged, kind);
+    }
+}
