@@ -2,7 +2,7 @@
 
 import time
 
-from icepool import Die, d
+from icepool import Die, d  # type: ignore[import-untyped]
 
 # Enough to leave under 1e-14 unresolved.
 ROUNDS = 30
