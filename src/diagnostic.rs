@@ -115,6 +115,14 @@ impl Error {
         self.trial
     }
 
+    /// If it came from a trial, adds the command that replays that one.
+    pub(crate) fn with_replay(self, command: impl FnOnce(u64) -> String) -> Self {
+        match self.trial() {
+            Some(trial) => self.note(format!("replay it: {}", command(trial))),
+            None => self,
+        }
+    }
+
     pub(crate) fn in_trial(self, trial: u64) -> Self {
         Self { trial: Some(trial), ..self }
     }

@@ -2,17 +2,43 @@
 
 use std::borrow::Cow;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Encoding {
+    Utf8,
+    Utf16Little,
+    Utf16Big,
+}
+
+impl Encoding {
+    /// A file's encoding, and its bytes after any byte-order mark.
+    pub fn of(bytes: &[u8]) -> (Self, &[u8]) {
+        match bytes {
+            [0xFF, 0xFE, rest @ ..] => (Self::Utf16Little, rest),
+            [0xFE, 0xFF, rest @ ..] => (Self::Utf16Big, rest),
+            [1..=0x7F, 0, ..] => (Self::Utf16Little, bytes),
+            [0, 1..=0x7F, ..] => (Self::Utf16Big, bytes),
+            [0xEF, 0xBB, 0xBF, rest @ ..] => (Self::Utf8, rest),
+            _ => (Self::Utf8, bytes),
+        }
+    }
+
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
 /// Decodes a file as editors save it: UTF-8 or UTF-16, with any line ends.
 ///
 /// On failure, returns the text up to the first byte that could not be decoded.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        _ => utf8(bytes),
+    let text = match Encoding::of(bytes) {
+        (Encoding::Utf8, rest) => utf8(rest),
+        (Encoding::Utf16Little, rest) => utf16(rest, u16::from_le_bytes),
+        (Encoding::Utf16Big, rest) => utf16(rest, u16::from_be_bytes),
     };
     text.map(unify_line_ends).map_err(unify_line_ends)
 }

@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::battle::Event;
 use crate::diagnostic::{Problems, Result};
 use crate::scenario::{BattleScenario, Range};
-use crate::stats::wilson_at;
+use crate::stats::{around, wilson_at};
 use crate::text::{count, number};
 
 /// Of a two-sided 99.9% interval, so that a suite of many ranges still seldom fails by chance.
@@ -37,11 +37,11 @@ pub(crate) fn judge(scenario: &BattleScenario, end: &Event, problems: &mut Probl
             let team = &summary.teams[*team];
             (format!("the win rate of {}", team.name), team.win_rate, wilson_at(Z, team.wins, trials), range)
         });
-        let (mean, reach) = (summary.rounds.mean, Z * (summary.rounds.variance / trials as f64).sqrt());
+        let (mean, variance) = (summary.rounds.mean, summary.rounds.variance);
         let length = expected
             .rounds
             .iter()
-            .map(|range| ("the mean length".to_owned(), mean, [mean - reach, mean + reach], range));
+            .map(|range| ("the mean length".to_owned(), mean, around(Z, mean, variance, trials), range));
         let estimates: Vec<(String, f64, [f64; 2], &Range)> = rates.chain(length).collect();
         let is_inside = |[low, high]: [f64; 2], range: &Range| range.value[0] <= low && high <= range.value[1];
         let is_outside = |[low, high]: [f64; 2], range: &Range| high < range.value[0] || range.value[1] < low;

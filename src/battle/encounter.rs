@@ -193,7 +193,7 @@ impl Encounter {
         self.max_rounds.cast_unsigned()
     }
 
-    pub fn team_names(&self) -> impl Iterator<Item = &str> {
+    pub fn team_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.sides.iter().map(|side| side.name.as_str())
     }
 

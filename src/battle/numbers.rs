@@ -30,7 +30,7 @@ impl Stat {
         const LIMITS: [&str; 4] = ["default", "min", "above", "max"];
         row.allow_only("field", LIMITS.into_iter().chain(["optional", "derived", "instead_of", "share_of"]))?;
         let [default, min, above, max] = LIMITS.map(|key| row.optional(key, Node::number));
-        let is = |key| row.optional(key, |node| node.choice(&[("true", true), ("false", false)]));
+        let is = |key| row.optional(key, Node::truth);
         let (is_optional, is_derived) = (is("optional")?.unwrap_or_default(), is("derived")?.unwrap_or_default());
         let share_of = row.optional("share_of", Node::name)?.map(|whole| whole.value);
         let stat = Self { default: None, min: min?, above: above?, max: max?, is_derived, share_of };

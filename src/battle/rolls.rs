@@ -20,7 +20,7 @@ impl FixedDie {
     pub(super) fn read_all(list: &Node) -> Result<Vec<Self>> {
         let read = |node: &Node| match node.value {
             Value::Number(number) => Ok(node.located(Face::Number(number))),
-            _ => node.choice(&[("true", true), ("false", false)]).map(|truth| node.located(Face::Truth(truth))),
+            _ => node.truth().map(|truth| node.located(Face::Truth(truth))),
         };
         list.list()?.iter().map(read).collect()
     }

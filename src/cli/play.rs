@@ -10,7 +10,7 @@ use super::output::{self, Done, Failure, refuse_existing};
 use super::scenario::ScenarioFlags;
 use super::words::{WordFlags, only_for};
 use crate::battle::{Choice, Encounter, Played, Prompt, Standing};
-use crate::content::node::unknown;
+use crate::content::node::place_among;
 use crate::report::{Narrator, board, render, unit_label};
 use crate::scenario::{Loaded, argument};
 use crate::text::{plural, same_name, suggest};
@@ -84,10 +84,7 @@ impl Play {
         let mut loaded = self.scenario.load_rules(&self.scenario.options())?;
         let encounter = loaded.encounter()?;
         output::diagnostics(&std::mem::take(&mut loaded.problems).into_warnings());
-        let find = |name: &String| {
-            let place = encounter.team_names().position(|team| same_name(team, name));
-            place.ok_or_else(|| unknown("team", &argument("--team", name), encounter.team_names()))
-        };
+        let find = |name: &String| place_among("team", &argument("--team", name), encounter.team_names());
         let team = self.team.as_ref().map_or(Ok(0), find)?;
         Ok(Version { loaded, encounter, team })
     }

@@ -53,7 +53,7 @@ impl RuleFlags {
 #[derive(Args)]
 pub(super) struct ScenarioFlags {
     /// A scenario file, or the name of a shipped one
-    pub scenario: PathBuf,
+    scenario: PathBuf,
     /// Use this seed in place of the scenario's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -114,9 +114,6 @@ impl ScenarioFlags {
 
     /// Adds to an error in a trial how to see that trial.
     pub fn with_replay(&self, error: Error) -> Error {
-        match error.trial() {
-            Some(trial) => error.note(format!("replay it: {}", self.replay_command(trial))),
-            None => error,
-        }
+        error.with_replay(|trial| self.replay_command(trial))
     }
 }

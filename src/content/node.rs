@@ -113,6 +113,10 @@ impl Node {
         }
     }
 
+    pub fn truth(&self) -> Result<bool> {
+        self.choice(&[("true", true), ("false", false)])
+    }
+
     /// The value paired with the word that was written.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let word = self.name()?.value;
@@ -201,6 +205,11 @@ pub(crate) fn check_format(noun: &str, version: u64) -> Result<()> {
 pub(super) fn too_many_values(place: &Span) -> Error {
     let message = format!("a file may have at most {} values", text::count(MAX_VALUES as u64));
     place.error(message).help("split it among several packs")
+}
+
+/// The place of a name among the `known` ones, whatever its case.
+pub(crate) fn place_among<'a>(noun: &str, name: &Name, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    known.clone().position(|other| same_name(other, &name.value)).ok_or_else(|| unknown(noun, name, known))
 }
 
 /// The error for a name that is none of the `known` ones.

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Error, Result};
 use crate::source::Span;
+use crate::text::Encoding;
 
 /// Whether a spreadsheet's numbers have decimal commas. With nothing to tell by, semicolons between the cells do.
 fn has_decimal_commas(text: &str) -> bool {
@@ -39,16 +40,11 @@ fn spelt(span: &Span, value: f64) -> String {
 
 /// The bytes of a file with a new number at each of some places in it.
 pub(crate) fn with_numbers(bytes: &[u8], mut places: Vec<&Span>, value: f64) -> Result<Vec<u8>> {
-    let (start, encode): (usize, fn(&str) -> Vec<u8>) = match bytes {
-        [0xFF, 0xFE, ..] => (2, little_endian),
-        [0xFE, 0xFF, ..] => (2, big_endian),
-        [1..=0x7F, 0, ..] => (0, little_endian),
-        [0, 1..=0x7F, ..] => (0, big_endian),
-        _ => (if bytes.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 }, |text| text.as_bytes().to_vec()),
-    };
+    let (encoding, mut rest) = Encoding::of(bytes);
+    let encode = |text: &str| encoding.encode(text);
     let line_ends = ["\r\n", "\r", "\n"].map(encode);
     places.sort_by_key(|span| span.range.start);
-    let (mut written, mut rest, mut read) = (bytes[..start].to_vec(), &bytes[start..], 0);
+    let (mut written, mut read) = (bytes[..bytes.len() - rest.len()].to_vec(), 0);
     for span in places {
         let moved = || Error::new(format!("{} has changed since it was read", span.source.name)).help("run it again");
         // The loaded text has only \n at the end of a line.
@@ -65,12 +61,4 @@ pub(crate) fn with_numbers(bytes: &[u8], mut places: Vec<&Span>, value: f64) -> 
         read = span.range.end;
     }
     Ok([&written, rest].concat())
-}
-
-fn little_endian(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-}
-
-fn big_endian(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_be_bytes).collect()
 }

@@ -90,8 +90,8 @@ impl Lab<'_> {
 
     /// Adds to an error the cell that it came from.
     fn blame(&self, error: Error, variant: &Variant) -> Error {
-        match error.trial().zip(self.replay) {
-            Some((trial, replay)) => error.note(format!("replay it: {}", replay(trial, &variant.changes))),
+        match self.replay.filter(|_| error.trial().is_some()) {
+            Some(replay) => error.with_replay(|trial| replay(trial, &variant.changes)),
             None => variant.changes.iter().fold(error, |error, change| error.note(format!("with {}", change.text))),
         }
     }

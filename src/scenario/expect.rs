@@ -1,10 +1,9 @@
 //! What a scenario expects of itself.
 
 use crate::battle::{Outcome, TeamPlan};
-use crate::content::node::{Name, Node, unknown};
+use crate::content::node::{Name, Node, place_among};
 use crate::diagnostic::Result;
 use crate::source::Located;
-use crate::text::same_name;
 
 const DEFAULT_TRIALS: u64 = 128_000;
 
@@ -26,10 +25,7 @@ pub(crate) struct Expectations {
 impl Expectations {
     pub(super) fn read(node: &Node, teams: &[TeamPlan]) -> Result<Self> {
         let fields = node.fields(&["winner", "outcome", "win_rate", "rounds", "trials"])?;
-        let names = || teams.iter().map(|team| team.name.value.as_str());
-        let team = |name: &Name| {
-            names().position(|team| same_name(team, &name.value)).ok_or_else(|| unknown("team", name, names()))
-        };
+        let team = |name: &Name| place_among("team", name, teams.iter().map(|team| team.name.value.as_str()));
         let outcomes = [("Win", Outcome::Win), ("Draw", Outcome::Draw), ("Timeout", Outcome::Timeout)];
         let rates = fields.optional("win_rate", Node::entries)?.into_iter().flatten();
         Ok(Self {

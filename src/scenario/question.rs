@@ -143,7 +143,7 @@ impl Common<'_> {
     }
 
     fn is_exact(&self) -> Result<bool> {
-        Ok(self.0.optional("exact", |node| node.choice(&[("true", true), ("false", false)]))?.unwrap_or_default())
+        Ok(self.0.optional("exact", Node::truth)?.unwrap_or_default())
     }
 
     fn positive(&self, key: &str, read: impl Fn(&Node) -> Result<Option<f64>>) -> Result<Option<f64>> {

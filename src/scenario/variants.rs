@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Axis, BattleScenario, Grid, Loaded, Options, Question};
 use crate::battle::{BattlePlan, Encounter, Rules};
-use crate::content::node::{Name, unknown};
+use crate::content::node::{Name, place_among, unknown};
 use crate::content::{Content, Override, Rivals, Section, Target};
 use crate::diagnostic::{Problems, Result};
 use crate::script::Mode;
@@ -107,11 +107,8 @@ impl Variants {
 
     /// The place of a team, or else of the first.
     pub fn team(&self, name: Option<&Name>) -> Result<usize> {
-        let names = || self.battle().teams.iter().map(|team| team.name.value.as_str());
-        let find = |name: &Name| {
-            names().position(|team| same_name(team, &name.value)).ok_or_else(|| unknown("team", name, names()))
-        };
-        name.map_or(Ok(0), find)
+        let names = self.battle().teams.iter().map(|team| team.name.value.as_str());
+        name.map_or(Ok(0), |name| place_among("team", name, names))
     }
 
     /// A unit, or else the first, and the place of its team.

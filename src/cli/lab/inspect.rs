@@ -82,7 +82,7 @@ impl Plot {
             self.vary.iter().map(|text| Axis::parse(&argument("--vary", text))).collect::<Result<_>>()?;
         super::warn_of_short_ranges(&axes);
         self.scenario.repeat(|pass| {
-            let variants = pass.settled(Subject::find(&self.scenario.scenario).and_then(|mut subject| {
+            let variants = pass.settled(Subject::find(self.scenario.path()).and_then(|mut subject| {
                 plotted.prepare(subject.battle_mut());
                 load(subject, &self.scenario.options())
             }))?;

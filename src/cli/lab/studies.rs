@@ -245,7 +245,7 @@ impl StudyFlags {
     fn run(&self, asked: Option<&Study>, extras: Extras) -> Done {
         self.save.as_deref().map_or(Ok(()), output::refuse_existing)?;
         self.scenario.repeat(|pass| {
-            let (path, options) = (&self.scenario.scenario, self.scenario.options());
+            let (path, options) = (self.scenario.path(), self.scenario.options());
             let takes_pack = asked.is_some_and(|study| study.kind == "Matchups");
             let subject = pass.settled(if takes_pack { Subject::find(path) } else { Subject::read(path) })?;
             if self.save.is_some() && subject.battle().teams.is_empty() {

@@ -42,10 +42,7 @@ impl WordCommand<'_> {
     }
 
     fn with_replay(&self, error: Error) -> Error {
-        match error.trial() {
-            Some(trial) => error.note(format!("replay it: {}", self.replay_command(trial))),
-            None => error,
-        }
+        error.with_replay(|trial| self.replay_command(trial))
     }
 }
 
