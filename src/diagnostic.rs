@@ -184,6 +184,8 @@ pub(crate) struct Problems {
     warnings: Vec<Diagnostic>,
     /// Whether what cannot be compiled counts among the warnings.
     pub wants_fallbacks: bool,
+    /// Whether mistakes are being looked for, so that those which rules can load with are errors too.
+    pub is_checking: bool,
 }
 
 impl Problems {

@@ -4,7 +4,9 @@ use super::data::{Data, HP};
 use super::effect_rules::{EffectFile, effect_kind};
 use super::fight::reads::{HEALTH, PROGRESS, ROSTER, STATS};
 use super::fight::{Fight, World};
-use super::state::{BATTLE, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole};
+use super::state::{
+    BATTLE, EFFECT_STARTS, EFFECTS, Effect, Field, Hit, Key, Layout, Move, Record, Status, TYPES, Unit, Units, Whole,
+};
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
 use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind};
@@ -24,7 +26,7 @@ pub(super) fn declare(data: &Data, layout: &Layout, effects: &Named<EffectFile>)
     actions(&mut api);
     moves_and_hits(&mut api, data.hp_scale);
     own_effect(&mut api);
-    whole_battle(&mut api, layout);
+    whole_battle(&mut api);
     dice(&mut api);
     api
 }
@@ -42,6 +44,12 @@ fn lookup<'a>(
     table: usize,
 ) -> &'a mut script::Function {
     api.declarations.add(script::Function::data(Function, name, &params, returns, Body::Lookup(table)))
+}
+
+fn has_effect<'a>(api: &'a mut Api, holder: (&'static str, Type)) -> &'a mut script::Function {
+    let function = lookup(api, "has_effect", [holder, ("name", Type::Key(EFFECTS))], Type::Bool, 0);
+    function.body = Body::Indirect { table: EFFECT_STARTS, offset: Effect::IS_PRESENT.offset };
+    function.touches(PROGRESS)
 }
 
 fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Named<EffectFile>) {
@@ -127,11 +135,9 @@ fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
     let fallen = bind!(|world: World, unit: Unit| -> Flow<Units> { world.teammates(unit, Status::FAINTED) });
     api.code(Getter, "fallen", fallen).touches(PROGRESS).doc("Its team's fainted units.");
     lookup(api, "has_type", [unit, kind], Type::Bool, layout.has_type).doc("Whether it has the type.");
-    lookup(api, "has_effect", [unit, ("name", Type::Key(EFFECTS))], Type::Bool, layout.has_effect)
-        .touches(PROGRESS)
-        .doc("Whether it carries the effect. One on the whole battle does not count.");
+    has_effect(api, unit).doc("Whether it carries the effect. One on the whole battle does not count.");
     let stacks = bind!(|world: World, unit: Unit, name: Key<EFFECTS>| -> i64 {
-        world.get(world.game.rules.layout.effect(unit, name), Effect::STACKS)
+        world.get(world.effect(unit, name), Effect::STACKS)
     });
     api.code(Function, "stacks", stacks).touches(PROGRESS).doc("Its stacks of the effect, or 0.");
     lookup(api, "effectiveness", [kind, unit], Type::Float, layout.effectiveness)
@@ -195,13 +201,13 @@ fn actions(api: &mut Api) {
         (
             "remove_effect",
             bind!(|world: World, unit: Unit, name: Key<EFFECTS>| -> Flow<()> {
-                world.remove_effect(world.game.rules.layout.effect(unit, name))
+                world.remove_effect(world.effect(unit, name))
             }),
             "Removes the effect with all its stacks, if it is there.",
         ),
     ];
     for (name, action, doc) in actions {
-        api.code(Function, name, action).doc(doc);
+        api.code(Function, name, action).doc(doc).activates = name == "add_effect";
     }
 }
 
@@ -241,7 +247,7 @@ fn own_effect(api: &mut Api) {
     api.code(Function, "remove", remove).doc("Removes the effect with all its stacks.");
 }
 
-fn whole_battle(api: &mut Api, layout: &Layout) {
+fn whole_battle(api: &mut Api) {
     api.global("battle", Whole::KIND, BATTLE.word());
     api.code(Getter, "round", bind!(|world: World, _battle: Whole| -> i64 { world.read_clock().round }))
         .touches(PROGRESS)
@@ -251,20 +257,19 @@ fn whole_battle(api: &mut Api, layout: &Layout) {
         .doc("The turn, counted across rounds from 1.");
     let units = bind!(|world: World, _battle: Whole| -> Flow<Units> { world.everyone() });
     api.code(Getter, "units", units).touches(ROSTER).doc("Every unit on the field.");
-    lookup(api, "has_effect", [("battle", Whole::TYPE), ("name", Type::Key(EFFECTS))], Type::Bool, layout.has_effect)
-        .touches(PROGRESS)
-        .doc("Whether the effect is on the whole battle.");
+    has_effect(api, ("battle", Whole::TYPE)).doc("Whether the effect is on the whole battle.");
     let add = bind!(|world: World, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
         world.add_effect(Unit::NONE, name, Effect::FOREVER, 1)
     });
     api.code(Function, "add_effect", add)
+        .activates()
         .doc("Adds an effect whose hooks run for every unit on the field, with one `this` for all.");
     let add_for = bind!(|world: World, _battle: Whole, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
         world.add_effect_for(Unit::NONE, name, rounds)
     });
-    api.code(Function, "add_effect", add_for).doc("The same for that many rounds.");
+    api.code(Function, "add_effect", add_for).activates().doc("The same for that many rounds.");
     let remove = bind!(|world: World, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
-        world.remove_effect(world.game.rules.layout.effect(Unit::NONE, name))
+        world.remove_effect(world.effect(Unit::NONE, name))
     });
     api.code(Function, "remove_effect", remove).doc("Removes the effect from the battle.");
 }

@@ -14,7 +14,7 @@ use super::event::Outcome;
 use super::fight::{Reusable, World};
 use super::hooks::EffectHook;
 use super::packing::Packer;
-use super::state::{Clock, Effect, Key, Phase, Unit};
+use super::state::{Clock, Effect, Phase, Unit};
 use crate::diagnostic::{Error, Result};
 use crate::script::Flow;
 use crate::text::count;
@@ -224,7 +224,7 @@ impl Chain {
         world.branch_from(clock, &self.words, fixed_dice);
         // A round's end that runs no script needs no state of its own.
         let has_busy_end =
-            [EffectHook::RoundEnd, EffectHook::Removed].iter().any(|&hook| world.game.rules.has_hook(hook));
+            [EffectHook::RoundEnd, EffectHook::Removed].iter().any(|&hook| world.game.encounter.cast.has_hook(hook));
         loop {
             world.step()?;
             let Clock { phase, cursor, order_end, .. } = world.game.clock;
@@ -325,8 +325,8 @@ impl World {
             if !is_in_round {
                 Unit::LATE_IN.set(words, holder, 0);
             }
-            for (index, (_, rules)) in encounter.rules.effects.iter().enumerate() {
-                let effect = encounter.rules.layout.effect(holder, Key(index));
+            for &key in &encounter.cast.effects {
+                let (effect, rules) = (encounter.cast.effect(holder, key), &encounter.rules.effects[key.0].1);
                 Effect::TICKED_IN.set(words, effect, 0);
                 if Effect::STACKS.get(words, effect) == 0 {
                     Effect::SOURCE.set(words, effect, Unit::NONE);

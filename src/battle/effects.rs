@@ -4,10 +4,16 @@ use super::effect_rules::EffectRules;
 use super::event::Event;
 use super::fight::{Actor, World};
 use super::hooks::EffectHook;
-use super::state::{EFFECTS, Effect, Field, Key, Record, Unit};
+use super::state::{EFFECTS, Effect, Key, Record, Unit};
 use crate::script::{EntryId, Flow, Word};
 
 impl World {
+    /// The place for an effect on a unit, or on the battle.
+    #[inline]
+    pub(super) fn effect(&self, holder: Unit, key: Key<EFFECTS>) -> Effect {
+        self.game.encounter.cast.effect(holder, key)
+    }
+
     #[inline]
     pub(super) fn effect_rules(&self, effect: Effect) -> &EffectRules {
         &self.game.rules.effects[effect.index()].1
@@ -165,7 +171,10 @@ impl World {
         if rounds == 0 || (holder != Unit::NONE && !self.is_alive(holder)) {
             return Ok(());
         }
-        let effect = self.game.rules.layout.effect(holder, key);
+        let effect = self.effect(holder, key);
+        if self.get(effect, Effect::HOOKS) == Effect::UNREACHED {
+            return Err(self.runtime.fail_with("the battle has no room for this effect", "write its name out in full"));
+        }
         let (had, had_rounds) = (self.get(effect, Effect::STACKS), self.get(effect, Effect::ROUNDS_LEFT));
         let rounds = if had == 0 { rounds } else { rounds.max(had_rounds) };
         let was_timed = had > 0 && had_rounds != Effect::FOREVER;
@@ -202,7 +211,7 @@ impl World {
         let before = self.effects_on(holder).take_while(|&other| self.effect_rules(other).priority >= priority).last();
         let next = self.link_after(holder, before, effect);
         self.set(effect, Effect::NEXT, next);
-        self.set(holder, Field::at(self.game.rules.layout.has_effect + effect.index()), true);
+        self.set(effect, Effect::IS_PRESENT, true);
         self.refresh_hooks(holder);
         if self.game.ticking_unit != Unit::NONE && hook_set & EffectHook::RoundEnd.bit() != 0 {
             self.tick_late(holder, effect);
@@ -244,7 +253,7 @@ impl World {
         self.set(effect, Effect::ROUNDS_LEFT, 0);
         let before = self.effects_on(holder).take_while(|&other| other != effect).last();
         self.link_after(holder, before, self.get(effect, Effect::NEXT));
-        self.set(holder, Field::at(self.game.rules.layout.has_effect + effect.index()), false);
+        self.set(effect, Effect::IS_PRESENT, false);
         self.refresh_hooks(holder);
         self.log(|world| Event::EffectEnd { target: world.name_if_any(holder), effect: world.effect_name(effect) });
         if self.effect_rules(effect).adjusts_stats() {

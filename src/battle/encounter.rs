@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::cast::Cast;
 use super::data::{NO_MOVE, NO_TYPE};
 use super::rolls::FixedDie;
 use super::rules::Rules;
@@ -49,6 +50,7 @@ pub(super) struct Side {
 
 pub(crate) struct Encounter {
     pub rules: Arc<Rules>,
+    pub(super) cast: Cast,
     pub(super) sides: Vec<Side>,
     pub(super) sheets: Named<Sheet>,
     pub(super) units: Vec<Unit>,
@@ -72,6 +74,7 @@ impl Encounter {
         }
         let mut encounter = Self {
             rules: Arc::clone(rules),
+            cast: Cast::default(),
             sides: Vec::new(),
             sheets: Named::default(),
             units: Vec::new(),
@@ -83,34 +86,40 @@ impl Encounter {
             fixed_dice: plan.dice.as_ref().and_then(|list| problems.keep(FixedDie::read_all(list))).unwrap_or_default(),
             max_rounds: plan.max_rounds.cast_signed(),
             vocabulary: Arc::new(rules.program.vocabulary.clone()),
-            words: vec![0; rules.layout.holder_words],
+            words: Vec::new(),
             clock: Clock::default(),
             no_move: Move::NONE,
             order: 0,
         };
-        // A move also takes a word in the list of its unit, and a unit one in the order.
-        let move_words = Move::WORDS + rules.data.move_stats.len() + 1;
-        let mut words = encounter.words.len() + move_words;
         for (name, row) in plan.teams.iter().flat_map(|team| &team.units) {
-            let Some(sheet) = problems.keep(Sheet::read(name, row, &rules.templates, &rules.data, &rules.effects))
-            else {
-                continue;
-            };
-            words += rules.layout.unit_words + Team::WORDS + 1 + sheet.moves.len() * move_words;
-            problems.keep(encounter.sheets.add(name, sheet));
-            if words > MAX_STATE_WORDS {
-                let message = format!("the battle's state would pass the limit of {} MB", MAX_STATE_WORDS >> 17);
-                return Err(name.span.error(message).help("use fewer units, or packs with fewer effects and types"));
+            if let Some(sheet) = problems.keep(Sheet::read(name, row, &rules.templates, &rules.data, &rules.effects)) {
+                problems.keep(encounter.sheets.add(name, sheet));
             }
         }
         problems.check()?;
+        encounter.cast = Cast::new(rules, &encounter.sheets, &encounter.effects);
+        encounter.check_size()?;
         for target in
             encounter.sheets.iter().flat_map(|(_, sheet)| &sheet.plays).filter_map(|play| play.target.as_ref())
         {
             encounter.sheets.find("unit", target)?;
         }
         encounter.lay_out(plan);
-        Ok(encounter)
+        rules.program.prepare(&encounter.cast.entries).map(|()| encounter)
+    }
+
+    fn check_size(&self) -> Result<()> {
+        // A move also takes a word in the list of its unit, and a unit one in the order.
+        let move_words = Move::WORDS + self.rules.data.move_stats.len() + 1;
+        let mut words = self.cast.holder_words + move_words;
+        for (name, sheet) in self.sheets.iter() {
+            words += self.cast.holder_words + Team::WORDS + 1 + sheet.moves.len() * move_words;
+            if words > MAX_STATE_WORDS {
+                let message = format!("the battle's state would pass the limit of {} MB", MAX_STATE_WORDS >> 17);
+                return Err(name.span.error(message).help("use fewer units, or packs with fewer effects and types"));
+            }
+        }
+        Ok(())
     }
 
     fn allocate<R: Record>(&mut self, words: usize, index: usize) -> R {
@@ -119,6 +128,7 @@ impl Encounter {
     }
 
     fn lay_out(&mut self, plan: &BattlePlan) {
+        self.words = vec![0; self.cast.holder_words];
         self.lay_out_effects(Unit::NONE);
         self.no_move = self.lay_out_move(Key(NO_MOVE), &[]);
         for (index, team) in plan.teams.iter().enumerate() {
@@ -146,7 +156,7 @@ impl Encounter {
     fn lay_out_unit(&mut self, team: Team, status: Status) {
         let (rules, index) = (Arc::clone(&self.rules), self.units.len());
         let layout = &rules.layout;
-        let unit: Unit = self.allocate(layout.unit_words, index);
+        let unit: Unit = self.allocate(self.cast.holder_words, index);
         self.units.push(unit);
         self.lay_out_effects(unit);
         let (types, keys) = (self.sheets[index].1.types.clone(), self.sheets[index].1.moves.clone());
@@ -171,8 +181,12 @@ impl Encounter {
     }
 
     fn lay_out_effects(&mut self, holder: Unit) {
-        for effect in (0..self.rules.effects.len()).map(Key) {
-            let record = self.rules.layout.effect(holder, effect);
+        if self.cast.effects.len() < self.rules.effects.len() {
+            let unreached = Effect::at(holder.start() + self.rules.layout.effects, 0);
+            Effect::HOOKS.set(&mut self.words, unreached, Effect::UNREACHED);
+        }
+        for &effect in &self.cast.effects {
+            let record = self.cast.effect(holder, effect);
             Effect::HOLDER.set(&mut self.words, record, holder);
             Effect::HOOKS.set(&mut self.words, record, self.rules.effects[effect.0].1.hook_set.cast_signed());
         }

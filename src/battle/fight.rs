@@ -9,7 +9,7 @@ use super::explain::Detail;
 use super::hooks::Formula;
 use super::player::Player;
 use super::rules::Rules;
-use super::state::{Clock, Effect, Field, Hit, Move, Record, Status, Unit};
+use super::state::{Clock, EFFECT_STARTS, Effect, Field, Hit, Move, Record, Status, Unit};
 use super::strike::Blow;
 use super::tally::Tally;
 use crate::script::limits::MAX_DEPTH;
@@ -165,7 +165,10 @@ impl World {
             lists_top: lists,
             ranking: Vec::new(),
         };
-        Self::new(&rules.program, &encounter.vocabulary, fight, keeps_log)
+        let (mut world, starts) =
+            (Self::new(&rules.program, &encounter.vocabulary, fight, keeps_log), &encounter.cast.effect_starts);
+        world.runtime.memory[EFFECT_STARTS..][..starts.len()].copy_from_slice(starts);
+        world
     }
 
     /// Drops what a step that failed left half done.

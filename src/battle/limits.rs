@@ -8,8 +8,8 @@ use crate::text::count;
 const MAX_TEMPLATES: usize = 50_000;
 const MAX_MOVES: usize = 50_000;
 const MAX_PARAMS: usize = 50_000;
+pub(super) const MAX_EFFECTS: usize = 2000;
 /// Every unit has room for each of these.
-const MAX_EFFECTS: usize = 2000;
 const MAX_TYPES: usize = 500;
 const MAX_STATS: usize = 500;
 /// Templates that are each `from` the next.

@@ -3,6 +3,7 @@
 mod api;
 mod branches;
 mod calls;
+mod cast;
 mod chain;
 mod choice;
 mod data;

@@ -17,7 +17,7 @@ const PAGE: &str = include_str!("reference.md");
 /// The whole page, as Markdown.
 pub(crate) fn reference() -> String {
     let data = Data::read(&Content::default(), &mut Problems::default());
-    let api = super::api::declare(&data, &Layout::new(data.stats.len(), data.chart.len(), &[]), &Named::default());
+    let api = super::api::declare(&data, &Layout::new(data.stats.len(), data.chart.len()), &Named::default());
     let all = &api.declarations.functions;
     let documented = || all.iter().filter(|function| !function.doc.is_empty());
     let members = |kind: Kind, receiver: &str| {
@@ -85,11 +85,8 @@ mod tests {
     #[test]
     fn everything_that_the_host_declares_is_in_it() {
         let data = Data::read(&Content::default(), &mut Problems::default());
-        let api = crate::battle::api::declare(
-            &data,
-            &Layout::new(data.stats.len(), data.chart.len(), &[]),
-            &Named::default(),
-        );
+        let api =
+            crate::battle::api::declare(&data, &Layout::new(data.stats.len(), data.chart.len()), &Named::default());
         let page = reference();
         for function in &api.declarations.functions {
             let forms = [

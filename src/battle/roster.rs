@@ -136,7 +136,7 @@ impl World {
     /// Builds a list above all the others, so that one a script is still reading stays as it was.
     fn list(&mut self, places: [Range<usize>; 2], status: Status) -> Flow<Units> {
         let start = self.game.lists_top;
-        if start + self.unit_count() >= Memory::WORDS {
+        if start + self.unit_count() >= super::state::EFFECT_STARTS {
             return Err(self
                 .runtime
                 .fail_with("the script asked for too many lists of units", "ask once, and keep the list with `let`"));

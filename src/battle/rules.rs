@@ -6,7 +6,7 @@ use super::data::Data;
 use super::effect_rules::{EffectFile, EffectRules, effect_kind, read_constants};
 use super::encounter::BattlePlan;
 use super::fight::Fight;
-use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE};
+use super::hooks::{EFFECT_HOOKS, FORMULAS, Formula, ON_USE};
 use super::linking::{find_curve, link};
 use super::sheet::{Sheet, starting_effects};
 use super::state::Layout;
@@ -16,7 +16,7 @@ use crate::diagnostic::{Error, Problems, Result};
 use crate::script::{Entry, EntryId, Hook, Mode, Program};
 use crate::source::Span;
 
-/// The rules of a list of packs, checked and compiled.
+/// The rules of a list of packs, checked. A line-up compiles those that it needs.
 pub(crate) struct Rules {
     pub(super) data: Data,
     pub(super) templates: Table,
@@ -25,10 +25,6 @@ pub(crate) struct Rules {
     pub(super) move_scripts: Vec<Option<EntryId>>,
     pub(super) curve: Option<EntryId>,
     pub(super) layout: Layout,
-    /// The set of the hooks that any effect has.
-    hook_set: u64,
-    /// Whether any effect adjusts a stat.
-    pub(super) adjusts_stats: bool,
     pub(super) program: Arc<Program<Fight>>,
     /// Why no battle can be fought under these rules, as with a mod on its own.
     pub(super) lacks: Option<Error>,
@@ -83,8 +79,7 @@ impl Rules {
         let curve_parameters = curve.iter().flat_map(|&(id, _)| library.definition(id).params.clone()).collect();
         let curve = curve.map(|(function, hook)| add(function, hook, None));
 
-        let numbers: Vec<usize> = effect_files.iter().map(|(_, effect)| effect.numbers.len()).collect();
-        let layout = Layout::new(data.stats.len(), data.chart.len(), &numbers);
+        let layout = Layout::new(data.stats.len(), data.chart.len());
         let api = super::api::declare(&data, &layout, &effect_files);
         let (known, units) = (&content.units, battle.teams.iter().flat_map(|team| &team.units));
         let templates = known.iter().map(|(name, row)| Sheet::check_template(name, row, known, &data, &effects));
@@ -102,8 +97,6 @@ impl Rules {
         }
         problems.check()?;
         let (templates, program) = (content.units.clone(), Arc::new(program));
-        let hook_set = effects.iter().fold(0, |hooks, (_, effect)| hooks | effect.hook_set);
-        let adjusts_stats = effects.iter().any(|(_, effect)| effect.adjusts_stats());
         Ok(Self {
             data,
             templates,
@@ -112,19 +105,12 @@ impl Rules {
             curve,
             curve_parameters,
             layout,
-            hook_set,
-            adjusts_stats,
             lacks,
             script_files,
             program,
             packs: content.packs.iter().map(|pack| pack.name.clone()).collect(),
             hash: content.fingerprint(),
         })
-    }
-
-    #[inline]
-    pub(super) fn has_hook(&self, hook: EffectHook) -> bool {
-        self.hook_set & hook.bit() != 0
     }
 
     /// Each function and file that runs: its path, what it does there, and its place.
@@ -156,6 +142,11 @@ impl Rules {
             ));
         }
         scripts
+    }
+
+    /// Each hook that compiles: its name, where it is defined, and its IR as text.
+    pub fn listings(&self) -> impl Iterator<Item = (&'static str, Span, String)> {
+        self.program.listings()
     }
 
     /// Why each hook that could not be compiled was not.

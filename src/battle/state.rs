@@ -245,6 +245,7 @@ impl Effect {
         HOLDER: Unit,
         /// The set of the hooks that it has.
         HOOKS: i64,
+        IS_PRESENT: bool,
         /// 0 while the effect is absent.
         STACKS: i64,
         ROUNDS_LEFT: i64,
@@ -255,6 +256,8 @@ impl Effect {
         TICKED_IN: i64,
     }
 
+    /// The hooks of the record that stands for every effect which cannot come into play.
+    pub const UNREACHED: i64 = -1;
     /// The rounds left to an effect with no duration.
     pub const FOREVER: i64 = i64::MAX;
 
@@ -275,15 +278,12 @@ impl Hit {
     }
 }
 
+/// Where scripts find the start of each effect's record in its holder's. It is no part of the state.
+pub(super) const EFFECT_STARTS: usize = Memory::WORDS - super::limits::MAX_EFFECTS;
+
 /// Where the parts of a unit's record start that depend on the rules.
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
-    /// A word for each effect: whether it is present.
-    pub has_effect: usize,
-    /// For each effect, the start of its record.
-    pub effects: Vec<usize>,
-    /// The battle's record ends here.
-    pub holder_words: usize,
     /// Each stat as scripts see it.
     pub stats: usize,
     /// Each stat before effects adjust it.
@@ -291,31 +291,23 @@ pub(super) struct Layout {
     /// For each type, the multiplier of attacks on the unit.
     pub effectiveness: usize,
     pub has_type: usize,
-    pub unit_words: usize,
+    /// The records of the effects come last, because which there are depends on the line-up.
+    pub effects: usize,
 }
 
 impl Layout {
-    /// `numbers` has, for each effect, how many numbers of its own it keeps.
-    pub fn new(stats: usize, types: usize, numbers: &[usize]) -> Self {
+    pub fn new(stats: usize, types: usize) -> Self {
         let mut end = Unit::WORDS;
         let mut take = |words: usize| {
             end += words;
             end - words
         };
         Self {
-            has_effect: take(numbers.len()),
-            effects: numbers.iter().map(|own| take(Effect::WORDS + own)).collect(),
-            holder_words: take(0),
             stats: take(stats),
             base_stats: take(stats),
             effectiveness: take(types),
             has_type: take(types),
-            unit_words: take(0),
+            effects: take(0),
         }
-    }
-
-    #[inline]
-    pub fn effect(&self, holder: Unit, effect: Key<EFFECTS>) -> Effect {
-        Effect::at(holder.start() + self.effects[effect.0], effect.0)
     }
 }

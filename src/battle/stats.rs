@@ -45,7 +45,8 @@ impl World {
     /// `unit.STAT = …`. The stat then reads as `value`, and its base is what comes to that.
     pub(super) fn assign_stat(&mut self, unit: Unit, stat: usize, value: f64) -> Flow<()> {
         let value = self.finite("a stat", value)?;
-        let (sum, product) = if self.game.rules.adjusts_stats { self.adjustment(unit, stat) } else { (0.0, 1.0) };
+        let (sum, product) =
+            if self.game.encounter.cast.adjusts_stats { self.adjustment(unit, stat) } else { (0.0, 1.0) };
         let base = value / product - sum;
         if base.is_finite() {
             self.set(unit, self.base(stat), base);

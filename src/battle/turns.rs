@@ -40,7 +40,7 @@ impl World {
     fn start_round(&mut self) -> Flow<()> {
         self.game.clock.round += 1;
         self.log(|world| Event::Round { round: world.game.clock.round.cast_unsigned() });
-        if self.game.clock.has_vacancy || self.game.rules.has_hook(EffectHook::RoundStart) {
+        if self.game.clock.has_vacancy || self.game.encounter.cast.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
             self.trigger_for_all(EffectHook::RoundStart)?;
             if self.ends_here() {

@@ -23,6 +23,9 @@ pub(super) struct Rules {
     /// Show only the paths that start with this
     #[arg(long, value_name = "PATH")]
     only: Option<String>,
+    /// Show instead what each hook of this name compiles to
+    #[arg(long, value_name = "HOOK", conflicts_with_all = ["only", "json"])]
+    ir: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -41,6 +44,9 @@ impl Rules {
         let loaded =
             pass.settled(Subject::find(&self.subject).and_then(|subject| Loaded::new(subject, &self.rules.options())))?;
         pass.clear(self.json)?;
+        if let Some(hook) = &self.ir {
+            return show_ir(loaded, hook);
+        }
         let mut origins = loaded.origins();
         let prefix = self.only.as_deref().unwrap_or_default().to_lowercase();
         let is_wanted = |origin: &Origin| origin.path.to_lowercase().starts_with(&prefix);
@@ -73,4 +79,16 @@ impl Rules {
             output::is_coloured(),
         ))
     }
+}
+
+fn show_ir(loaded: Loaded, hook: &str) -> Done {
+    let listings: Vec<_> = loaded.rules.listings().collect();
+    output::diagnostics(&[&loaded.problems.into_warnings(), loaded.rules.fallbacks()].concat());
+    let wanted = listings.iter().filter(|(name, ..)| *name == hook);
+    let texts: Vec<String> = wanted.map(|(name, span, code)| format!("{name} at {span}\n{code}")).collect();
+    if texts.is_empty() {
+        let help = suggest(hook, listings.iter().map(|(name, ..)| *name));
+        return Err(Error::new(format!("no hook called `{hook}` compiles here")).help(help).into());
+    }
+    output::print(&render(&texts.join("\n").lines().map(Line::from).collect::<Vec<_>>(), false))
 }

@@ -99,6 +99,7 @@ pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
         let is_pack =
             subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty() && subject.written.words.is_none());
         let mut own = Problems::default();
+        own.is_checking = true;
         let checked = subject.and_then(|subject| check_subject(subject, options, seen, &mut own));
         own.keep(checked);
         problems.take_all(own);

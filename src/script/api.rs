@@ -4,6 +4,9 @@
 //! compiler's, and the checks at load are all derived from the declarations.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use super::ir::Op;
 use super::machine::Machine;
@@ -20,7 +23,7 @@ pub(crate) type Args = [u64; MAX_ARGS];
 pub(crate) type Code<C> = extern "C" fn(&mut C, u64, u64, u64, u64) -> u64;
 
 /// A kind of thing that scripts hold by handle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Kind {
     pub noun: &'static str,
     /// A variant other than 0 has properties of its own, on top of those of variant 0.
@@ -102,6 +105,7 @@ pub(crate) use word;
 word!((), Type::Nothing, |_| (), |()| 0);
 word!(bool, Type::Bool, |word| word != 0, u64::from);
 word!(i64, Type::Int, u64::cast_signed, i64::cast_unsigned);
+word!(u64, Type::Int, std::convert::identity, std::convert::identity);
 word!(f64, Type::Float, f64::from_bits, f64::to_bits);
 word!(Text, Type::Text, Text, |text: Text| text.0);
 
@@ -211,6 +215,11 @@ pub(crate) enum Body {
     Scaled(usize, f64),
     /// Reads the word at this offset plus the sum of two arguments, a handle and a key.
     Lookup(usize),
+    /// The same, but with the word at `table` plus the key in place of the key.
+    Indirect {
+        table: usize,
+        offset: usize,
+    },
     Constant(u64),
 }
 
@@ -236,6 +245,10 @@ pub(crate) struct Function {
     pub bound: Option<u64>,
     pub footprint: Footprint,
     pub draw: Option<Draw>,
+    /// Whether it brings what its key names into play, with that thing's own hooks.
+    pub activates: bool,
+    /// Whether it came after the first release, and so gives way to a pack's method of its name.
+    pub is_late: bool,
     /// Its line in the reference. Empty for what packs declare, and for all but one overload.
     pub doc: &'static str,
 }
@@ -254,6 +267,8 @@ impl Function {
             bound: None,
             footprint: Footprint::NONE,
             draw: None,
+            activates: false,
+            is_late: false,
             doc: "",
         }
     }
@@ -270,6 +285,11 @@ impl Function {
 
     pub fn draws(&mut self, draw: Draw) -> &mut Self {
         self.draw = Some(draw);
+        self
+    }
+
+    pub fn activates(&mut self) -> &mut Self {
+        self.activates = true;
         self
     }
 
@@ -337,20 +357,27 @@ impl Domain {
     }
 }
 
-/// Every string that compiled code handles, each under one number.
-#[derive(Clone, Debug, Default)]
+/// What the words of compiled code refer to: its strings, its kinds of handle and its constants.
+#[derive(Clone, Debug)]
 pub(crate) struct Vocabulary {
-    pub domains: Vec<Domain>,
-    names: Vec<String>,
-    numbers: HashMap<String, u64>,
+    pub domains: Arc<[Domain]>,
+    names: IndexSet<Arc<str>>,
+    pub(super) kinds: IndexSet<Kind>,
+    /// The words that a heap starts with.
+    pub(super) constants: Arc<[u64]>,
 }
 
 impl Vocabulary {
+    pub(super) fn new(domains: Arc<[Domain]>) -> Self {
+        Self { domains, names: IndexSet::new(), kinds: IndexSet::new(), constants: Arc::default() }
+    }
+
     pub fn intern(&mut self, name: &str) -> u64 {
-        *self.numbers.entry(name.to_owned()).or_insert_with(|| {
-            self.names.push(name.to_owned());
-            self.names.len() as u64 - 1
-        })
+        self.number(name).unwrap_or_else(|| self.names.insert_full(name.into()).0 as u64)
+    }
+
+    pub(super) fn number(&self, name: &str) -> Option<u64> {
+        self.names.get_index_of(name).map(|number| number as u64)
     }
 
     pub fn name(&self, number: u64) -> &str {
@@ -362,7 +389,7 @@ impl Vocabulary {
 #[derive(Clone, Default)]
 pub(crate) struct Declarations {
     pub functions: Vec<Function>,
-    pub domains: Vec<Domain>,
+    pub domains: Arc<[Domain]>,
     by_name: HashMap<String, Vec<usize>>,
 }
 
@@ -393,7 +420,7 @@ pub(crate) struct Api<G> {
 
 impl<G> Api<G> {
     pub fn new(domains: Vec<Domain>) -> Self {
-        let mut declarations = Declarations { domains, ..Declarations::default() };
+        let mut declarations = Declarations { domains: domains.into(), ..Declarations::default() };
         super::maths::declare(&mut declarations);
         Self { declarations, code: Vec::new() }
     }

@@ -22,7 +22,7 @@ pub(crate) struct File {
     pub hooks: Option<&'static [Hook]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct FunctionId {
     pub file: usize,
     pub index: usize,
@@ -40,6 +40,8 @@ pub(crate) struct Library {
     private: HashMap<(usize, Signature), FunctionId>,
     /// By file.
     hooks: HashMap<(usize, Signature), FunctionId>,
+    /// By pack: the keys under which a map may hold a function.
+    pub(super) members: HashSet<(usize, String)>,
 }
 
 impl Library {
@@ -50,8 +52,9 @@ impl Library {
         offers: &[(usize, Located<String>)],
         problems: &mut Problems,
     ) -> Self {
-        let mut library =
-            Self { files, formulas, replaceable: HashMap::new(), private: HashMap::new(), hooks: HashMap::new() };
+        let members = files.iter().flat_map(|file| file.script.members.iter().map(|name| (file.pack, name.clone())));
+        let (replaceable, private, hooks) = Default::default();
+        let mut library = Self { members: members.collect(), files, formulas, replaceable, private, hooks };
         for id in library.named_functions().collect::<Vec<_>>() {
             let (file, definition) = (&library.files[id.file], library.definition(id));
             let signature = (definition.name.clone(), definition.params.len());
@@ -159,6 +162,11 @@ impl Library {
         self.hooks.get(&(file, (hook.name.to_owned(), hook.params.len()))).copied()
     }
 
+    /// Whether a file has a hook of this name.
+    pub fn is_hook(&self, file: usize, name: &str) -> bool {
+        self.files[file].hooks.unwrap_or_default().iter().any(|hook| hook.name == name)
+    }
+
     /// The function that `name(…)` means in a file.
     pub fn lookup(&self, file: usize, name: &str, arity: usize) -> Option<FunctionId> {
         let signature = (name.to_owned(), arity);
@@ -176,7 +184,9 @@ impl Library {
     pub fn resolve(&self, file: usize, call: &CallSite, host: &Declarations) -> Option<FunctionId> {
         match call.style {
             Style::Method
-                if host.named(Form::Function, &call.name).any(|method| method.params.len() == call.arity + 1) =>
+                if host
+                    .named(Form::Function, &call.name)
+                    .any(|method| method.params.len() == call.arity + 1 && !method.is_late) =>
             {
                 None
             }

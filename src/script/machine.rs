@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use super::api::{Args, Code, Vocabulary};
 use super::interpreter::{Host, Trace};
-use super::program::{EntryId, Program};
+use super::limits::MAX_DEPTH;
+use super::program::{EntryId, Native, Program};
 use super::runtime::{Flow, Runtime, Site, Stop};
 use crate::diagnostic::Error;
+
+/// The stack that compiled hooks may take for granted, however deep they nest.
+const ASSUMED_STACK: usize = 256 << 10;
 
 /// What scripts need of any game, besides what it declares.
 pub(crate) trait Game {
@@ -22,7 +26,7 @@ pub(crate) trait Game {
 pub(crate) struct Machine<G> {
     pub runtime: Runtime,
     pub game: G,
-    /// For each entry, its machine code, unless it is interpreted.
+    /// For each entry, its machine code, unless it is interpreted or needs much stack.
     code: Box<[Option<Code<Self>>]>,
     /// Also keeps that code alive.
     program: Arc<Program<G>>,
@@ -32,12 +36,9 @@ pub(crate) struct Machine<G> {
 impl<G: Game> Machine<G> {
     /// `vocabulary` is the program's, with any names that the game has added.
     pub fn new(program: &Arc<Program<G>>, vocabulary: &Arc<Vocabulary>, game: G, keeps_log: bool) -> Self {
-        // Compiled code leaves out the lines for the log.
-        let code = |index: usize| {
-            let narrates = keeps_log && program.routines[index].narration.is_some();
-            program.compiled.as_ref().filter(|_| !narrates)?.hook(index)
-        };
-        let code = (0..program.routines.len()).map(code).collect();
+        let is_shallow = |native: &&Native<G>| native.stack * MAX_DEPTH as usize <= ASSUMED_STACK;
+        let code =
+            program.routines.iter().map(|routine| Some(routine.native(keeps_log).filter(is_shallow)?.code)).collect();
         Self { runtime: Runtime::new(Arc::clone(vocabulary)), game, code, program: Arc::clone(program), keeps_log }
     }
 
@@ -50,17 +51,28 @@ impl<G: Game> Machine<G> {
                 self.runtime.status()?;
                 Ok(result)
             }
-            None => self.interpret(entry, a, b, c, d),
+            None => self.call_slowly(entry, a, b, c, d),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn interpret(&mut self, entry: EntryId, a: u64, b: u64, c: u64, d: u64) -> Flow<u64> {
+    fn call_slowly(&mut self, entry: EntryId, a: u64, b: u64, c: u64, d: u64) -> Flow<u64> {
         let program = Arc::clone(&self.program);
         let routine = &program.routines[entry.0 as usize];
-        let metered = routine.is_interpreted || (self.keeps_log && routine.narration == Some(true));
-        program.interpreter.run(self, &routine.entry, metered, [a, b, c, d])
+        if let Some(&Native { code, stack }) = routine.native(self.keeps_log) {
+            let needed = stack + 2 * ASSUMED_STACK;
+            let result = stacker::maybe_grow(needed, 4 * needed, || code(self, a, b, c, d));
+            return self.runtime.status().map(|()| result);
+        }
+        let metering = routine.narration.filter(|_| self.keeps_log).unwrap_or(routine.metering);
+        program.interpreter.run(self, &routine.entry, metering, [a, b, c, d])
+    }
+
+    /// What compiled code calls to have the interpreter run one line.
+    pub(super) extern "C" fn borrow(&mut self, line: u64, operands: u64, _: u64, _: u64) -> u64 {
+        let program = Arc::clone(&self.program);
+        super::with_stack(|| program.interpreter.borrow(self, line, operands)).unwrap_or_default()
     }
 
     /// Puts a failure at the function that `entry` is, unless it has a place already.

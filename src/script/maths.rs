@@ -8,8 +8,19 @@ use super::ir::Op;
 use super::runtime::{Flow, Runtime};
 
 /// Those that can also be written without brackets, as in `x.floor`.
-const PROPERTIES: [&str; 9] =
-    ["floor", "ceiling", "round", "int", "fraction", "is_nan", "is_finite", "is_odd", "is_even"];
+const PROPERTIES: [&str; 11] = [
+    "floor",
+    "ceiling",
+    "round",
+    "int",
+    "fraction",
+    "is_nan",
+    "is_finite",
+    "is_infinite",
+    "is_zero",
+    "is_odd",
+    "is_even",
+];
 
 /// Binds a function of one float.
 macro_rules! unary {
@@ -19,7 +30,7 @@ macro_rules! unary {
 }
 
 /// The reference's line for each overload that takes floats.
-const DOCS: [(&str, &str); 31] = [
+const DOCS: [(&str, &str); 43] = [
     ("abs(x)", "An integer for an integer."),
     ("sign(x)", "-1, 0 or 1."),
     ("min(a, b)", "An integer if both are."),
@@ -43,6 +54,16 @@ const DOCS: [(&str, &str); 31] = [
     ("tan(x)", "Of radians."),
     ("tanh(x)", "Levels off at -1 and 1."),
     ("atan(x)", "In radians."),
+    ("atan(y, x)", "The angle of the point, in radians."),
+    ("asin(x)", "In radians."),
+    ("acos(x)", "In radians."),
+    ("sinh(x)", "The hyperbolic sine."),
+    ("cosh(x)", "The hyperbolic cosine."),
+    ("asinh(x)", "Undoes `sinh`."),
+    ("acosh(x)", "Undoes `cosh`."),
+    ("atanh(x)", "Undoes `tanh`."),
+    ("to_radians(x)", "From degrees."),
+    ("to_degrees(x)", "From radians."),
     ("hypot(x, y)", "The root of the sum of their squares."),
     ("PI()", "π."),
     ("E()", "e."),
@@ -50,6 +71,8 @@ const DOCS: [(&str, &str); 31] = [
     ("to_float(x)", "The same number as a float."),
     ("is_nan(x)", "Whether it is not a number, as `0.0 / 0.0` is not."),
     ("is_finite(x)", "Whether it is neither that nor infinite."),
+    ("is_infinite(x)", "Whether it is, as `1.0 / 0.0` is."),
+    ("is_zero(x)", "Whether it is exactly 0."),
     ("is_odd(x)", "`is_even(x)` is its twin."),
 ];
 
@@ -96,13 +119,28 @@ pub(super) fn declare(declarations: &mut Declarations) {
         ("is_even", bind!(|_: Runtime, x: i64| -> bool { x % 2 == 0 }), None),
         ("is_even", bind!(|_: Runtime, x: f64| -> bool { x % 2.0 == 0.0 }), None),
     ];
-    for (name, binding, primitive) in functions {
-        let mut function = Function::builtin(name, binding, primitive);
+    let late = [
+        ("atan", bind!(|_: Runtime, y: f64, x: f64| -> f64 { libm::atan2(y, x) })),
+        ("asin", unary!(libm::asin)),
+        ("acos", unary!(libm::acos)),
+        ("sinh", unary!(libm::sinh)),
+        ("cosh", unary!(libm::cosh)),
+        ("asinh", unary!(libm::asinh)),
+        ("acosh", unary!(libm::acosh)),
+        ("atanh", unary!(libm::atanh)),
+        ("to_radians", unary!(f64::to_radians)),
+        ("to_degrees", unary!(f64::to_degrees)),
+        ("is_infinite", bind!(|_: Runtime, x: f64| -> bool { x.is_infinite() })),
+        ("is_zero", bind!(|_: Runtime, x: f64| -> bool { x == 0.0 })),
+    ];
+    let functions = functions.map(|(name, binding, primitive)| Function::builtin(name, binding, primitive));
+    let late = late.map(|(name, binding)| Function { is_late: true, ..Function::builtin(name, binding, None) });
+    for mut function in functions.into_iter().chain(late) {
         if function.params.iter().all(|(_, param)| *param == Type::Float) {
             let signature = function.signature();
             function.doc = DOCS.iter().find(|(known, _)| *known == signature).map_or("", |(_, doc)| doc);
         }
-        if PROPERTIES.contains(&name) && function.params.len() == 1 {
+        if PROPERTIES.contains(&function.name.as_str()) && function.params.len() == 1 {
             declarations.add(Function { form: Form::Getter, ..function.clone() });
         }
         declarations.add(function);

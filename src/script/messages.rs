@@ -1,5 +1,8 @@
 //! The wording of run-time errors that both engines must give alike.
 
+use super::api::Hook;
+use super::limits::{MAX_ARRAY_ITEMS, MAX_MAP_ITEMS, MAX_STRING_BYTES};
+
 pub(super) const EMPTY_THROW: &str = "the script threw an error";
 
 pub(super) fn out_of_bounds(index: i64, length: usize) -> String {
@@ -11,3 +14,35 @@ pub(super) const BOUNDS_HELP: &str = "items count from 0: test `len()` or `is_em
 pub(super) const SAY_ACTS: &str = "a line for the log may not roll dice or change anything";
 pub(super) const SAY_HELP: &str =
     "`sim` skips it, and would play another battle: do that first, and keep the result with `let`";
+
+pub(super) const TOO_LARGE: &str = "the script built a value that is too large";
+
+pub(super) fn too_large_help() -> String {
+    format!(
+        "the limits are {MAX_STRING_BYTES} bytes of text, {MAX_ARRAY_ITEMS} items in arrays and {MAX_MAP_ITEMS} in maps"
+    )
+}
+
+pub(super) fn wrong_return(hook: &Hook, found: &str) -> String {
+    format!("`{}` must return {}, but returned {found}", hook.name, hook.returns.describe())
+}
+
+pub(super) const BAD_ORDER: &str = "the comparer must return a number, or true or false";
+pub(super) const BAD_SAMENESS: &str = "the comparer must return true or false";
+
+pub(super) fn needs_numbers(method: &str) -> String {
+    format!("`{method}` needs a number for each item")
+}
+
+/// The message that Rhai gives when an operation on two integers fails.
+pub(super) fn int_failure(x: i64, y: i64, symbol: char) -> String {
+    let what = match symbol {
+        '+' => "Addition overflow",
+        '-' => "Subtraction overflow",
+        '*' => "Multiplication overflow",
+        '/' if y == 0 => "Division by zero",
+        '/' => "Division overflow",
+        _ => "Modulo division by zero or overflow",
+    };
+    format!("{what}: {x} {symbol} {y}")
+}

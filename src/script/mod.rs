@@ -1,8 +1,10 @@
 //! Runs Rhai scripts, interpreted or compiled. Knows no game: each hands it an [`Api`].
 
 mod api;
+mod compare;
 mod constants;
 mod habits;
+mod heap;
 mod interpreter;
 mod ir;
 mod library;
@@ -11,16 +13,20 @@ mod lower;
 mod machine;
 mod maths;
 mod messages;
+mod methods;
 #[cfg(feature = "native")]
 #[expect(unsafe_code, reason = "runs generated machine code")]
 mod native;
 mod params;
 mod parse;
 mod program;
+mod reach;
 mod rolls;
 mod runtime;
+mod sorter;
 mod syntax;
 mod tokens;
+mod tree;
 
 pub(crate) use api::{
     Api, Binding, Body, Domain, Draw, Footprint, Form, Function, Hook, Kind, Returned, Text, Type, Vocabulary, Word,

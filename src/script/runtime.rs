@@ -4,8 +4,10 @@ use std::mem::offset_of;
 use std::sync::Arc;
 
 use super::api::{Text, Vocabulary};
+use super::heap::Heap;
 use super::library::Library;
-use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK};
+use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK, Size};
+use super::messages;
 use crate::diagnostic::Error;
 use crate::dice::{BestOf, Dice};
 use crate::text;
@@ -43,7 +45,7 @@ pub(super) struct Fault {
 
 impl Fault {
     pub fn into_error(self, library: &Library) -> Error {
-        let error = Error::new(self.message).help_if(self.help);
+        let error = Error::new(super::interpreter::with_written_names(&self.message, library)).help_if(self.help);
         match self.site {
             Some(site) => error.at(&library.span(site)),
             None => error,
@@ -118,6 +120,11 @@ pub(crate) enum Register {
     NextDraw,
     StepsLeft,
     DepthLeft,
+    WorkLeft,
+    HeapAddress,
+    /// One less than its length, which is a power of two.
+    HeapMask,
+    HeapTop,
     Failed,
 }
 
@@ -131,6 +138,10 @@ impl Register {
             Self::NextDraw => offset_of!(Runtime, dice) + Dice::NEXT_OFFSET,
             Self::StepsLeft => offset_of!(Runtime, steps_left),
             Self::DepthLeft => offset_of!(Runtime, depth_left),
+            Self::WorkLeft => offset_of!(Runtime, work_left),
+            Self::HeapAddress => offset_of!(Runtime, heap.address),
+            Self::HeapMask => offset_of!(Runtime, heap.mask),
+            Self::HeapTop => offset_of!(Runtime, heap.top),
             Self::Failed => offset_of!(Runtime, failed),
         }
     }
@@ -146,7 +157,12 @@ pub(crate) struct Runtime {
     /// Not 0 once there is a fault.
     failed: u64,
     fault: Fault,
-    /// The message that compiled code is putting together.
+    pub(super) heap: Heap,
+    /// Names that compiled code has looked up: the domain, the name, and its place there.
+    pub(super) recent_keys: Box<[(usize, u64, u64); 64]>,
+    /// The lines that compiled code has had the interpreter run, by their number as names.
+    pub(super) borrowed: rustc_hash::FxHashMap<u64, Arc<rhai::AST>>,
+    /// The text that compiled code is putting together.
     pub(super) text: String,
     /// The strings that are crossing between a script and the host.
     pub(super) texts: Vec<String>,
@@ -165,6 +181,9 @@ impl Runtime {
             work_left: MAX_WORK,
             failed: 0,
             fault,
+            heap: Heap::new(&vocabulary.constants),
+            recent_keys: Box::new([(usize::MAX, 0, 0); _]),
+            borrowed: Default::default(),
             text,
             texts: Vec::new(),
             vocabulary,
@@ -198,6 +217,16 @@ impl Runtime {
         }
         let message = format!("the script did more than {} units of work", text::count(MAX_WORK as u64));
         Err(self.fail_with(message, "look for a loop that never ends, or for data that keeps growing"))
+    }
+
+    /// Counts one use of a value.
+    pub(super) fn weigh(&mut self, size: Size) -> Flow<()> {
+        if size.is_allowed() { self.work(size.total() as i64) } else { Err(self.too_large()) }
+    }
+
+    #[cold]
+    pub(super) fn too_large(&mut self) -> Stop {
+        self.fail_with(messages::TOO_LARGE, messages::too_large_help())
     }
 
     #[inline]
@@ -246,12 +275,6 @@ impl Runtime {
         place.map(|place| place as u64).map_err(|(message, help)| self.fail_with(message, help))
     }
 
-    /// The same, for a name in the vocabulary.
-    pub(super) fn key_of_name(&mut self, domain: usize, name: u64) -> Flow<u64> {
-        let place = self.vocabulary.domains[domain].find(self.vocabulary.name(name));
-        place.map(|place| place as u64).map_err(|(message, help)| self.fail_with(message, help))
-    }
-
     #[inline]
     pub(super) fn status(&self) -> Flow<()> {
         if self.failed == 0 { Ok(()) } else { Err(Stop) }
@@ -284,10 +307,16 @@ impl Runtime {
         Stop
     }
 
+    /// For a failure in a line that is in no file.
+    pub(super) fn forget_site(&mut self) {
+        self.fault.site = None;
+    }
+
     /// Takes the failure away, which leaves the runtime ready to use again.
     pub(super) fn take_fault(&mut self) -> Fault {
         (self.failed, self.depth_left) = (0, MAX_DEPTH);
         self.text.clear();
+        self.heap.clear();
         std::mem::take(&mut self.fault)
     }
 }

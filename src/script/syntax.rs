@@ -1,5 +1,7 @@
 //! The syntax tree that the checks and the compiler read: Rhai's, without its internals.
 
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use rhai::Dynamic;
@@ -14,18 +16,84 @@ pub(crate) struct Script {
     pub top_level: Vec<Declaration>,
     /// Every call by name, wherever it is.
     pub calls: Vec<CallSite>,
-    /// For every loop, its own offset and that of its body's opening brace.
-    pub loops: Vec<(usize, usize)>,
+    pub loops: Vec<LoopSite>,
+    pub closures: Vec<Closure>,
+    /// For each `catch` that names its error: the name, and the offset of the opening brace.
+    pub catches: Vec<(String, usize)>,
+    /// The name of every variable that a closure captures.
+    pub captured: HashSet<String>,
+    /// The chains that start with a variable and call a method, by the variable's offset.
+    pub chains: BTreeMap<usize, MethodChain>,
     pub settings: Vec<Setting>,
-    /// The offset of `global` and of the name in every `global::NAME`.
-    pub globals: Vec<(usize, usize)>,
+    pub globals: Vec<GlobalSite>,
     /// If the file did not parse, its text. The script then has nothing in it.
     pub unparsed: Option<Arc<Source>>,
     pub uses_power: bool,
     /// Whether its functions make maps, whose properties can have any name.
     pub uses_maps: bool,
-    /// The keys of the maps outside its functions.
-    pub constant_keys: Vec<String>,
+    /// The keys that its maps are written with.
+    pub keys: HashSet<String>,
+    /// The properties that it assigns to.
+    pub assigned: HashSet<String>,
+    /// Those of either that are given a function.
+    pub members: HashSet<String>,
+}
+
+impl Script {
+    pub fn empty(source: Arc<Source>) -> Self {
+        Self {
+            source,
+            functions: Vec::new(),
+            top_level: Vec::new(),
+            calls: Vec::new(),
+            loops: Vec::new(),
+            closures: Vec::new(),
+            catches: Vec::new(),
+            captured: HashSet::new(),
+            chains: BTreeMap::new(),
+            settings: Vec::new(),
+            globals: Vec::new(),
+            unparsed: None,
+            uses_power: false,
+            uses_maps: false,
+            keys: HashSet::new(),
+            assigned: HashSet::new(),
+            members: HashSet::new(),
+        }
+    }
+}
+
+pub(crate) struct LoopSite {
+    pub at: usize,
+    /// The offset of its body's opening brace.
+    pub brace: usize,
+    /// The name of the function that it is in, if that uses `this`.
+    pub with_this: Option<String>,
+}
+
+/// A `global::NAME`.
+pub(crate) struct GlobalSite {
+    pub start: usize,
+    pub name: Range<usize>,
+    pub is_in_closure: bool,
+}
+
+/// Where a closure is written.
+pub(crate) struct Closure {
+    /// The offset of its first `|`.
+    pub at: usize,
+    /// Its place among the file's functions.
+    pub function: usize,
+    pub is_top_level: bool,
+    /// Each with the offset of its first use. They are the function's first parameters.
+    pub captures: Vec<(String, usize)>,
+}
+
+pub(crate) struct MethodChain {
+    pub variable: String,
+    pub methods: Vec<CallSite>,
+    /// The offset of the token after it, unless brackets of its own break it up.
+    pub end: Option<usize>,
 }
 
 pub(crate) struct Definition {
@@ -35,6 +103,8 @@ pub(crate) struct Definition {
     pub params: Vec<String>,
     pub body: Node,
     pub is_closure: bool,
+    /// How many of the parameters are what a closure captures.
+    pub captures: usize,
     pub uses_this: bool,
     /// Whether it looks at the types of values, and so may rightly take several.
     pub inspects_types: bool,
@@ -97,6 +167,9 @@ pub(crate) enum Expr {
     /// The parts of a string with `${…}` in it.
     Template(Vec<Node>),
     Array(Vec<Node>),
+    Map(Vec<(String, Node)>),
+    /// By its place among the file's.
+    Closure(usize),
     Variable(String),
     /// `global::NAME`.
     Global(String),
@@ -105,9 +178,15 @@ pub(crate) enum Expr {
     Operator(String, Vec<Node>),
     /// `a && b && …` when `true`, and `a || b || …` when `false`: the value that goes on.
     Logic(bool, Vec<Node>),
+    /// `a ?? b ?? …`.
+    Coalesce(Vec<Node>),
     Chain(Box<Node>, Vec<Link>),
     Block(Vec<Node>),
-    Let(String, Box<Node>),
+    Let {
+        name: String,
+        is_const: bool,
+        value: Box<Node>,
+    },
     /// `operator` is the `+` of `+=`.
     Assign {
         target: Box<Node>,
@@ -125,20 +204,28 @@ pub(crate) enum Expr {
     Continue,
     Return(Option<Box<Node>>),
     Throw(Option<Box<Node>>),
-    /// Something that only the interpreter runs. It may change the variables in `binds`.
-    Interpreted {
-        what: &'static str,
-        binds: Vec<String>,
-        parts: Vec<Node>,
+    Try {
+        body: Box<Node>,
+        error: Option<String>,
+        catch: Box<Node>,
     },
 }
 
 /// One step of `a.b[c].d(e)`.
-pub(crate) enum Link {
-    Property(String, usize),
+pub(crate) struct Link {
+    pub access: Access,
+    /// The offset of the name, or at which the index starts.
+    pub at: usize,
+    /// The offset that Rhai gives the dot or the bracket.
+    pub operator_at: usize,
+    /// Whether it is `?.` or `?[`.
+    pub is_optional: bool,
+}
+
+pub(crate) enum Access {
+    Property(String),
     Method(CallSite, Vec<Node>),
-    /// With the offset at which the index starts.
-    Index(Node, usize),
+    Index(Node),
 }
 
 pub(crate) struct Switch {
@@ -175,5 +262,7 @@ pub(crate) enum LoopKind {
         item: String,
         counter: Option<String>,
         over: Node,
+        /// The offset at which that starts.
+        over_at: usize,
     },
 }

@@ -2,11 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use rhai::{AST, ParseError, Token};
+use rhai::{AST, ParseError, Position, Token};
 
 use super::interpreter::sandbox;
 use super::parse::offset;
 use crate::source::Source;
+
+/// Follows the name of each function in the tree. Rhai would not let a closure capture a variable
+/// of the same name, as it does in the text that the interpreter runs.
+pub(super) const FUNCTION_MARK: &str = "__tw_function";
 
 /// A token, after its offset.
 type Placed = (usize, Token);
@@ -14,13 +18,20 @@ type Placed = (usize, Token);
 pub(super) struct Tokens(Vec<Placed>);
 
 pub(super) fn compile(source: &Source) -> Result<(AST, Tokens), ParseError> {
-    let tokens = Arc::new(Mutex::new(Vec::new()));
+    let tokens = Arc::new(Mutex::new(Vec::<(Position, Token)>::new()));
     let seen = Arc::clone(&tokens);
     let mut engine = sandbox::parser();
     #[expect(deprecated, reason = "marked as volatile, and the version of Rhai is pinned")]
     engine.on_parse_token(move |token, position, _| {
-        seen.lock().iter_mut().for_each(|tokens| tokens.push((position, token.clone())));
-        token
+        let Ok(mut tokens) = seen.lock() else { return token };
+        let names_function = matches!(tokens.last(), Some((_, Token::Fn)));
+        tokens.push((position, token.clone()));
+        match token {
+            Token::Identifier(name) if names_function => {
+                Token::Identifier(Box::new(format!("{name}{FUNCTION_MARK}").into()))
+            }
+            token => token,
+        }
     });
     let ast = engine.compile(&source.text)?;
     let tokens = tokens
@@ -39,20 +50,48 @@ impl Tokens {
         self.split_at(at).0.windows(2).rfind(|pair| pair[0].1 == Token::Fn).map(|pair| pair[1].0)
     }
 
+    /// The offset of the token after the chain of that many links that starts at a variable.
+    pub fn end_of_chain(&self, at: usize, links: usize) -> Option<usize> {
+        let mut rest = self.split_at(at).1.get(1..)?;
+        for _ in 0..links {
+            rest = match rest {
+                [(_, Token::Period | Token::Elvis), _, (_, Token::Unit), rest @ ..] => rest,
+                [(_, Token::Period | Token::Elvis), _, (_, Token::LeftParen), ..] => after_brackets(&rest[2..])?,
+                [(_, Token::Period | Token::Elvis), _, rest @ ..] => rest,
+                [(_, Token::LeftBracket | Token::QuestionBracket), ..] => after_brackets(rest)?,
+                _ => return None,
+            };
+        }
+        rest.first().map(|(offset, _)| *offset)
+    }
+
     /// The offset after the semicolon of the statement that a place is directly in, if it has one.
     pub fn end_of_statement(&self, at: usize) -> Option<usize> {
-        let mut depth = 0usize;
-        for (offset, token) in self.split_at(at).1 {
-            match token {
-                Token::LeftParen | Token::LeftBracket | Token::QuestionBracket | Token::LeftBrace | Token::MapStart => {
-                    depth += 1
-                }
-                Token::RightParen | Token::RightBracket | Token::RightBrace => depth = depth.checked_sub(1)?,
-                Token::SemiColon if depth == 0 => return Some(offset + 1),
-                Token::Comma if depth == 0 => return None,
-                _ => {}
-            }
+        let mut rest = self.split_at(at).1;
+        loop {
+            rest = match rest.first()? {
+                (offset, Token::SemiColon) => return Some(offset + 1),
+                (_, Token::Comma) => return None,
+                _ => after_brackets(rest)?,
+            };
         }
-        None
     }
+}
+
+/// What follows the first token and, if that opens a bracket, all up to its close.
+fn after_brackets(tokens: &[Placed]) -> Option<&[Placed]> {
+    let mut depth = 0usize;
+    for (place, (_, token)) in tokens.iter().enumerate() {
+        match token {
+            Token::LeftParen | Token::LeftBracket | Token::QuestionBracket | Token::LeftBrace | Token::MapStart => {
+                depth += 1
+            }
+            Token::RightParen | Token::RightBracket | Token::RightBrace => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        if depth == 0 {
+            return Some(&tokens[place + 1..]);
+        }
+    }
+    None
 }

@@ -122,9 +122,9 @@ fn a_script_error_gives_a_command_that_replays_it() {
 #[cfg(feature = "native")]
 #[test]
 fn sim_says_what_was_not_compiled() {
-    let project = Project::new().damage("[4].map(|x| x)[0]");
+    let project = Project::new().damage("try { attacker.heal(1); } catch {} 4");
     let output = project.run("sim fight --trials 5");
-    assert_mentions(&output.stderr, &["damage.rhai:2", "a closure", "not all compiled"]);
+    assert_mentions(&output.stderr, &["damage.rhai:2", "`try`", "not all compiled"]);
     assert_eq!((output.status, project.run("sim fight --engine native").status), (0, 1));
     assert_mentions(&Project::new().run("sim fight --trials 5").stderr, &["with compiled rules"]);
 }

@@ -9,7 +9,7 @@ fn check_reports_every_mistake_in_one_go() {
     let project = Project::new()
         .damage("let x = attacker.akt;\nlet y = params.venom_chanse;\nrol(1, 2) + 7 / 2")
         .effect("broken", "fn on_hit(unit, hit) {")
-        .effect("slow", "fn on_hit(unit, hit) { [1].map(|x| x); }\nfn on_round_ned(unit) {}")
+        .effect("slow", "fn on_hit(unit, hit) { try { unit.heal(1); } catch {} }\nfn on_round_ned(unit) {}")
         .rule("units.ron", "{\"X\": (akt: 1,\ntype: Fier)}")
         .units(&[A.replace(')', ", moves: [embr],\neffects: [broken, posion])"), B.into()]);
     let output = project.run("check --json");

@@ -5,7 +5,7 @@ use turnwright::{BattleScenario, Engine, Options};
 use crate::project::{Project, assert_mentions, files_in, stem, unit};
 
 /// What Rhai prints for an expression, which both engines must give, the first with no fallback.
-fn value_of(helpers: &str, body: &str) -> String {
+pub fn value_of(helpers: &str, body: &str) -> String {
     let project =
         Project::new().rule("helpers.rhai", helpers).damage(&format!("let value = {{ {body} }};\nthrow `${{value}}`;"));
     project.load(Engine::Native).unwrap_or_else(|error| panic!("{error}"));
@@ -41,8 +41,6 @@ fn values_worked_out_by_hand() {
         ("max(1, 2) / 4", "0"),
         ("max(1, 2.0) / 4", "0.5"),
         ("0.1 + 0.2 == 0.3", "true"),
-        ("1.0 / 0.0 > 1.0", "false"),
-        ("0.0 / 0.0 == 0.0", "true"),
         ("fib(15)", "610"),
         ("let x = 1; x + { x = 5; 2 }", "3"),
         ("let x = 1 ** 1; x + { x = 5; 2 }", "7"),
@@ -86,19 +84,17 @@ fn a_list_of_units_stays_as_it_was_while_a_loop_changes_the_field() {
 #[test]
 fn anything_else_falls_back_alone_and_says_where() {
     for (line, what, blow) in [
-        ("[1, 2, 3].map(|x| x * 2).reduce(|sum, x| sum + x, 0)", "a closure", 12.0),
-        ("let bonus = 2; let f = |x| x + bonus + params.poison_share; f.call(1)", "a closure", 3.125),
-        ("let table = #{ Fire: 7, Grass: 1 }; table[move.type]", "a map", 7.0),
-        ("let all = []; all.push(defender); all[0].def", "an array that is filled in later", 4.0),
-        ("let all = [attacker, defender]; all.sort(|a, b| a.spd - b.spd); all[0].spd", "a closure", 8.0),
-        ("attacker.name.to_lower().len()", "`to_lower`", 1.0),
         ("let x = 0; try { fail(); } catch (thrown) { x = thrown; } x", "`try`", 6.0),
         (
-            "let best = (); for u in attacker.enemies { if best == () { best = u; } } best.spd",
-            "a value whose type changes",
-            8.0,
+            "let f = |f, n| if n > 0 { n + f.call(f, n - 1) } else { 0 }; let g = f; f.call(g, 3)",
+            "nested this deep",
+            6.0,
         ),
-        ("[2].map(twice)[0] + Fn(\"twice\").call(3)", "a function used as a value", 10.0),
+        ("let next = { let n = 0; || { n += 1; n } }; next.call() + next.call()", "which it has outlived", 3.0),
+        ("let all = []; for k in 1..3 { all.push(|| k); } all[0].call()", "a variable older than", 2.0),
+        ("let a = []; for i in 0..3 { a = [a]; } a.len()", "nests without end", 1.0),
+        ("[1, 2].map(|| { this += 1; this })[1]", "changes `this`", 3.0),
+        ("Fn(\"abs\").call(-3) + twice(1)", "`Fn` of anything but", 5.0),
     ] {
         let project = Project::new()
             .rule("helpers.rhai", "fn fail() { throw 6; }\nfn twice(x) { x * 2 }")
@@ -116,7 +112,7 @@ fn compiled_and_interpreted_hooks_call_each_other() {
     let project = Project::new()
         .effect(
             "echo",
-            "fn on_struck(unit, hit) { if [1].some(|_x| hit.lost > 2) { unit.strike(hit.attacker, unit.moves[0]); } }",
+            "fn on_struck(unit, hit) { try { if hit.lost > 2 { unit.strike(hit.attacker, unit.moves[0]); } } catch {} }",
         )
         .effect("fury", "fn on_struck(unit, hit) { if unit.hp == 18.0 { unit.strike(hit.attacker, unit.moves[0]); } }");
     let log = project

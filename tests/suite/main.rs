@@ -26,6 +26,8 @@ mod lab;
 mod layering;
 mod mechanics;
 mod mods;
+#[cfg(feature = "native")]
+mod natural;
 #[cfg(feature = "cli")]
 mod playing;
 mod project;

@@ -4,9 +4,7 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rhai::{
-    Dynamic, Engine, EvalAltResult, FuncRegistration, ImmutableString, Module, NativeCallContext, Position, RhaiFunc,
-};
+use rhai::{Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Module, NativeCallContext, Position, RhaiFunc};
 
 use super::{Host, RhaiResult, Scripts, with_frame};
 use crate::script::api::{Args, Body, Footprint, Form, Function, Kind, Text, Type, Word};
@@ -41,7 +39,7 @@ pub(super) fn add_raw(
     FuncRegistration::new(name).set_into_module_raw(module, types, function);
 }
 
-pub(super) fn register(engine: &mut Engine, module: &mut Module, scripts: &Arc<Scripts>) {
+pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
     // Rhai picks an overload by Rust types. Every handle has the same one, so we pick among those.
     let mut overloads: BTreeMap<(String, Vec<TypeId>), Vec<usize>> = BTreeMap::new();
     for (index, function) in scripts.host.functions.iter().enumerate() {
@@ -76,11 +74,11 @@ pub(super) fn register(engine: &mut Engine, module: &mut Module, scripts: &Arc<S
     }
     for name in ["to_string", "to_debug"] {
         let scripts = Arc::clone(scripts);
-        engine.register_fn(name, move |handle: Handle| scripts.name_of(handle));
+        FuncRegistration::new(name).set_into_module(module, move |handle: Handle| scripts.name_of(handle));
     }
-    engine.register_type_with_name::<Handle>("handle");
-    engine.register_fn("==", |a: Handle, b: Handle| a == b);
-    engine.register_fn("!=", |a: Handle, b: Handle| a != b);
+    module.set_custom_type::<Handle>("handle");
+    FuncRegistration::new("==").set_into_module(module, |a: Handle, b: Handle| a == b);
+    FuncRegistration::new("!=").set_into_module(module, |a: Handle, b: Handle| a != b);
 }
 
 /// Every list of Rust types that fits the function's parameters.
@@ -133,6 +131,12 @@ pub(super) fn describe(value: &Dynamic) -> String {
         None if value.is_int() || value.is_float() => Type::Float.describe(),
         None if value.is_string() => "text".to_owned(),
         None if value.is_array() => "a list".to_owned(),
+        None if value.is_map() => "a map".to_owned(),
+        None if value.is_char() => "a character".to_owned(),
+        None if value.is_fnptr() => "a function".to_owned(),
+        None if value.is::<std::ops::Range<i64>>() || value.is::<std::ops::RangeInclusive<i64>>() => {
+            "a range".to_owned()
+        }
         None => format!("a value of type {}", value.type_name()),
     }
 }
@@ -154,6 +158,10 @@ pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynami
         Body::Field(offset) => host.read(a.wrapping_add(offset as u64)),
         Body::Scaled(offset, scale) => (host.read(a.wrapping_add(offset as u64)).cast_signed() as f64 / scale).word(),
         Body::Lookup(offset) => host.read(a.wrapping_add(b).wrapping_add(offset as u64)),
+        Body::Indirect { table, offset } => {
+            let shift = host.read(b.wrapping_add(table as u64));
+            host.read(a.wrapping_add(shift).wrapping_add(offset as u64))
+        }
     };
     host.runtime().status()?;
     Ok(from_word(host.runtime(), result, function.returns))

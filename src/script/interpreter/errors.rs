@@ -3,7 +3,7 @@
 use rhai::{Dynamic, EvalAltResult, Position};
 
 use super::{RhaiResult, Scripts, halted, with_frame};
-use crate::script::limits::{MAX_ARRAY_ITEMS, MAX_CLOSURE_DEPTH, MAX_MAP_ITEMS, MAX_STRING_BYTES};
+use crate::script::limits::MAX_CLOSURE_DEPTH;
 use crate::script::messages;
 use crate::script::runtime::{Fault, Site};
 
@@ -15,10 +15,13 @@ const BOUNDARY: &str = "tw__boundary";
 pub(super) fn leave_function(scripts: &Scripts, site: Site, result: RhaiResult<Dynamic>) -> RhaiResult<Dynamic> {
     with_frame(|frame| {
         let runtime = frame.host.runtime();
+        let mut site = site;
         if let Err(error) = &result
-            && error.unwrap_inner().is_system_exception()
+            && (runtime.status().is_err() || error.unwrap_inner().is_system_exception())
         {
-            runtime.raise(fault(scripts, site, error));
+            let fault = fault(scripts, site, error);
+            site = fault.site.unwrap_or(site);
+            runtime.raise(fault);
         }
         runtime.status().map_err(|_| runtime.locate(site))
     })
@@ -26,6 +29,16 @@ pub(super) fn leave_function(scripts: &Scripts, site: Site, result: RhaiResult<D
     result.map_err(|error| {
         EvalAltResult::ErrorInFunctionCall(BOUNDARY.into(), site.0.to_string(), error, Position::NONE).into()
     })
+}
+
+/// Takes what [`leave_function`] added out of the map that `catch` makes of an error.
+pub(super) fn forget_boundaries(error: &mut rhai::Map) {
+    if error.get("function").is_some_and(|function| function.to_string() == BOUNDARY) {
+        error.retain(|key, _| !matches!(key.as_str(), "function" | "source"));
+        if let Some(message) = error.get_mut("message") {
+            *message = message.to_string().split(" @ '").next().unwrap_or_default().into();
+        }
+    }
 }
 
 /// The fault for an error that came out of the function at `site`.
@@ -51,16 +64,28 @@ pub(super) fn fault(scripts: &Scripts, mut site: Site, mut error: &EvalAltResult
             format!("closures are nested more than {MAX_CLOSURE_DEPTH} deep"),
             Some("look for a closure that calls itself".to_owned()),
         ),
-        EvalAltResult::ErrorDataTooLarge(..) => (
-            "the script built a value that is too large".to_owned(),
-            Some(format!(
-                "the limits are {MAX_STRING_BYTES} bytes of text, {MAX_ARRAY_ITEMS} items in arrays and {MAX_MAP_ITEMS} in maps"
-            )),
+        EvalAltResult::ErrorDataTooLarge(..) => (messages::TOO_LARGE.to_owned(), Some(messages::too_large_help())),
+        EvalAltResult::ErrorDataRace(..) => (
+            "a closure cannot use a variable while that is being changed".to_owned(),
+            Some("copy the variable with `let`, and use the copy in the closure".to_owned()),
         ),
         other => {
             let text = other.to_string();
-            (text.rsplit_once(" (line ").map_or(text.as_str(), |(message, _)| message).to_owned(), None)
+            explained(other, text.rsplit_once(" (line ").map_or(text.as_str(), |(message, _)| message))
         }
     };
     Fault { message, help, site: Some(site) }
+}
+
+/// Rhai's message, in plainer words or with a fix if it is about `()`.
+fn explained(error: &EvalAltResult, message: &str) -> (String, Option<String>) {
+    let is_about_nothing = ["'()'", "((), ", ", ()", "(())", ": () "].iter().any(|sign| message.contains(sign));
+    let help = "`find`, `min_by`, `pop` and a missing key give `()`: test for it with `== ()`, or use `??` or `?.`";
+    let message = match (error, message.split('\'').nth(1)) {
+        (EvalAltResult::ErrorDotExpr(..), Some(name)) if message.contains("type '()'") => {
+            format!("this is `()`, which has no `{name}`")
+        }
+        _ => message.to_owned(),
+    };
+    (message, is_about_nothing.then(|| help.to_owned()))
 }

@@ -1,18 +1,22 @@
 //! Runs scripts with Rhai's interpreter, which defines what they mean.
 
 mod bindings;
+mod borrowed;
+mod calls;
+pub(super) mod catalogue;
+mod closures;
 mod errors;
 mod guard;
 mod rewrite;
 pub(super) mod sandbox;
-mod sorting;
 mod trace;
+mod walks;
 
-use std::any::TypeId;
-use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 pub(super) use bindings::Handle;
+pub(super) use guard::size;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FnPtr, Module, Position, Scope};
 use scoped_tls_hkt::scoped_thread_local;
 pub(crate) use trace::Trace;
@@ -20,14 +24,13 @@ pub(crate) use trace::Trace;
 use super::api::{Args, Declarations, Form, Type};
 use super::constants::{Constants, Found};
 use super::library::{FunctionId, Library};
-use super::limits::MAX_VARIABLES;
+use super::limits::Metering;
+use super::messages;
 use super::program::Entry;
 use super::runtime::{Flow, Runtime, Site, Stop};
 use crate::diagnostic::{Problems, Result};
 use rewrite::Rewritten;
-
-/// What a line in the log costs, on top of its bytes.
-const LINE_WORK: i64 = 32;
+pub(super) use rewrite::with_written_names;
 
 type RhaiResult<T> = Result<T, Box<EvalAltResult>>;
 
@@ -75,8 +78,7 @@ struct Frame<'a> {
     host: &'a mut dyn Host,
     /// The function that is running.
     site: Site,
-    /// Whether the hook's work is counted, as it is when it cannot be compiled.
-    metered: bool,
+    metering: Metering,
     captured: Vec<Dynamic>,
     /// How many lines for the log are being worked out, one inside another.
     open_lines: usize,
@@ -117,12 +119,19 @@ pub(super) struct Scripts {
     traces: bool,
     rewritten: Vec<Rewritten>,
     /// Every function of every file, under its rewritten name.
-    functions: OnceLock<AST>,
+    functions: AST,
     /// Those names, by file.
     body_names: Vec<Vec<String>>,
+    /// By the names that Rhai gives them.
+    closures: HashMap<String, FunctionId>,
 }
 
 impl Scripts {
+    /// The script's function or closure that a value stands for, if it is one.
+    pub fn function_behind(&self, pointer: &FnPtr) -> Option<FunctionId> {
+        self.closures.get(pointer.fn_name()).copied().or_else(|| rewrite::function_in(pointer.fn_name()))
+    }
+
     fn site(&self, file: usize, position: Position) -> Site {
         Site::new(file, self.rewritten[file].original_offset(position))
     }
@@ -144,14 +153,14 @@ impl Scripts {
         args: Vec<Dynamic>,
     ) -> RhaiResult<Dynamic> {
         let site = self.library.site(id);
-        let (outer, metered) = with_frame(|frame| (std::mem::replace(&mut frame.site, site), frame.metered));
+        let (outer, metering) = with_frame(|frame| (std::mem::replace(&mut frame.site, site), frame.metering));
         let shown = || args.iter().map(|arg| self.shown(arg)).collect();
         self.trace(|_| site, || Some(Trace::Enter { name: self.library.definition(id).name.clone(), args: shown() }));
         let mut options = CallFnOptions::new().eval_ast(false);
         options.this_ptr = this;
-        let (functions, name) = (self.functions.get_or_init(AST::empty), &self.body_names[id.file][id.index]);
+        let (functions, name) = (&self.functions, &self.body_names[id.file][id.index]);
         // Closures nest inside one call, so a function that may use them gets more room.
-        let stack = if metered { 6 << 20 } else { 1 << 20 };
+        let stack = if metering == Metering::Off { 1 << 20 } else { 6 << 20 };
         let result = stacker::maybe_grow(stack, 4 * stack, || {
             engine.call_fn_with_options::<Dynamic>(options, &mut Scope::new(), functions, name, args)
         });
@@ -166,7 +175,7 @@ impl Scripts {
         let name = name.strip_prefix(rewrite::GLOBAL_PREFIX).unwrap_or(name);
         let file = with_frame(|frame| frame.site.file());
         if let Found::Value(value) = self.constants.find(&self.library, file, name) {
-            guard::charge(guard::size(value))?;
+            guard::weigh(value)?;
             return Ok(Some(value.clone()));
         }
         match self.host.named(Form::Global, name).next() {
@@ -182,10 +191,11 @@ impl Scripts {
 }
 
 pub(super) struct Interpreter {
-    engine: Engine,
+    /// For the hooks that cannot be compiled, with Rhai's own limits on the sizes of values.
+    strict: Engine,
+    /// For those that can, where every check must fall as it does in compiled code.
+    counted: Engine,
     pub scripts: Arc<Scripts>,
-    /// The functions and properties that only the interpreter has.
-    pub own_names: BTreeSet<String>,
 }
 
 impl Interpreter {
@@ -198,8 +208,8 @@ impl Interpreter {
         problems: &mut Problems,
     ) -> Result<Self> {
         let uses_slow_operators = library.files.iter().any(|file| file.script.uses_power);
-        let mut engine = sandbox::engine(uses_slow_operators);
-        let own_names = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), true);
+        let [mut strict, mut counted] =
+            [true, false].map(|has_limits| sandbox::engine(uses_slow_operators, has_limits));
         let files = 0..library.files.len();
         let rewritten = files.clone().map(|file| Rewritten::new(&library, file, &host, traces)).collect();
         let names = |file: usize| {
@@ -208,34 +218,44 @@ impl Interpreter {
         };
         let body_names = files.clone().map(|file| names(file).collect()).collect();
         let constants = Constants::declare(&library, problems);
-        let scripts = Arc::new(Scripts {
+        let mut scripts = Scripts {
             library,
             host,
             constants,
             uses_slow_operators,
             traces,
             rewritten,
-            functions: OnceLock::new(),
+            functions: AST::empty(),
             body_names,
-        });
+            closures: HashMap::new(),
+        };
 
         let mut trees = Vec::new();
-        let mut functions = AST::empty();
+        let mut functions = Module::new();
         for file in files {
-            let tree = engine.compile(&scripts.rewritten[file].source.text).map_err(|error| {
+            let tree = strict.compile(&scripts.rewritten[file].source.text).map_err(|error| {
                 scripts.library.span(scripts.site(file, error.position())).error(error.err_type().to_string())
             })?;
-            functions.combine(tree.clone_functions_only());
+            for function in tree.iter_fn_def() {
+                let closure = function.params.iter().find_map(|param| rewrite::function_in(param));
+                scripts.closures.extend(closure.map(|id| (function.name.to_string(), id)));
+                functions.set_script_fn(Arc::clone(function));
+            }
             trees.push(tree);
         }
-        scripts.functions.get_or_init(|| functions);
+        scripts.functions = AST::new_from_module(functions);
+        let scripts = Arc::new(scripts);
 
         let mut module = Module::new();
-        bindings::register(&mut engine, &mut module, &scripts);
-        register_calls(&mut module, &scripts);
-        engine.register_global_module(module.into());
-        register_callbacks(&mut engine, &scripts);
-        let interpreter = Self { engine, scripts, own_names: own_names.into_iter().collect() };
+        for register in [bindings::register, calls::register, closures::register, walks::register] {
+            register(&mut module, &scripts);
+        }
+        let module = Arc::new(module);
+        for engine in [&mut strict, &mut counted] {
+            engine.register_global_module(Arc::clone(&module));
+            calls::register_callbacks(engine, &scripts);
+        }
+        let interpreter = Self { strict, counted, scripts };
         interpreter.define_constants(&trees, runtime, problems);
         Ok(interpreter)
     }
@@ -251,12 +271,12 @@ impl Interpreter {
             let mut scope = Scope::new();
             let statements = trees[file].statements().iter().filter(|statement| !statement.is_noop());
             for (index, (statement, declaration)) in statements.zip(&library.files[file].script.top_level).enumerate() {
-                let alone = AST::new([statement.clone()], functions.get_or_init(AST::empty).shared_lib().clone());
+                let alone = AST::new([statement.clone()], functions.shared_lib().clone());
                 let site = Site::new(file, declaration.at);
-                let result = self.in_frame(runtime, site, true, || {
-                    let result = self.engine.run_ast_with_scope(&mut scope, &alone);
+                let result = self.in_frame(runtime, site, Metering::Everything, || {
+                    let result = self.strict.run_ast_with_scope(&mut scope, &alone);
                     let value = scope.get(&declaration.name).map(Dynamic::flatten_clone).unwrap_or_default();
-                    let result = result.and_then(|()| guard::charge(guard::size(&value))).map(|()| value);
+                    let result = result.and_then(|()| guard::weigh(&value)).map(|()| frozen(value));
                     errors::leave_function(&self.scripts, site, result)
                 });
                 match result {
@@ -274,108 +294,40 @@ impl Interpreter {
         &self,
         host: &mut dyn Host,
         site: Site,
-        metered: bool,
+        metering: Metering,
         run: impl FnOnce() -> RhaiResult<Dynamic>,
     ) -> Flow<Dynamic> {
-        let mut frame = Frame { host, site, metered, captured: Vec::new(), open_lines: 0 };
+        let mut frame = Frame { host, site, metering, captured: Vec::new(), open_lines: 0 };
         let result = FRAME.set(&mut frame, run).map(Dynamic::flatten);
         guard::release(frame.captured);
         result.map_err(|error| frame.host.runtime().raise(errors::fault(&self.scripts, site, &error)))
     }
 
     /// Runs a hook. If it has a `this`, that is the first of the `words`.
-    pub fn run(&self, host: &mut dyn Host, entry: &Entry, metered: bool, words: Args) -> Flow<u64> {
+    pub fn run(&self, host: &mut dyn Host, entry: &Entry, metering: Metering, words: Args) -> Flow<u64> {
         let site = self.scripts.library.site(entry.function);
         let types = entry.this.map(Type::Handle).into_iter().chain(entry.hook.params.iter().map(|(_, param)| *param));
         let mut args: Vec<Dynamic> =
             types.zip(words).map(|(declared, word)| bindings::from_word(host.runtime(), word, declared)).collect();
         let mut this = entry.this.map(|_| args.remove(0));
-        let value = self
-            .in_frame(host, site, metered, || self.scripts.call(&self.engine, entry.function, this.as_mut(), args))?;
+        let engine = if metering == Metering::Everything { &self.strict } else { &self.counted };
+        let value =
+            self.in_frame(host, site, metering, || self.scripts.call(engine, entry.function, this.as_mut(), args))?;
         let runtime = host.runtime();
         runtime.texts.clear();
         let word = bindings::to_word(runtime, &value, entry.hook.returns).and_then(|word| {
-            let (name, wanted) = (entry.hook.name, entry.hook.returns.describe());
-            word.ok_or_else(|| {
-                runtime.fail(format!("`{name}` must return {wanted}, but returned {}", bindings::describe(&value)))
-            })
+            word.ok_or_else(|| runtime.fail(messages::wrong_return(entry.hook, &bindings::describe(&value))))
         });
         word.map_err(|_| runtime.locate(site))
     }
 }
 
-/// Adds the functions that the rewritten text calls.
-fn register_calls(module: &mut Module, scripts: &Arc<Scripts>) {
-    let shared = Arc::clone(scripts);
-    bindings::add_raw(module, rewrite::STEP, &[], false, move |context, _| {
-        let stepped = with_frame(|frame| frame.host.runtime().step());
-        stepped.map(Dynamic::from).map_err(|_| shared.halt_at(context.call_position()))
-    });
-    let shared = Arc::clone(scripts);
-    bindings::add_raw(module, rewrite::POINTER, &[TypeId::of::<rhai::ImmutableString>()], false, move |_, args| {
-        let name = args[0].to_string();
-        shared.pointer(with_frame(|frame| frame.site.file()), &name).unwrap_or_else(|| {
-            match name.starts_with(rewrite::PREFIX) || sandbox::BANNED_WORDS.contains(&name.as_str()) {
-                true => Err(EvalAltResult::ErrorFunctionNotFound(name, Position::NONE).into()),
-                false => FnPtr::new(name).map(Dynamic::from),
-            }
-        })
-    });
-    bindings::add_raw(module, rewrite::BEGIN_LINE, &[], false, |_, _| {
-        with_frame(|frame| {
-            frame.open_lines += usize::from(frame.host.keeps_log());
-            Ok(frame.host.keeps_log().into())
-        })
-    });
-    let shared = Arc::clone(scripts);
-    bindings::add_raw(module, rewrite::END_LINE, &[TypeId::of::<Dynamic>()], false, move |context, args| {
-        let line = match args[0].is_string() {
-            true => args[0].to_string(),
-            false => context.call_native_fn::<rhai::ImmutableString>("to_string", (args[0].take(),))?.into(),
-        };
-        let written = with_frame(|frame| {
-            frame.open_lines = frame.open_lines.saturating_sub(1);
-            frame.host.runtime().work(line.len() as i64 + LINE_WORK).map(|()| frame.host.say(line))
-        });
-        written.map(|()| Dynamic::TRUE).map_err(|_| shared.halt_at(context.call_position()))
-    });
-    let shared = Arc::clone(scripts);
-    bindings::add_raw(module, rewrite::SHOW, &[TypeId::of::<Dynamic>(); 2], false, move |context, args| {
-        let step = || Some(Trace::Variable { name: args[0].to_string(), value: shared.shown(args[1]) });
-        shared.trace(|file| shared.site(file, context.call_position()), step);
-        Ok(Dynamic::UNIT)
-    });
-    for id in scripts.library.named_functions() {
-        let definition = scripts.library.definition(id);
-        for as_method in [false, true].into_iter().filter(|&as_method| !as_method || definition.uses_this) {
-            let types = vec![TypeId::of::<Dynamic>(); definition.params.len() + usize::from(as_method)];
-            let scripts = Arc::clone(scripts);
-            bindings::add_raw(module, &rewrite::call_name(id, as_method), &types, as_method, move |context, args| {
-                with_frame(|frame| frame.host.runtime().enter())
-                    .map_err(|_| scripts.halt_at(context.call_position()))?;
-                let (this, args) = args.split_at_mut(usize::from(as_method));
-                // `this` is no variable, so its uses are charged for in advance.
-                this.iter().try_for_each(|this| guard::charge(guard::size(this) * MAX_VARIABLES))?;
-                let args = args.iter_mut().map(|arg| arg.take()).collect();
-                let result = scripts.call(context.engine(), id, this.first_mut().map(|this| &mut **this), args);
-                with_frame(|frame| frame.host.runtime().leave());
-                result
-            });
-        }
-    }
-}
-
-#[expect(deprecated, reason = "marked as volatile, and the version of Rhai is pinned")]
-fn register_callbacks(engine: &mut Engine, scripts: &Arc<Scripts>) {
-    let scripts = Arc::clone(scripts);
-    engine.on_progress(|_| guard::before_operation());
-    engine.on_var(move |name, index, context| match index {
-        // Rhai marks what it is given here as constant, through and through, and that mark would
-        // follow the value into parameters and loop variables. It does not reach into a shared cell.
-        0 if !context.scope().contains(name) => Ok(scripts.variable(name)?.map(Dynamic::into_shared)),
-        _ => guard::before_variable(name, &context).map(|()| None),
-    });
-    engine.on_def_var(|_, _, context| {
-        context.this_ptr().map_or(Ok(()), |this| guard::charge(guard::size(this))).map(|()| true)
-    });
+/// A constant whose closures have their own copies of what they captured, and so keep no state.
+fn frozen(value: Dynamic) -> Dynamic {
+    let mut value = value.flatten();
+    let freeze = |inner: &mut Dynamic| *inner = frozen(inner.take());
+    value.as_array_mut().into_iter().for_each(|mut items| items.iter_mut().for_each(freeze));
+    value.as_map_mut().into_iter().for_each(|mut map| map.values_mut().for_each(freeze));
+    value.write_lock::<FnPtr>().into_iter().for_each(|mut closure| closure.iter_curry_mut().for_each(freeze));
+    value
 }

@@ -2,7 +2,8 @@
 //!
 //! Functions get names that are unique across packs, calls go through the host so that it can
 //! count them, each loop's body starts by counting a step, and `say` is skipped when no log is
-//! kept. For `explain`, each variable is also shown as it is set. Nothing else changes.
+//! kept. A closure gets a first parameter that names it, and a chain that may run one works on a
+//! copy of its variable. For `explain`, each variable is also shown as it is set.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,8 +12,9 @@ use rhai::Position;
 
 use crate::script::api::Declarations;
 use crate::script::library::{FunctionId, Library};
+use crate::script::methods::{CALL, Lending};
 use crate::script::parse;
-use crate::script::syntax::{Setting, Style};
+use crate::script::syntax::{GlobalSite, LoopSite, Setting, Style};
 use crate::source::Source;
 
 pub(super) const PREFIX: &str = "tw__";
@@ -24,6 +26,44 @@ pub(super) const POINTER: &str = "tw__pointer";
 pub(super) const BEGIN_LINE: &str = "tw__begin_line";
 pub(super) const END_LINE: &str = "tw__end_line";
 pub(super) const GLOBAL_PREFIX: &str = "tw__global_";
+/// Reads a constant in a closure, which would capture a variable that stood for it.
+pub(super) const GLOBAL: &str = "tw__global";
+/// Starts the names of variables whose use is not counted.
+pub(super) const HIDDEN: &str = "tw__v";
+/// Using this variable counts as using `this`.
+pub(super) const THIS: &str = "tw__this";
+/// Sets the variable that it is called on, whether or not that is a constant.
+pub(super) const REPLACE: &str = "tw__replace";
+
+/// Is called on an error as it is caught.
+pub(super) const CAUGHT: &str = "tw__caught";
+
+/// What `call`, or a method that may be a function in a map, is called by.
+pub(super) fn member_name(name: &str) -> String {
+    format!("{PREFIX}k_{name}")
+}
+
+/// The function that one of the names made here stands for.
+pub(super) fn function_in(name: &str) -> Option<FunctionId> {
+    let (file, index) = name.strip_prefix(PREFIX)?.get(1..)?.split_once('_')?;
+    Some(FunctionId { file: file.parse().ok()?, index: index.parse().ok()? })
+}
+
+/// A message with the names that the user wrote, in place of those made here and by Rhai.
+pub(in crate::script) fn with_written_names(message: &str, library: &Library) -> String {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_$".contains(c);
+    let written = |piece: &str| {
+        let (word, rest) = piece.split_at(piece.trim_end_matches(|c| !is_in_name(c)).len());
+        let function = function_in(word).and_then(|id| library.files.get(id.file)?.script.functions.get(id.index));
+        let name = match function {
+            Some(function) if !function.is_closure => &function.name,
+            _ if function.is_some() || word.starts_with("anon$") => "closure",
+            _ => [GLOBAL_PREFIX, &member_name("")].iter().find_map(|made| word.strip_prefix(made)).unwrap_or(word),
+        };
+        format!("{name}{rest}")
+    };
+    message.split_inclusive(|c| !is_in_name(c)).map(written).collect()
+}
 
 /// The name that a function is defined under.
 pub(super) fn body_name(id: FunctionId) -> String {
@@ -90,6 +130,7 @@ fn edits(library: &Library, file: usize, host: &Declarations, traces: bool) -> V
         let name = match library.resolve(file, call, host) {
             Some(id) => call_name(id, call.style == Style::Method),
             None if call.is_say() => format!("{BEGIN_LINE}() && {END_LINE}"),
+            None if call.name == CALL || library.is_member_call(file, call) => member_name(&call.name),
             None if call.name == "Fn" => POINTER.to_owned(),
             // Unresolved, and reported by the checks. A plain name fails in the same way.
             None if start != call.at => call.name.clone(),
@@ -97,11 +138,40 @@ fn edits(library: &Library, file: usize, host: &Declarations, traces: bool) -> V
         };
         edits.push(rename(start, call.at, &call.name, name));
     }
-    for &(start, at) in &script.globals {
-        edits.push(Edit { replaced: start..at, text: GLOBAL_PREFIX.to_owned(), origin: at });
+    for GlobalSite { start, name, is_in_closure } in &script.globals {
+        let written = &script.source.text[name.clone()];
+        let text =
+            if *is_in_closure { format!("{GLOBAL}(\"{written}\")") } else { format!("{GLOBAL_PREFIX}{written}") };
+        edits.push(rename(*start, name.start, written, text));
     }
-    for &(origin, brace) in &script.loops {
-        edits.push(Edit { replaced: brace + 1..brace + 1, text: format!("{STEP}();"), origin });
+    for &LoopSite { at, brace, ref with_this } in &script.loops {
+        // A hook's own `this` is a handle, which weighs nothing.
+        let weighs_this = with_this.as_ref().is_some_and(|function| !library.is_hook(file, function));
+        let text = if weighs_this { format!("{STEP}();{{let {THIS}=();{THIS}}};") } else { format!("{STEP}();") };
+        edits.push(Edit { replaced: brace + 1..brace + 1, text, origin: at });
+    }
+    for (error, brace) in &script.catches {
+        edits.push(Edit { replaced: brace + 1..brace + 1, text: format!("{error}.{CAUGHT}();"), origin: *brace });
+    }
+    for closure in &script.closures {
+        let marker = body_name(FunctionId { file, index: closure.function });
+        edits.push(match script.source.text[closure.at..].starts_with("||") {
+            true => rename(closure.at, closure.at, "||", format!("|{marker}|")),
+            false => rename(closure.at, closure.at, "|", format!("|{marker},")),
+        });
+    }
+    for (&at, chain) in &script.chains {
+        let variable = &chain.variable;
+        match (library.lending(file, at, host), chain.end) {
+            (Lending::Copy, _) => edits.push(rename(at, at, variable, format!("({{{variable}}})"))),
+            (Lending::CopyBack, Some(end)) => {
+                let (copy, value) = (format!("{HIDDEN}0"), format!("{HIDDEN}1"));
+                edits.push(rename(at, at, variable, format!("({{let {copy}={variable};let {value}={copy}")));
+                let text = format!(";{variable}.{REPLACE}({copy});{value}}})");
+                edits.push(Edit { replaced: end..end, text, origin: at });
+            }
+            _ => {}
+        }
     }
     for Setting { label, name, at, end } in script.settings.iter().filter(|_| traces) {
         edits.push(Edit { replaced: *end..*end, text: format!("{SHOW}(\"{label}\", {name});"), origin: *at });

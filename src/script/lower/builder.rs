@@ -1,11 +1,14 @@
 //! Writes one IR function, block by block.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::value::{Ty, Value};
+use super::types::Ty;
+use super::value::Value;
 use crate::script::api::{Binding, Word};
+use crate::script::heap::tag;
 use crate::script::ir::{Block, BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
+use crate::script::limits::Size;
 use crate::script::runtime::{Runtime, Site};
 
 pub(super) struct Builder {
@@ -17,12 +20,19 @@ pub(super) struct Builder {
     constants: Vec<Option<u64>>,
     /// For a name or a constant list of them: the written names that it may hold, by number.
     pub spellings: HashMap<Reg, Rc<[u64]>>,
+    /// Those of the constants.
+    pub sizes: HashMap<Reg, Size>,
+    /// The conditions that types alone decide.
+    settled: HashSet<Reg>,
+    /// The integers that are known not to be negative.
+    naturals: HashSet<Reg>,
 }
 
 /// A point that a [`Builder`] can go back to.
 pub(super) struct Mark {
     block: BlockId,
     is_live: bool,
+    is_cold: bool,
     insts: usize,
     blocks: usize,
 }
@@ -30,17 +40,25 @@ pub(super) struct Mark {
 impl Builder {
     pub fn new() -> Self {
         let function = Function { blocks: vec![Block::default()], ..Function::default() };
-        Self { function, block: BlockId(0), is_live: true, constants: Vec::new(), spellings: HashMap::new() }
+        let (constants, spellings, sizes, settled, naturals) = Default::default();
+        Self { function, block: BlockId(0), is_live: true, constants, spellings, sizes, settled, naturals }
     }
 
     pub fn mark(&self) -> Mark {
         let (block, blocks) = (self.block, &self.function.blocks);
-        Mark { block, is_live: self.is_live, insts: blocks[block.0].insts.len(), blocks: blocks.len() }
+        Mark {
+            block,
+            is_live: self.is_live,
+            is_cold: blocks[block.0].is_cold,
+            insts: blocks[block.0].insts.len(),
+            blocks: blocks.len(),
+        }
     }
 
     pub fn rewind(&mut self, mark: &Mark) {
         self.function.blocks.truncate(mark.blocks);
         self.function.blocks[mark.block.0].insts.truncate(mark.insts);
+        self.function.blocks[mark.block.0].is_cold = mark.is_cold;
         self.resume(mark.block, mark.is_live);
         self.exit(Exit::None);
     }
@@ -68,12 +86,17 @@ impl Builder {
         self.function.blocks[self.block.0].is_cold = true;
     }
 
-    /// Ends this block with a branch, goes on where it is true, and returns where it is false.
-    pub fn fork(&mut self, condition: Reg) -> BlockId {
-        let (yes, no) = (self.new_block(), self.new_block());
-        self.exit(Exit::Branch(condition, yes, no));
-        self.block = yes;
-        no
+    /// Ends this block with a branch, and goes on where it is true. Returns where it is false, and
+    /// whether that can be reached.
+    pub fn fork(&mut self, condition: Reg) -> (BlockId, bool) {
+        let (yes, no, verdict) = (self.new_block(), self.new_block(), self.verdict(condition));
+        self.exit(
+            verdict
+                .map_or(Exit::Branch(condition, yes, no), |holds| Exit::Jump(if holds { yes } else { no }, Vec::new())),
+        );
+        let otherwise = (no, self.is_live && verdict != Some(true));
+        self.resume(yes, self.is_live && verdict != Some(false));
+        otherwise
     }
 
     fn new_reg(&mut self, class: Class) -> Reg {
@@ -92,9 +115,9 @@ impl Builder {
 
     /// Records that a value may be any of some others, for the sake of checking names.
     pub fn inherit_spellings<'a>(&mut self, value: &Value, sources: impl Iterator<Item = &'a Value>) {
-        let known = sources.filter_map(|source| self.spellings.get(source.regs.first()?));
+        let known = sources.filter_map(|source| self.spellings.get(source.regs.last()?));
         let names: BTreeSet<u64> = known.flat_map(|names| names.iter().copied()).collect();
-        if let Some(&reg) = value.regs.first().filter(|_| !names.is_empty()) {
+        if let Some(&reg) = value.regs.last().filter(|_| !names.is_empty()) {
             self.spellings.insert(reg, names.into_iter().collect());
         }
     }
@@ -113,8 +136,12 @@ impl Builder {
 
     pub fn emit(&mut self, class: Class, inst: impl FnOnce(Reg) -> Inst) -> Reg {
         let reg = self.new_reg(class);
-        self.function.blocks[self.block.0].insts.push(inst(reg));
+        self.push(inst(reg));
         reg
+    }
+
+    pub fn push(&mut self, inst: Inst) {
+        self.function.blocks[self.block.0].insts.push(inst);
     }
 
     pub fn constant(&mut self, class: Class, word: u64) -> Reg {
@@ -125,6 +152,29 @@ impl Builder {
 
     pub fn int(&mut self, value: i64) -> Reg {
         self.constant(Class::Int, value.word())
+    }
+
+    pub fn word(&mut self, word: u64) -> Reg {
+        self.constant(Class::Int, word)
+    }
+
+    /// A condition that types alone decide. What it rules out is checked, but never runs.
+    pub fn settled(&mut self, value: bool) -> Reg {
+        let reg = self.bool(value);
+        self.settled.insert(reg);
+        reg
+    }
+
+    fn verdict(&self, condition: Reg) -> Option<bool> {
+        self.known(condition).filter(|_| self.settled.contains(&condition)).map(bool::from_word)
+    }
+
+    pub fn mark_natural(&mut self, reg: Reg) {
+        self.naturals.insert(reg);
+    }
+
+    pub fn is_natural(&self, reg: Reg) -> bool {
+        self.naturals.contains(&reg) || self.known(reg).is_some_and(|word| word.cast_signed() >= 0)
     }
 
     pub fn float(&mut self, value: f64) -> Reg {
@@ -138,6 +188,7 @@ impl Builder {
     pub fn op(&mut self, op: Op, args: &[Reg]) -> Reg {
         use Op::{FloatCompare, IntAddOverflows, IntCompare, IntMulOverflows, IntSubOverflows, UnsignedLess};
         let class = match op {
+            Op::Not if let Some(verdict) = self.verdict(args[0]) => return self.settled(!verdict),
             Op::Select => self.class(args[1]),
             Op::IntToFloat => Class::Float,
             IntCompare(_) | FloatCompare(_) | UnsignedLess | IntAddOverflows | IntSubOverflows | IntMulOverflows => {
@@ -145,7 +196,15 @@ impl Builder {
             }
             _ => self.class(args[0]),
         };
-        self.emit(class, |reg| Inst::Op(reg, op, args.to_vec()))
+        let reg = self.emit(class, |reg| Inst::Op(reg, op, args.to_vec()));
+        let naturals = args.iter().filter(|&&arg| self.is_natural(arg)).count();
+        let is_natural = match op {
+            Op::IntAdd | Op::IntMul | Op::IntDiv | Op::IntRem | Op::IntMin => naturals == args.len(),
+            Op::IntMax => naturals > 0,
+            _ => op == Op::ShiftRight,
+        };
+        self.naturals.extend(is_natural.then_some(reg));
+        reg
     }
 
     /// Compares an integer with a constant.
@@ -172,29 +231,29 @@ impl Builder {
         Value { regs: words.iter().zip(ty.classes()).map(|(&word, class)| self.cast(word, class)).collect(), ty }
     }
 
-    pub fn call(&mut self, callee: Callee, args: &[Reg], returns: Ty, site: Option<Site>) -> Value {
+    pub fn call(&mut self, name: &str, callee: Callee, args: &[Reg], returns: Ty, site: Option<Site>) -> Value {
         let args = self.words(args);
         let results: Vec<Reg> = returns.classes().iter().map(|_| self.new_reg(Class::Int)).collect();
-        self.function.blocks[self.block.0].insts.push(Inst::Call { results: results.clone(), callee, args, site });
+        self.push(Inst::Call { results: results.clone(), name: name.into(), callee, args, site });
         self.typed(returns, &results)
     }
 
     /// Calls Rust code. If that can fail, the failure is put at `site`.
-    pub fn call_builtin(&mut self, builtin: &Binding<Runtime>, args: &[Reg], site: Site) -> Value {
-        self.call(Callee::Builtin(builtin.code), args, builtin.returns.into(), builtin.can_fail.then_some(site))
+    pub fn call_builtin(&mut self, name: &str, builtin: &Binding<Runtime>, args: &[Reg], site: Site) -> Value {
+        self.call(name, Callee::Builtin(builtin.code), args, builtin.returns.into(), builtin.can_fail.then_some(site))
     }
 
     /// Calls Rust code that always fails.
-    pub fn fail(&mut self, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
+    pub fn fail(&mut self, name: &str, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
         self.mark_cold();
-        self.call(Callee::Builtin(failure.code), args, Ty::Nothing, None);
+        self.call(name, Callee::Builtin(failure.code), args, Ty::Nothing, None);
         self.exit(Exit::Fail(site));
     }
 
-    pub fn fail_if(&mut self, condition: Reg, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
-        let otherwise = self.fork(condition);
-        self.fail(failure, args, site);
-        self.block = otherwise;
+    pub fn fail_if(&mut self, condition: Reg, name: &str, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
+        let (otherwise, is_live) = self.fork(condition);
+        self.fail(name, failure, args, site);
+        self.resume(otherwise, is_live);
     }
 
     /// A numeric value as a float.
@@ -204,7 +263,8 @@ impl Builder {
             Ty::Int => self.op(Op::IntToFloat, &value.regs),
             Ty::Number => {
                 let (float, int) = (self.cast(value.regs[1], Class::Float), self.op(Op::IntToFloat, &value.regs[1..]));
-                self.op(Op::Select, &[value.regs[0], float, int])
+                let is_float = self.compare(value.regs[0], Comparison::Equal, tag::FLOAT.cast_signed());
+                self.op(Op::Select, &[is_float, float, int])
             }
             _ => value.reg(),
         }

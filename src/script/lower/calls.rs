@@ -1,21 +1,31 @@
-//! Calls by name: to helpers, to the host, and to Rhai's own functions.
+//! Calls by name: finding what each means, or what is wrong with it.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
-use crate::script::api::{Body, Form, Function, Type};
+use super::types::Ty;
+use super::value::Value;
+use crate::script::api::{Form, Function};
 use crate::script::habits::name_hint;
-use crate::script::ir::{Callee, Class, Inst, Op, Reg};
+use crate::script::interpreter::catalogue;
+use crate::script::methods::{CALL, CHANGERS};
 use crate::script::syntax::{CallSite, Expr, Node, SAY, Style};
 use crate::text::{nearest, plural};
 
-/// Rhai's own functions that take a value of any type.
-const UNIVERSAL: [&str; 5] = ["to_string", "to_debug", "type_of", "call", "Fn"];
+/// A call to a function that is not a script's.
+#[derive(Clone, Copy)]
+pub(super) struct Invocation<'c> {
+    pub name: &'c str,
+    pub at: usize,
+    /// The offset of each argument.
+    pub places: &'c [usize],
+    /// Whether a map may hold a function of this name.
+    pub is_member: bool,
+}
 
 impl<'a> Lowerer<'a> {
-    /// As in Rhai, a variable that is the first argument is read after the others are worked out.
+    /// As in Rhai, a variable or `this` that is the first argument is read after the others are worked out.
     pub(super) fn arguments(&mut self, args: &'a [Node]) -> Vec<Value> {
         match args {
-            [first @ Node { kind: Expr::Variable(_), .. }, rest @ ..] => {
+            [first @ Node { kind: Expr::Variable(_) | Expr::This, .. }, rest @ ..] => {
                 let rest = self.lower_all(rest);
                 [vec![self.lower(first)], rest].concat()
             }
@@ -36,6 +46,9 @@ impl<'a> Lowerer<'a> {
                 if operator == "/" && matches!(call.name.as_str(), "floor" | "int" | "to_int") =>
             {
                 let (dividend, divisor) = self.operands(&parts[0], &parts[1]);
+                if call.name == "floor" {
+                    self.lint_floor(&dividend, &divisor, *at);
+                }
                 vec![self.binary(operator, dividend, divisor, *at)]
             }
             _ => self.arguments(args),
@@ -57,88 +70,131 @@ impl<'a> Lowerer<'a> {
                 help.unwrap_or("add the pack that defines it to `requires`, and pass the same arguments".into()),
             );
         }
+        self.call_function(&call.name, args, values, call.at)
+    }
+
+    /// A call in the style of a function, which may change a variable that is its first argument.
+    pub(super) fn call_function(&mut self, name: &str, args: &[Node], values: Vec<Value>, at: usize) -> Value {
         let places: Vec<usize> = args.iter().map(|arg| arg.at).collect();
-        let result = self.call_named(&call.name, values, &places, call.at);
-        args.first().inspect(|first| self.may_have_changed(first, &result));
+        let invocation = Invocation { name, at, places: &places, is_member: false };
+        let [first, rest @ ..] = &values[..] else { return self.call_named(invocation, None, &[]) };
+        let first = self.usable(first.clone(), args[0].at);
+        let (result, changed) = self.with_slot(first, |this, slot| this.call_named(invocation, Some(slot), rest));
+        let captured = &self.scripts.library.files[self.frame.function.file].script.captured;
+        if let Some(new) = changed {
+            // Rhai passes a copy of a variable from the moment that a closure captures it.
+            let is_unsure = matches!(&args[0].kind, Expr::Variable(name) if captured.contains(name));
+            let what = format!("`{name}` as a function, on a variable that a closure captures");
+            let new = if is_unsure { self.interpret(at, what, "write it as a method, after a dot") } else { new };
+            self.replace(&args[0], new);
+        }
         result
     }
 
-    /// After a call that only the interpreter can make, nothing is known of an array passed to it.
-    pub(super) fn may_have_changed(&mut self, passed: &Node, result: &Value) {
-        if let Expr::Variable(name) = &passed.kind
-            && let Some(slot) = self.frame.slot(name)
-            && result.is_unknown()
-            && !self.frame.locals[slot].ty.is_scalar()
-        {
-            self.frame.locals[slot] = Value::UNKNOWN;
+    /// `first` is the slot of the first argument, which the function may change.
+    pub(super) fn call_named(&mut self, call: Invocation<'_>, first: Option<usize>, rest: &[Value]) -> Value {
+        let Invocation { name, at, places, .. } = call;
+        let rest: Vec<Value> =
+            rest.iter().zip(places.iter().skip(1)).map(|(arg, &at)| self.usable(arg.clone(), at)).collect();
+        let args: Vec<Value> = first.map(|slot| self.locals[slot].clone()).into_iter().chain(rest.clone()).collect();
+        if let Some(slot) = first {
+            if let Some(result) = self.universal_function(name, slot, &rest, at) {
+                return result;
+            } else if args[0].ty.is_either() {
+                return self.split_slot(slot, at, &|this| this.call_named(call, first, &rest));
+            } else if let Some(result) = self.data_function(name, slot, &rest, at) {
+                return result;
+            }
         }
-    }
-
-    /// Calls a function that is not a script's. `places` has the offset of each argument.
-    pub(super) fn call_named(&mut self, name: &str, args: Vec<Value>, places: &[usize], at: usize) -> Value {
-        let args: Vec<Value> = args.into_iter().zip(places).map(|(arg, &at)| self.usable(arg, at)).collect();
         let overloads: Vec<&Function> = self.scripts.host.named(Form::Function, name).collect();
-        let on_a_handle = args.first().is_some_and(|first| matches!(first.ty, Ty::Handle(_)));
-        let in_interpreter = UNIVERSAL.contains(&name) || (self.interpreter_names.contains(name) && !on_a_handle);
-        let is_ambiguous = in_interpreter && args.first().is_some_and(Value::is_unknown);
-        if let Some(result) = self.list_function(name, &args, at) {
-            return result;
-        }
+        let is_rhais = catalogue::has(name) || call.is_member;
+        let is_ambiguous = is_rhais && args.first().is_some_and(Value::is_unknown);
         if !is_ambiguous && let Some(result) = self.call_host(&overloads, args.clone(), places, at) {
             return result;
         }
-        if name == "to_string" && args.len() == 1 {
-            return self.concatenate(&args, at);
+        let needs_split = |arg: &Value| arg.ty.is_either() || (arg.ty == Ty::Number && is_rhais);
+        if let Some(place) = rest.iter().position(needs_split) {
+            return self.split(&rest[place], at, &|this, member| {
+                let mut rest = rest.clone();
+                rest[place] = member;
+                this.call_named(call, first, &rest)
+            });
+        } else if name == "range" && args.first().is_some_and(|from| from.ty == Ty::Number) {
+            return self.split(&args[0], at, &|this, number| {
+                this.with_slot(number, |this, own| this.call_named(call, Some(own), &rest)).0
+            });
         }
-        let wrong_use_of_host =
-            !overloads.is_empty() && args.first().is_none_or(|first| first.ty.is_numeric() || first.ty == Ty::Bool);
-        if in_interpreter && !wrong_use_of_host {
-            return self.interpret(at, format!("`{name}`"), "write it with `for`, `if` and `switch`");
+        if !is_ambiguous && !self.rhai_accepts(name, &args) {
+            return self.bad_call(call, &overloads, &args);
         }
-        self.bad_call(name, &overloads, &args, at)
+        if let Some(result) = first.and_then(|slot| self.borrowed_function(name, slot, &args, at)) {
+            return result;
+        }
+        self.lose_track(&args);
+        if let Some(slot) = first.filter(|_| CHANGERS.contains(&name)) {
+            self.locals[slot] = Value::UNKNOWN;
+        }
+        match args.iter().any(Value::is_unknown) {
+            true => Value::UNKNOWN,
+            false => self.interpret(at, format!("`{name}`"), "write it with `for`, `if` and `switch`"),
+        }
     }
 
-    fn bad_call(&mut self, name: &str, overloads: &[&Function], args: &[Value], at: usize) -> Value {
-        let (scripts, file) = (self.scripts, self.frame.function.file);
-        let helper = scripts.library.lookup_any_arity(file, name).map(|id| scripts.library.definition(id));
+    /// One of Rhai's functions that take a value of any type.
+    fn universal_function(&mut self, name: &str, slot: usize, rest: &[Value], at: usize) -> Option<Value> {
+        let first = self.locals[slot].clone();
+        Some(match (name, rest) {
+            ("type_of" | "to_string" | "Fn", []) if first.is_unknown() => Value::UNKNOWN,
+            ("type_of", []) => self.type_of(&first, at),
+            ("to_string", []) => self.concatenate(&[first], at),
+            ("Fn", []) => {
+                let (library, file) = (&self.scripts.library, self.frame.function.file);
+                match self.known_name(&first).and_then(|name| library.lookup_any_arity(file, &name)) {
+                    Some(id) => self.helper_as_value(id),
+                    None => self.interpret(at, "`Fn` of anything but a helper's written name", "write a closure"),
+                }
+            }
+            (CALL, _) => self.split_slot(slot, at, &|this| match (this.locals[slot].clone(), rest) {
+                (Value { ty: Ty::Unknown, .. }, _) => {
+                    this.lose_track(rest);
+                    Value::UNKNOWN
+                }
+                (function @ Value { ty: Ty::Function(_), .. }, _) | (function, []) => {
+                    this.invoke(CALL, &function, None, rest, at)
+                }
+                (Value { ty: Ty::Unit | Ty::Nothing, .. }, [other, ..]) if !other.ty.facts().has_function => {
+                    this.invoke(CALL, &Value::UNIT, None, rest, at)
+                }
+                (_, [function, args @ ..]) => this.invoke(CALL, function, Some(slot), args, at),
+            }),
+            _ => return None,
+        })
+    }
+
+    /// One of Rhai's functions of arrays, maps, text and ranges, if it compiles with these arguments.
+    pub(super) fn data_function(&mut self, name: &str, slot: usize, rest: &[Value], at: usize) -> Option<Value> {
+        let first = self.locals[slot].clone();
+        let result = (self.list_function(name, &first, rest, at))
+            .or_else(|| self.walk(name, slot, rest, at))
+            .or_else(|| self.array_function(name, slot, rest, at))
+            .or_else(|| self.map_function(name, slot, rest, at))
+            .or_else(|| self.text_function(name, &first, rest, at))?;
+        self.uses_data |= self.locals[slot] != first;
+        Some(result)
+    }
+
+    fn bad_call(&mut self, call: Invocation<'_>, overloads: &[&Function], args: &[Value]) -> Value {
+        let (scripts, file, Invocation { name, at, .. }) = (self.scripts, self.frame.function.file, call);
         // What comes before the dot is no argument to whoever wrote it.
         let before = &scripts.library.files[file].script.source.text[..at];
         let receivers =
             usize::from(before.trim_end().ends_with('.') && !before.trim_end().ends_with("..") && !args.is_empty());
         let given = plural((args.len() - receivers) as u64, "argument");
-        if let Some(helper) = helper.filter(|_| overloads.is_empty()) {
-            let signature = format!("{name}({})", helper.params.join(", "));
-            let message = if helper.params.len() == args.len() {
-                format!("`{name}` is a helper, not a method")
-            } else {
-                format!("`{name}` cannot take {given}")
-            };
-            return self.mistake(at, message, format!("write `{signature}`"));
-        }
-        if name == SAY {
-            return self.mistake(
-                at,
-                "`say` takes one piece of text, and is a statement of its own",
-                "write say(`${unit.name} shivers`);",
-            );
-        }
-        if overloads.is_empty() {
-            let own = scripts.library.visible(file).map(|id| scripts.library.definition(id).name.as_str());
-            let host = scripts.host.of_form(Form::Function).map(|function| function.name.as_str());
-            let near = nearest(name, own.chain(host).chain([SAY]))
-                .or_else(|| nearest(name, self.interpreter_names.iter().map(String::as_str)));
-            let help = match near.filter(|near| *near != name) {
-                _ if let Some(hint) = name_hint(name) => hint.to_owned(),
-                _ if scripts.host.named(Form::Getter, name).next().is_some() => {
-                    format!("`{name}` is a property: leave out the brackets")
-                }
-                _ if scripts.library.named_functions().any(|id| scripts.library.definition(id).name == name) => {
-                    "it is private to another pack, which can share it by listing it in `offers`".to_owned()
-                }
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "define it with `fn`, or look it up in the script reference".to_owned(),
-            };
-            return self.undefined(name, at, format!("unknown function `{name}`"), help);
+        let on_a_handle = args.first().is_some_and(|first| matches!(first.ty, Ty::Handle(_)));
+        // What is wrong with one of Rhai's functions depends on the types.
+        let is_rhais = call.is_member || (catalogue::has(name) && (!on_a_handle || self.uses_data));
+        if overloads.is_empty() && !is_rhais {
+            return self.unknown_function(name, args.len(), &given, at);
         }
         let describe = |function: &&Function| {
             let (owner, params) = function.params.split_at(receivers.min(function.params.len()));
@@ -152,99 +208,57 @@ impl<'a> Lowerer<'a> {
             )
         };
         let same_count = overloads.iter().rfind(|function| function.params.len() == args.len());
-        let help = same_count.or(overloads.last()).map(describe).unwrap_or_default();
-        if same_count.is_none() {
+        let help = match same_count.or(overloads.last()) {
+            _ if args.len() == 1 && args[0].ty.is_list() && matches!(name, "min" | "max") => {
+                format!("write `{name}_by(|x| x)`")
+            }
+            Some(function) => describe(function),
+            None => "the script reference lists the methods of arrays, maps and text".to_owned(),
+        };
+        if same_count.is_none() && !is_rhais {
             return self.mistake(at, format!("`{name}` cannot take {given}"), help);
         }
         let found: Vec<String> = args.iter().map(|arg| arg.ty.describe()).collect();
         let (owner, found) = found.split_at(receivers);
         let owner: String = owner.iter().map(|owner| format!(" on {owner}")).collect();
-        let found = if found.is_empty() { "be used".to_owned() } else { format!("take {}", found.join(", ")) };
-        self.type_mistake(at, format!("`{name}`{owner} cannot {found}"), help)
+        let message = match found {
+            _ if same_count.is_none() && !overloads.is_empty() => format!("`{name}` cannot take {given}"),
+            [] => format!("`{name}`{owner} cannot be used"),
+            _ => format!("`{name}`{owner} cannot take {}", found.join(", ")),
+        };
+        self.uses_data |=
+            is_rhais && (overloads.is_empty() || args.first().is_some_and(|first| !first.ty.is_numeric()));
+        self.fails(&super::borrowed::call_line(name, args.len()), args, at, message, help)
     }
 
-    /// Calls the first overload that fits the arguments, if one does.
-    pub(super) fn call_host(
-        &mut self,
-        overloads: &[&Function],
-        args: Vec<Value>,
-        places: &[usize],
-        at: usize,
-    ) -> Option<Value> {
-        let fits = |function: &&&Function, args: &[Value]| {
-            function.params.len() == args.len()
-                && args.iter().zip(&function.params).all(|(arg, (_, param))| arg.ty.fits(*param))
-        };
-        let function = *overloads.iter().find(|function| fits(function, &args))?;
-        // Whether a number is an integer may decide the overload.
-        let as_ints: Vec<Value> = args
-            .iter()
-            .map(|arg| if arg.ty == Ty::Number { Value::new(Ty::Int, arg.regs[1]) } else { arg.clone() })
-            .collect();
-        if let Some(place) = args.iter().position(|arg| arg.ty == Ty::Number)
-            && overloads
-                .iter()
-                .find(|function| fits(function, &as_ints))
-                .is_some_and(|other| !std::ptr::eq(*other, function))
-        {
-            return Some(self.split(&args[place], |this, number| {
-                let mut args = args.clone();
-                args[place] = number;
-                this.call_host(overloads, args, places, at).unwrap_or(Value::UNKNOWN)
-            }));
+    fn unknown_function(&mut self, name: &str, count: usize, given: &str, at: usize) -> Value {
+        let (scripts, file) = (self.scripts, self.frame.function.file);
+        if let Some(helper) = scripts.library.lookup_any_arity(file, name).map(|id| scripts.library.definition(id)) {
+            let message = match helper.params.len() == count {
+                true => format!("`{name}` is a helper, not a method"),
+                false => format!("`{name}` cannot take {given}"),
+            };
+            return self.mistake(at, message, format!("write `{name}({})`", helper.params.join(", ")));
         }
-        self.footprint = self.footprint.with(function.footprint);
-        let converted = args
-            .iter()
-            .zip(&function.params)
-            .zip(places)
-            .map(|((arg, (_, param)), &place)| self.argument(arg, *param, place, at));
-        let converted: Vec<Option<Reg>> = converted.collect();
-        let Some(mut regs) = converted.into_iter().collect::<Option<Vec<Reg>>>() else {
-            let agree =
-                overloads.iter().filter(|other| fits(other, &args)).all(|other| other.returns == function.returns);
-            return Some(if agree { self.code.opaque(function.returns.into()) } else { Value::UNKNOWN });
-        };
-        regs.extend(function.bound.map(|word| self.code.constant(Class::Int, word)));
-        let (returns, site) = (Ty::from(function.returns), function.can_fail.then(|| self.site(at)));
-        Some(match function.body {
-            Body::Builtin { primitive: Some(op), .. } => Value::new(returns, self.code.op(op, &regs)),
-            Body::Builtin { code, .. } => self.code.call(Callee::Builtin(code), &regs, returns, site),
-            Body::Game(index) => {
-                let call = |this: &mut Self| this.code.call(Callee::Game(index), &regs, returns, site);
-                match function.draw {
-                    Some(draw) => self.draw(draw, &regs, at, call),
-                    None => call(self),
-                }
-            }
-            Body::Constant(word) => {
-                let word = self.code.constant(Class::Int, word);
-                self.code.typed(returns, &[word])
-            }
-            Body::Scaled(offset, scale) => {
-                let whole = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, regs[0], offset));
-                let parts = [self.code.op(Op::IntToFloat, &[whole]), self.code.float(scale)];
-                Value::new(returns, self.code.op(Op::FloatDiv, &parts))
-            }
-            Body::Field(offset) | Body::Lookup(offset) => {
-                let index = regs[1..].iter().fold(regs[0], |index, &key| self.code.op(Op::IntAdd, &[index, key]));
-                let word = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, index, offset));
-                self.code.typed(returns, &[word])
-            }
-        })
-    }
-
-    /// A value that fits `wanted`, as the host takes it. `None` if it is not known.
-    pub(super) fn argument(&mut self, value: &Value, wanted: Type, at: usize, call: usize) -> Option<Reg> {
-        match wanted {
-            _ if value.is_unknown() => None,
-            Type::Float => Some(self.code.as_float(value)),
-            Type::Key(domain) => self.as_key(value, domain, at, call),
-            Type::Text => {
-                self.interpret(at, "text for the host", "only the interpreter can pass it");
-                None
-            }
-            _ => Some(value.reg()),
+        if name == SAY {
+            let message = "`say` takes one piece of text, and is a statement of its own";
+            return self.mistake(at, message, "write say(`${unit.name} shivers`);");
         }
+        let own = scripts.library.visible(file).map(|id| scripts.library.definition(id).name.as_str());
+        let host = scripts.host.of_form(Form::Function).map(|function| function.name.as_str());
+        let near = nearest(name, own.chain(host).chain([SAY])).or_else(|| nearest(name, catalogue::names()));
+        let help = match near.filter(|near| *near != name) {
+            _ if self.frame.find(name).is_some() => format!("to call a closure, write `{name}.call(…)`"),
+            _ if let Some(hint) = name_hint(name) => hint.to_owned(),
+            _ if scripts.host.named(Form::Getter, name).next().is_some() => {
+                format!("`{name}` is a property: leave out the brackets")
+            }
+            _ if scripts.library.named_functions().any(|id| scripts.library.definition(id).name == name) => {
+                "it is private to another pack, which can share it by listing it in `offers`".to_owned()
+            }
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "define it with `fn`, or look it up in the script reference".to_owned(),
+        };
+        self.undefined(name, at, format!("unknown function `{name}`"), help)
     }
 }

@@ -1,172 +1,202 @@
-//! Properties, methods and indexes, and assignment to them and to variables.
+//! Properties, methods and indexes, and assignment to them.
+//!
+//! Each part of a chain is kept in a slot among the locals while the rest is lowered. If it has
+//! changed by then, it is put back where it came from.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
-use crate::script::api::{Form, Function, Kind, Type};
-use crate::script::habits::name_hint;
-use crate::script::syntax::{CallSite, Expr, Link, Node};
-use crate::text::{nearest, suggest};
+use super::calls::Invocation;
+use super::types::Ty;
+use super::value::Value;
+use crate::script::api::Form;
+use crate::script::methods::{CALL, Lending};
+use crate::script::syntax::{Access, CallSite, Expr, Link, Node};
+
+/// The right side of an assignment.
+pub(super) struct Write<'w> {
+    /// The `+` of `+=`.
+    pub operator: Option<&'w str>,
+    pub value: Value,
+    pub at: usize,
+}
+
+/// A link, with the values of its arguments or its index.
+#[derive(Clone)]
+struct Step<'a> {
+    link: &'a Link,
+    args: Vec<Value>,
+}
 
 impl<'a> Lowerer<'a> {
+    pub(super) fn lending(&self, root: &Node) -> Lending {
+        let Expr::Variable(_) = root.kind else { return Lending::InPlace };
+        self.scripts.library.lending(self.frame.function.file, root.at, &self.scripts.host)
+    }
+
     /// As in Rhai, every argument and index of a chain is worked out before its first part is.
-    pub(super) fn chain(&mut self, root: &'a Node, links: &'a [Link]) -> Value {
-        let link_args = |link: &'a Link| match link {
-            Link::Property(..) => Vec::new(),
-            Link::Method(_, args) => self.lower_all(args),
-            Link::Index(index, _) => vec![self.operand(index)],
-        };
-        let all_args: Vec<Vec<Value>> = links.iter().map(link_args).collect();
-        let mut value = self.operand(root);
-        let mut is_property = false;
-        for (link, args) in links.iter().zip(all_args) {
-            value = self.usable(value, root.at);
-            value = match link {
-                Link::Property(name, at) => self.property(value, name, *at),
-                Link::Index(_, at) => self.index(&value, &args[0], *at),
-                Link::Method(call, nodes) => self.method(value, call, args, nodes, is_property),
+    pub(super) fn chain(&mut self, root: &'a Node, links: &'a [Link], write: Option<&Write<'_>>) -> Value {
+        let lending = self.lending(root);
+        let copy = (lending == Lending::CopyBack).then(|| self.lower(root));
+        let step = |link: &'a Link| {
+            let args = match &link.access {
+                Access::Property(_) => Vec::new(),
+                Access::Method(_, args) => self.lower_all(args),
+                Access::Index(index) => vec![self.operand(index)],
             };
-            is_property = matches!(link, Link::Property(..));
+            Step { link, args }
+        };
+        let steps: Vec<Step<'a>> = links.iter().map(step).collect();
+        let start = copy.unwrap_or_else(|| self.lower(root));
+        let start = self.usable(start, root.at);
+        let (value, changed) = self.with_slot(start.clone(), |this, slot| this.follow(slot, &steps, write));
+        match lending {
+            Lending::CopyBack => self.copy_back(root, start, changed),
+            Lending::Copy => {}
+            Lending::InPlace => changed.into_iter().for_each(|new| self.replace(root, new)),
         }
-        self.may_have_changed(root, &value);
         value
     }
 
-    fn method(
-        &mut self,
-        receiver: Value,
-        call: &CallSite,
-        args: Vec<Value>,
-        nodes: &[Node],
-        on_property: bool,
-    ) -> Value {
-        let Some(id) = self.scripts.library.resolve(self.frame.function.file, call, &self.scripts.host) else {
-            let places: Vec<usize> = [call.at].into_iter().chain(nodes.iter().map(|node| node.at)).collect();
-            return self.call_named(&call.name, [vec![receiver], args].concat(), &places, call.at);
-        };
-        if on_property && receiver.ty.is_numeric() {
-            // Rhai would write `this` back to the property.
-            self.interpret(call.at, "a helper called on a property", "pass the number as an argument");
+    fn copy_back(&mut self, root: &'a Node, start: Value, mut changed: Option<Value>) {
+        let Expr::Variable(name) = &root.kind else { return };
+        if self.scripts.library.files[self.frame.function.file].script.chains[&root.at].end.is_none() {
+            self.interpret(root.at, "brackets round the start of this", "leave them out");
         }
-        self.call_helper(id, Some(receiver), args, call.at)
+        let now = self.lower(root);
+        if self.frame.find(name).is_some() && now != start && !now.is_unknown() && self.code.is_live {
+            let message = format!("`{name}` is changed while its own method runs, and that change is lost");
+            self.slip(root.at, message, "make the change before or after");
+            changed.get_or_insert(start);
+        }
+        changed.into_iter().for_each(|new| self.replace(root, new));
     }
 
-    pub(super) fn property(&mut self, owner: Value, name: &str, at: usize) -> Value {
-        let getters: Vec<&Function> = self.scripts.host.named(Form::Getter, name).collect();
-        let in_interpreter = self.interpreter_names.contains(&format!("get${name}"));
-        if owner.is_unknown() {
-            let may_be_a_map = self
-                .scripts
-                .library
-                .files
-                .iter()
-                .any(|file| file.script.uses_maps || file.script.constant_keys.iter().any(|key| key == name));
-            if getters.is_empty() && !in_interpreter && !may_be_a_map {
-                let known = self.scripts.host.of_form(Form::Getter).map(|getter| getter.name.as_str());
-                self.mistake(at, format!("unknown property `{name}`"), suggest(name, known));
-            }
-            return Value::UNKNOWN;
+    fn follow(&mut self, slot: usize, steps: &[Step<'a>], write: Option<&Write<'_>>) -> Value {
+        let [step @ Step { link, args }, rest @ ..] = steps else { return self.locals[slot].clone() };
+        let owner = self.usable(self.locals[slot].clone(), link.at);
+        self.locals[slot] = owner.clone();
+        self.uses_data |= link.is_optional;
+        if owner.ty.is_either() {
+            return self.split_slot(slot, link.at, &|this| this.follow(slot, steps, write));
+        } else if link.is_optional && owner.ty.is_unit() {
+            return Value::UNIT;
+        } else if let (Access::Index(_), true) = (&link.access, args.iter().any(|index| index.ty.is_tagged())) {
+            return self.split(&args[0], link.at, &|this, index| {
+                this.follow(slot, &[&[Step { link, args: vec![index] }], rest].concat(), write)
+            });
         }
-        let owners = [owner];
-        if let Some(value) =
-            self.call_host(&getters, owners.to_vec(), &[at], at).or_else(|| self.list_function(name, &owners, at))
-        {
-            return value;
+        let part = match (&link.access, write) {
+            (Access::Method(call, nodes), _) => self.method(slot, call, args, nodes),
+            (_, Some(write)) if rest.is_empty() => return self.store(slot, step, write),
+            (Access::Property(name), _) => self.property(&owner, name, link.at),
+            (Access::Index(_), _) => self.index(&owner, &args[0], link),
+        };
+        if rest.is_empty() {
+            return part;
         }
-        match &owners[0].ty {
-            &Ty::Handle(kind) => self.unknown_property(kind, name, at),
-            ty if in_interpreter && !ty.is_numeric() => {
-                self.interpret(at, format!("`{name}`"), "compare whole names, and loop over lists")
-            }
-            ty => {
-                let help = if ty.is_list() {
-                    "pick an item first, as in `list[0]`, or loop with `for`"
-                } else {
-                    "look at what comes before the dot"
-                };
-                self.type_mistake(at, format!("{} has no `{name}`", ty.describe()), name_hint(name).unwrap_or(help))
-            }
+        self.check_write_back(&owner, link, rest);
+        let (value, changed) = self.with_slot(part, |this, inner| this.follow(inner, rest, write));
+        if let Some(part) = changed {
+            self.put_back(slot, step, &part, value.ty == Ty::Nothing);
+        }
+        value
+    }
+
+    /// After most methods that are not the host's, Rhai assigns to the properties that led there.
+    fn check_write_back(&mut self, owner: &Value, link: &Link, rest: &[Step<'a>]) {
+        let (Ty::Handle(kind), Access::Property(name)) = (&owner.ty, &link.access) else { return };
+        let (library, host) = (&self.scripts.library, &self.scripts.host);
+        let is_hosts = |call: &CallSite| {
+            let is_known = call.name == "to_string" || host.named(Form::Function, &call.name).next().is_some();
+            is_known && library.resolve(self.frame.function.file, call, host).is_none()
+        };
+        let other = rest.iter().find(|step| matches!(&step.link.access, Access::Method(call, _) if !is_hosts(call)));
+        if let Some(step) = other.filter(|_| host.named(Form::Setter, name).any(|setter| setter.belongs_to(*kind))) {
+            self.interpret(step.link.at, "a helper called on a property", "pass the number as an argument");
         }
     }
 
-    fn unknown_property(&mut self, kind: Kind, name: &str, at: usize) -> Value {
-        let host = &self.scripts.host;
-        let known =
-            || host.of_form(Form::Getter).filter(|getter| getter.belongs_to(kind)).map(|getter| getter.name.as_str());
-        let help = match host.named(Form::Function, name).find(|method| method.belongs_to(kind)) {
-            Some(_) if nearest(name, known()).is_none() => format!("`{name}` is a function: add brackets"),
-            None if kind.variant > 0 && nearest(name, known()).is_none() => {
-                format!("declare it outside any function: `let {name} = 0;`")
+    fn put_back(&mut self, slot: usize, Step { link, args }: &Step<'a>, part: &Value, gives_nothing: bool) {
+        let owner = self.locals[slot].clone();
+        self.locals[slot] = match (&owner.ty, &link.access) {
+            (_, Access::Method(..)) => return,
+            (Ty::Map(_), Access::Property(name)) => {
+                let key = self.name(name);
+                self.replace_entry(&owner, &key, part, link.at)
             }
-            _ => suggest(name, known()),
+            (Ty::Map(_), _) => self.replace_entry(&owner, &args[0], part, link.at),
+            (ty, Access::Index(_)) if ty.is_list() => self.set_item(&owner, args[0].reg(), part, link.at),
+            (Ty::Handle(_), Access::Property(name)) if gives_nothing && !part.is_unknown() => {
+                let message = format!("this changes only a copy of `{name}`, which is then dropped");
+                return self.warn(link.at, message, "keep the list with `let` first, and change that");
+            }
+            (Ty::Handle(_) | Ty::Unknown, _) => return,
+            _ => self.interpret(link.at, "changing a part of this", "build a new value"),
         };
-        // A global such as `params` is known by its name.
-        let global = host.of_form(Form::Global).find(|global| global.returns == Type::Handle(kind));
-        let owner = global.map_or_else(|| Ty::Handle(kind).describe(), |global| format!("`{}`", global.name));
-        self.type_mistake(at, format!("{owner} has no `{name}`"), help)
     }
 
-    pub(super) fn assign(&mut self, target: &'a Node, operator: Option<&str>, value: &'a Node, at: usize) -> Value {
-        let value = self.lower(value);
-        let combine = |this: &mut Self, old: Value| match operator {
-            Some(operator) => {
-                this.lint_operator(operator, &old, &value, at);
-                this.binary(operator, old, value.clone(), at)
-            }
-            None => value.clone(),
+    /// What an assignment makes of a value.
+    pub(super) fn written(&mut self, write: &Write<'_>, old: Value) -> Value {
+        let Write { operator: Some(operator), ref value, at } = *write else { return write.value.clone() };
+        self.lint_operator(operator, &old, value, at);
+        self.split_either(&old, at, &|this, old| match operator {
+            "+" if old.ty.is_list() => this.split_either(value, at, &|this, more| match more.ty.is_list() {
+                true => this.join_arrays(&old, &more, at),
+                false => this.push(&old, &more, None, at),
+            }),
+            _ => this.binary(operator, old, value.clone(), at),
+        })
+    }
+
+    fn store(&mut self, slot: usize, Step { link, args }: &Step<'a>, write: &Write<'_>) -> Value {
+        let owner = self.locals[slot].clone();
+        let key = match (&link.access, &owner.ty) {
+            (Access::Property(name), Ty::Map(_)) => self.name(name),
+            (Access::Property(name), _) => return self.set_property(&owner, name, write, link.at),
+            _ => args[0].clone(),
         };
-        match &target.kind {
-            Expr::Variable(name) if let Some(slot) = self.frame.slot(name) => {
-                self.frame.locals[slot] = combine(self, self.frame.locals[slot].clone());
+        self.locals[slot] = match (&owner.ty, &key.ty) {
+            (Ty::Map(_), ty) if ty.is_text() => {
+                let old = if write.operator.is_some() { self.entry(&owner, &key, link.at) } else { Value::UNIT };
+                let new = self.written(write, old);
+                self.set_entry(&owner, &key, &new, link.at)
             }
-            Expr::Variable(name) | Expr::Global(name) => {
-                if !self.non_local(name, target.at).is_unknown() {
-                    self.mistake(target.at, format!("`{name}` cannot be changed"), "copy it to a variable with `let`");
-                }
+            (ty, Ty::Int) if ty.is_list() => {
+                let old = self.index(&owner, &key, link);
+                let new = self.written(write, old);
+                self.set_item(&owner, key.reg(), &new, link.at)
             }
-            Expr::Chain(root, links) if let [path @ .., Link::Property(name, name_at)] = &links[..] => {
-                let owner = self.chain(root, path);
-                let owner = self.usable(owner, root.at);
-                let old = self.property(owner.clone(), name, *name_at);
-                if !old.is_unknown() {
-                    let new = combine(self, old);
-                    self.set_property(owner, name, new, *name_at);
-                }
+            (ty, _) if ty.is_text() => self.interpret(link.at, "changing a part of some text", "build new text"),
+            (Ty::Map(_) | Ty::List(_) | Ty::Array(_) | Ty::Int | Ty::Number | Ty::Unknown, _) => {
+                self.index(&owner, &key, link)
             }
-            other => {
-                self.lower(target);
-                let changed = self.interpret(at, "changing an array or `this`", "keep the numbers in variables");
-                if let Expr::Chain(root, _) = other {
-                    self.may_have_changed(root, &changed);
-                }
+            _ => {
+                let (message, operands) =
+                    (format!("{} cannot be indexed", owner.ty.describe()), [owner, key, write.value.clone()]);
+                self.fails("$0[$1] = $2", &operands, link.operator_at, message, "only lists and maps take `[…]`")
             }
-        }
+        };
         Value::NOTHING
     }
 
-    fn set_property(&mut self, owner: Value, name: &str, value: Value, at: usize) {
-        let value = self.usable(value, at);
-        let owned = |setter: &&Function| matches!(owner.ty, Ty::Handle(kind) if setter.belongs_to(kind));
-        let setters: Vec<&Function> = self.scripts.host.named(Form::Setter, name).filter(owned).collect();
-        let (found, for_truth) = (value.ty.describe(), if value.ty == Ty::Bool { ": use 1 and 0" } else { "" });
-        if setters.is_empty() {
-            let doc = self
-                .scripts
-                .host
-                .named(Form::Getter, name)
-                .find(owned)
-                .map(|getter| getter.doc)
-                .filter(|doc| !doc.is_empty());
-            self.mistake(
-                at,
-                format!("`{name}` cannot be changed"),
-                doc.map_or("copy it to a variable with `let`".into(), |doc| format!("it can only be read. {doc}")),
-            );
-        } else if self.call_host(&setters, vec![owner, value], &[at, at], at).is_none() {
-            self.type_mistake(
-                at,
-                format!("`{name}` cannot be set to {found}"),
-                format!("it takes {}{for_truth}", setters[0].params[1].1.describe()),
-            );
+    fn method(&mut self, slot: usize, call: &CallSite, args: &[Value], nodes: &[Node]) -> Value {
+        let (library, file) = (&self.scripts.library, self.frame.function.file);
+        if let Some(id) = library.resolve(file, call, &self.scripts.host) {
+            return self.call_helper(id, Some(slot), args.to_vec(), call.at);
+        }
+        let places: Vec<usize> = [call.at].into_iter().chain(nodes.iter().map(|node| node.at)).collect();
+        let is_member = library.is_member_call(file, call);
+        let invocation = Invocation { name: &call.name, at: call.at, places: &places, is_member };
+        let owner = self.locals[slot].clone();
+        match &owner.ty {
+            Ty::Map(shape) if is_member && call.name != CALL && shape.field(&call.name).ty.facts().has_function => {
+                let key = self.name(&call.name);
+                let member = self.entry(&owner, &key, call.at);
+                self.split_either(&member, call.at, &|this, member| match member.ty {
+                    Ty::Function(_) => this.invoke(&call.name, &member, Some(slot), args, call.at),
+                    _ => this.call_named(invocation, Some(slot), args),
+                })
+            }
+            _ => self.call_named(invocation, Some(slot), args),
         }
     }
 }

@@ -1,50 +1,58 @@
 //! Conditions, `switch` and loops.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
-use crate::script::api::{Word, bind};
-use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
-use crate::script::runtime::{Flow, Register, Runtime};
+use super::types::Ty;
+use super::value::Value;
+use super::variables::Mutability;
+use crate::script::api::Word;
+use crate::script::ir::{Class, Comparison, Op, Reg};
+use crate::script::methods::Lending;
 use crate::script::syntax::{Case, Expr, Loop, LoopKind, Node, Pattern, Switch};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn condition(&mut self, node: &'a Node) -> Reg {
         let value = self.operand(node);
-        self.truth(&value, node.at)
+        // Where the interpreter would say that it is.
+        let at = match &node.kind {
+            Expr::Chain(root, links) if self.lending(root) != Lending::CopyBack => links[0].operator_at,
+            _ => node.at,
+        };
+        self.truth(&value, at)
     }
 
     pub(super) fn truth(&mut self, value: &Value, at: usize) -> Reg {
-        match value.ty {
-            Ty::Bool => return value.reg(),
-            Ty::Unknown => {}
-            _ => drop(self.type_mistake(
-                at,
-                format!("expected true or false, found {}", value.ty.describe()),
-                "compare it, as in `x > 0`",
-            )),
-        }
-        self.code.opaque(Ty::Bool).reg()
+        let truth = self.split_either(value, at, &|this, value| {
+            if matches!(value.ty, Ty::Bool | Ty::Unknown) {
+                return value;
+            }
+            let message = format!("expected true or false, found {}", value.ty.describe());
+            this.fails("if $0 {}", &[value], at, message, "compare it, as in `x > 0`")
+        });
+        if truth.ty == Ty::Bool { truth.reg() } else { self.code.opaque(Ty::Bool).reg() }
     }
 
     pub(super) fn logic(&mut self, goes_on: bool, parts: &'a [Node]) -> Value {
-        let depth = self.frame.locals.len();
+        let depth = self.locals.len();
         let mut edges = Vec::new();
         for part in parts {
             let holds = self.condition(part);
             let stops = if goes_on { self.code.op(Op::Not, &[holds]) } else { holds };
-            edges.extend(self.side_path(stops, |this| Value::new(Ty::Bool, this.code.bool(!goes_on))));
+            edges.extend(self.side_path(stops, |this| Value::new(Ty::Bool, this.code.settled(!goes_on))));
         }
-        let last = Value::new(Ty::Bool, self.code.bool(goes_on));
+        // If only one of the paths can be taken, its value settles the whole.
+        let last = Value::new(Ty::Bool, self.code.settled(goes_on));
         edges.extend(self.leave(last));
         self.join(edges, depth)
     }
 
     pub(super) fn switch(&mut self, switch: &'a Switch) -> Value {
-        let depth = self.frame.locals.len();
+        let depth = self.locals.len();
         let mut subject = self.operand(&switch.subject);
-        if !(subject.is_unknown() || subject.ty.is_numeric() || subject.ty.is_name() || subject.ty == Ty::Bool) {
-            let what = format!("a `switch` on {}", subject.ty.describe());
-            subject = self.interpret(switch.subject.at, what, "switch on a number, a name, or true and false");
+        let is_compound =
+            |pattern: &Pattern| matches!(pattern, Pattern::Value(value) if value.is_array() || value.is_map());
+        if switch.cases.iter().flat_map(|case| &case.patterns).any(is_compound) {
+            let fix = "switch on a number, a name, or true and false";
+            subject = self.interpret(switch.subject.at, "a `switch` with an array or a map as a case", fix);
         }
         let mut edges = Vec::new();
         for Case { patterns, arm } in &switch.cases {
@@ -80,7 +88,10 @@ impl<'a> Lowerer<'a> {
     fn matches(&mut self, subject: &Value, pattern: &Pattern, at: usize) -> Value {
         let holds = match (&subject.ty, pattern) {
             (Ty::Unknown, _) => return Value::UNKNOWN,
-            (Ty::Number, _) => return self.split(subject, |this, number| this.matches(&number, pattern, at)),
+            (ty, _) if ty.is_tagged() => {
+                return self.split(subject, at, &|this, member| this.matches(&member, pattern, at));
+            }
+            (Ty::Nothing | Ty::Unit, _) => self.code.bool(matches!(pattern, Pattern::Value(value) if value.is_unit())),
             (Ty::Int | Ty::Float, &Pattern::Range { start, end, inclusive }) => {
                 let below = if inclusive { Comparison::LessOrEqual } else { Comparison::Less };
                 let tests =
@@ -93,7 +104,7 @@ impl<'a> Lowerer<'a> {
                     });
                 self.code.op(Op::And, &tests)
             }
-            (Ty::Name | Ty::Key(_), Pattern::Value(value)) if value.is_string() => {
+            (ty, Pattern::Value(value)) if ty.is_text() && value.is_string() => {
                 let name = self.literal(value, at);
                 return self.binary("==", subject.clone(), name, at);
             }
@@ -102,9 +113,10 @@ impl<'a> Lowerer<'a> {
                     Ty::Int => value.as_int().ok().map(Word::word),
                     Ty::Float => value.as_float().ok().map(Word::word),
                     Ty::Bool => value.as_bool().ok().map(Word::word),
+                    Ty::Char => value.as_char().ok().map(u64::from),
                     _ => None,
                 };
-                if word.is_none() && !self.is_speculative {
+                if word.is_none() && self.doubts.is_none() && !value.is_unit() {
                     let message = format!("the case `{value}` never matches, because the value is {}", ty.describe());
                     self.warn(
                         at,
@@ -126,52 +138,53 @@ impl<'a> Lowerer<'a> {
     pub(super) fn repeat(&mut self, repeat: &'a Loop, at: usize) -> Value {
         let round = |this: &mut Self| {
             this.step(at);
+            this.weigh_this(this.frame.function, this.frame.this, at);
             this.lower(&repeat.body);
         };
         match &repeat.kind {
-            LoopKind::Endless => self.looping(round),
-            LoopKind::While(condition) => self.looping(|this| {
+            LoopKind::Endless => self.looping(at, &round),
+            LoopKind::While(condition) => self.looping(at, &|this| {
                 let holds = this.condition(condition);
                 this.break_unless(holds, &Value::NOTHING);
                 round(this);
             }),
             // As in Rhai, `continue` skips the test.
-            LoopKind::Do(condition, goes_on) => self.looping(|this| {
+            LoopKind::Do(condition, goes_on) => self.looping(at, &|this| {
                 round(this);
                 let holds = this.condition(condition);
                 let again = if *goes_on { holds } else { this.code.op(Op::Not, &[holds]) };
                 this.break_unless(again, &Value::NOTHING);
             }),
-            LoopKind::For { item, counter, over } => {
-                let mut items = self.operand(over);
-                if items.ty.is_string() {
-                    items = self.interpret(over.at, "a loop over text", "loop over a list or a range");
-                } else if !(items.is_unknown() || items.ty.is_list() || matches!(items.ty, Ty::Range { .. })) {
-                    items = self.type_mistake(
-                        over.at,
-                        format!("cannot loop over {}", items.ty.describe()),
-                        "loop over a list, or a range such as `0..3`",
-                    );
-                }
-                self.for_each(&items, &Value::NOTHING, |this, value, index| {
-                    counter.iter().for_each(|counter| this.frame.declare(counter, index.clone()));
-                    this.frame.declare(item, value);
+            LoopKind::For { item, counter, over, over_at } => {
+                let items = self.operand(over);
+                let items = self.split_either(&items, *over_at, &|this, items| this.iterable(items, *over_at));
+                let items = self.usable(items, *over_at);
+                self.for_each(&items, &Value::NOTHING, at, &|this, value, index| {
+                    counter.iter().for_each(|counter| this.declare(counter, index.clone(), Mutability::Free));
+                    this.declare(item, value, Mutability::Free);
                     round(this);
                 })
             }
         }
     }
 
-    pub(super) fn step(&mut self, at: usize) {
-        let exhausted = self.spend(Register::StepsLeft);
-        let failure = bind!(|runtime: Runtime| -> Flow<()> { Err(runtime.out_of_steps()) });
-        self.code.fail_if(exhausted, &failure, &[], self.site(at));
-    }
-
-    /// Takes one from a counter, and gives whether that was one too many.
-    pub(super) fn spend(&mut self, counter: Register) -> Reg {
-        let left = self.code.emit(Class::Int, |reg| Inst::Count(reg, counter, -1));
-        self.code.compare(left, Comparison::Less, 0)
+    /// What a `for` goes through, as a list or a range.
+    fn iterable(&mut self, items: Value, at: usize) -> Value {
+        match &items.ty {
+            Ty::Unknown | Ty::List(_) | Ty::Array(_) | Ty::Range { .. } => items,
+            ty if ty.is_text() => {
+                self.reach.reshapes_text = true;
+                self.borrow_value("$0.to_chars()", &[items], &Ty::array(&Ty::Char), at)
+            }
+            ty => {
+                let help = match ty {
+                    Ty::Map(_) => "loop over its `keys()` or its `values()`",
+                    _ => "loop over a list, or a range such as `0..3`",
+                };
+                let message = format!("cannot loop over {}", ty.describe());
+                self.fails("for item in $0 {}", &[items], at, message, help)
+            }
+        }
     }
 }
 

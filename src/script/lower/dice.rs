@@ -1,7 +1,8 @@
 //! The commonest draws, compiled in place. Any case that is not plain goes to the game's own code.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
+use super::types::Ty;
+use super::value::Value;
 use crate::dice;
 use crate::script::api::Draw;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};

@@ -1,8 +1,12 @@
 //! Paths that part and meet again, and the types of the variables where they meet.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
-use crate::script::ir::{BlockId, Class, Exit, Reg};
+use super::types::Ty;
+use super::value::Value;
+use crate::script::ir::{BlockId, Exit, Reg};
+
+/// How many ways of entering one loop are remembered.
+const KEPT_WIDENINGS: usize = 4;
 
 /// A path that has been left open, to be joined with others.
 pub(super) struct Edge {
@@ -11,23 +15,31 @@ pub(super) struct Edge {
     value: Value,
 }
 
-#[derive(Default)]
 pub(super) struct LoopEdges {
+    /// How many of the locals outlast the loop.
+    pub depth: usize,
     breaks: Vec<Edge>,
     continues: Vec<Edge>,
+}
+
+/// What a loop made of the types that it was entered with. Without it, loops inside one another
+/// would each be lowered twice for every time that the outer one is.
+pub(super) struct Widening {
+    entered: Vec<Ty>,
+    widened: Vec<Option<Ty>>,
 }
 
 impl Lowerer<'_> {
     /// Ends the current path, and returns it unless it could never run.
     pub(super) fn leave(&mut self, value: Value) -> Option<Edge> {
-        let edge = self.code.is_live.then(|| Edge { block: self.code.block, locals: self.frame.locals.clone(), value });
+        let edge = self.code.is_live.then(|| Edge { block: self.code.block, locals: self.locals.clone(), value });
         self.code.abandon();
         edge
     }
 
     /// Goes on from wherever the edges meet, with their first `depth` variables.
     pub(super) fn join(&mut self, mut edges: Vec<Edge>, depth: usize) -> Value {
-        self.frame.forget_after(depth);
+        self.forget_after(depth);
         // The value rides along as one more variable.
         for edge in &mut edges {
             edge.locals.truncate(depth);
@@ -39,13 +51,13 @@ impl Lowerer<'_> {
         };
         let widened = widen(&first.locals, &vec![None; depth + 1], &edges);
         let target = self.code.new_block();
-        self.frame.locals = self.take_params(target, &first.locals, &widened);
+        self.locals = self.take_params(target, &first.locals, &widened);
         edges.iter().for_each(|edge| self.jump(edge, target, &widened));
-        for (slot, local) in self.frame.locals.iter().enumerate().filter(|(slot, _)| widened[*slot].is_some()) {
+        for (slot, local) in self.locals.iter().enumerate().filter(|(slot, _)| widened[*slot].is_some()) {
             self.code.inherit_spellings(local, edges.iter().map(|edge| &edge.locals[slot]));
         }
         self.code.resume(target, true);
-        self.frame.locals.pop().unwrap_or(Value::UNKNOWN)
+        self.locals.pop().unwrap_or(Value::UNKNOWN)
     }
 
     /// The variables as a block sees them: those with a widened type come in as its parameters.
@@ -63,27 +75,14 @@ impl Lowerer<'_> {
         self.code.exit(Exit::Jump(target, args));
     }
 
-    /// The same value under a type that [`Ty::or`] made from its own.
-    pub(super) fn convert(&mut self, value: &Value, wider: &Ty) -> Value {
-        let regs = match (&value.ty, wider) {
-            (Ty::Int | Ty::Float, Ty::Number) => {
-                vec![self.code.bool(value.ty == Ty::Float), self.code.cast(value.reg(), Class::Int)]
-            }
-            (Ty::Key(_), Ty::Name) => vec![self.as_name(value)],
-            _ if value.ty == *wider => value.regs.clone(),
-            _ => Vec::new(),
-        };
-        Value { ty: wider.clone(), regs }
-    }
-
     /// Lowers `then` where the condition holds, and leaves that path open.
     pub(super) fn side_path(&mut self, condition: Reg, then: impl FnOnce(&mut Self) -> Value) -> Option<Edge> {
-        let (locals, is_live) = (self.frame.locals.clone(), self.code.is_live);
-        let otherwise = self.code.fork(condition);
+        let locals = self.locals.clone();
+        let (otherwise, is_live) = self.code.fork(condition);
         let value = then(self);
         let edge = self.leave(value);
-        self.frame.names.truncate(locals.len());
-        self.frame.locals = locals;
+        self.forget_after(locals.len());
+        self.locals = locals;
         self.code.resume(otherwise, is_live);
         edge
     }
@@ -94,53 +93,65 @@ impl Lowerer<'_> {
         then: impl FnOnce(&mut Self) -> Value,
         otherwise: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
-        let depth = self.frame.locals.len();
+        let depth = self.locals.len();
         let first = self.side_path(condition, then);
         let value = otherwise(self);
         let second = self.leave(value);
         self.join(first.into_iter().chain(second).collect(), depth)
     }
 
-    /// Lowers `then` once for a [`Ty::Number`] that is a float, and once for one that is an integer.
-    pub(super) fn split(&mut self, number: &Value, then: impl Fn(&mut Self, Value) -> Value) -> Value {
-        let was_speculative = std::mem::replace(&mut self.is_speculative, true);
-        let case = |this: &mut Self, ty| {
-            let value = this.code.typed(ty, &number.regs[1..]);
-            then(this, value)
-        };
-        let value = self.branch(number.regs[0], |this| case(this, Ty::Float), |this| case(this, Ty::Int));
-        self.is_speculative = was_speculative;
-        value
-    }
-
     /// Repeats `body` until it breaks. The body is lowered afresh until the types of the
     /// variables that it changes stop widening.
-    pub(super) fn looping(&mut self, body: impl Fn(&mut Self)) -> Value {
-        let before = self.frame.locals.clone();
+    pub(super) fn looping(&mut self, at: usize, body: &dyn Fn(&mut Self)) -> Value {
+        let (depth, heap) = (self.locals.len(), self.heap_top());
+        let limit = self.garbage_limit(heap, heap);
+        self.locals.push(limit);
+        let (before, is_live) = (self.locals.clone(), self.code.is_live);
         let (mark, findings, returns) = (self.code.mark(), self.findings.len(), self.frame.returns.len());
-        let mut widened = vec![None; before.len()];
+        let doubts = self.doubts.as_ref().map_or(0, Vec::len);
+        let entered: Vec<Ty> = before.iter().map(|local| local.ty.clone()).collect();
+        let known = self.widenings.get(&self.site(at)).into_iter().flatten().find(|known| known.entered == entered);
+        let mut widened = known.map_or_else(|| vec![None; before.len()], |known| known.widened.clone());
         loop {
-            let is_live = self.code.is_live;
             let entry = Edge { block: self.code.block, locals: before.clone(), value: Value::NOTHING };
             let header = self.code.new_block();
             self.jump(&entry, header, &widened);
             self.code.resume(header, is_live);
-            self.frame.locals = self.take_params(header, &before, &widened);
-            self.frame.loops.push(LoopEdges::default());
-            body(self);
-            self.continue_loop();
-            self.frame.forget_after(before.len());
-            let LoopEdges { breaks, continues } = self.frame.loops.pop().unwrap_or_default();
+            self.locals = self.take_params(header, &before, &widened);
+            let (breaks, continues) = self.round(&before, heap, at, body);
             let wider = widen(&before, &widened, &continues);
-            if wider == widened {
+            if wider == widened || self.nodes_left < 0 {
                 continues.iter().for_each(|edge| self.jump(edge, header, &widened));
-                return self.join(breaks, before.len());
+                if is_live {
+                    let kept = self.widenings.entry(self.site(at)).or_default();
+                    kept.truncate(KEPT_WIDENINGS - 1);
+                    kept.insert(0, Widening { entered, widened });
+                }
+                return self.join(breaks, depth);
             }
             widened = wider;
             self.code.rewind(&mark);
             self.findings.truncate(findings);
+            self.doubts.iter_mut().for_each(|found| found.truncate(doubts));
             self.frame.returns.truncate(returns);
         }
+    }
+
+    /// Lowers a loop's body once, and gives the paths that leave the loop and those that go round.
+    fn round(&mut self, before: &[Value], heap: Reg, at: usize, body: &dyn Fn(&mut Self)) -> (Vec<Edge>, Vec<Edge>) {
+        let (depth, allocations) = (before.len(), self.allocations);
+        self.frame.loops.push(LoopEdges { depth, breaks: Vec::new(), continues: Vec::new() });
+        body(self);
+        self.continue_loop();
+        self.forget_after(depth);
+        let Some(LoopEdges { breaks, continues, .. }) = self.frame.loops.pop() else { return Default::default() };
+        if self.allocations == allocations || continues.is_empty() {
+            return (breaks, continues);
+        }
+        self.join(continues, depth);
+        let is_new = |slot: &usize| self.locals[*slot].ty.is_in_heap() && self.locals[*slot] != before[*slot];
+        self.collect_garbage(heap, depth - 1, &(0..depth).filter(is_new).collect::<Vec<_>>(), at);
+        (breaks, self.leave(Value::NOTHING).into_iter().collect())
     }
 
     pub(super) fn break_loop(&mut self, value: Value) -> Value {
@@ -157,6 +168,13 @@ impl Lowerer<'_> {
 
     pub(super) fn break_unless(&mut self, condition: Reg, value: &Value) {
         self.branch(condition, |_| Value::NOTHING, |this| this.break_loop(value.clone()));
+    }
+
+    pub(super) fn break_if(&mut self, condition: Reg, value: impl FnOnce(&mut Self) -> Value) {
+        self.side_path(condition, |this| {
+            let value = value(this);
+            this.break_loop(value)
+        });
     }
 
     /// How many paths have left through a `return`, a `break` or a `continue` so far.

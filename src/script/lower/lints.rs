@@ -1,7 +1,8 @@
 //! Warnings for what is valid Rhai, but seldom what a designer means.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
+use super::types::Ty;
+use super::value::Value;
 use crate::script::syntax::{Expr, Node};
 
 impl<'a> Lowerer<'a> {
@@ -9,16 +10,28 @@ impl<'a> Lowerer<'a> {
         self.scripts.library.files[self.frame.function.file].script.source.text.get(at..).unwrap_or_default()
     }
 
-    pub(super) fn lint_operator(&mut self, operator: &str, left: &Value, right: &Value, at: usize) {
+    /// Whether one integer divided by another may leave a remainder.
+    fn drops_fraction(&self, left: &Value, right: &Value) -> bool {
         if left.ty != Ty::Int || right.ty != Ty::Int {
-            return;
+            return false;
         }
         let [dividend, divisor] = [left, right].map(|value| self.code.known(value.reg()).map(u64::cast_signed));
-        let is_exact = dividend.zip(divisor).is_some_and(|(a, b)| a.checked_rem(b) == Some(0));
-        if operator == "/" && !is_exact && divisor != Some(0) {
-            let help = "write 2.0 for 2 to keep the fraction, or `floor(a / b)` to show that you mean to drop it";
+        divisor != Some(0) && dividend.zip(divisor).is_none_or(|(a, b)| a.checked_rem(b) != Some(0))
+    }
+
+    /// Checks the division in `floor(left / right)`.
+    pub(super) fn lint_floor(&mut self, left: &Value, right: &Value, at: usize) {
+        if self.drops_fraction(left, right) && ![left, right].iter().all(|value| self.code.is_natural(value.reg())) {
+            let message = "integer division rounds toward zero before `floor` sees it: floor(-3 / 2) is -1, not -2";
+            self.warn(at, message, "divide by a float, as in `/ 2.0`");
+        }
+    }
+
+    pub(super) fn lint_operator(&mut self, operator: &str, left: &Value, right: &Value, at: usize) {
+        if operator == "/" && self.drops_fraction(left, right) {
+            let help = "write 2.0 for 2 to keep the fraction, or `int(a / b)` to show that you mean to drop it";
             self.warn(at, "integer division drops the fraction: 7 / 2 is 3", help);
-        } else if operator == "^" {
+        } else if operator == "^" && left.ty == Ty::Int && right.ty == Ty::Int {
             self.warn(at, "`^` is exclusive or, not a power: 2 ^ 3 is 1", "write `**` for a power");
         }
     }

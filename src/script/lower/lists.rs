@@ -1,149 +1,140 @@
-//! Lists from the game, arrays and ranges.
-
-use rhai::Dynamic;
+//! Reading the game's lists, arrays and ranges, and looping over them.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
+use super::types::Ty;
+use super::value::Value;
 use crate::script::api::bind;
-use crate::script::constants::Found;
+use crate::script::heap::Slot;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
 use crate::script::messages;
 use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::{Expr, Node};
+use crate::script::syntax::Link;
 
-const MAX_TUPLE_LENGTH: usize = 32;
-
-impl<'a> Lowerer<'a> {
-    pub(super) fn array(&mut self, node: &Node, items: &'a [Node]) -> Value {
-        if let Some(constant) = self.constant_value(node) {
-            return self.literal(&constant, node.at);
+impl Lowerer<'_> {
+    /// Of a list or a map.
+    pub(super) fn length(&mut self, list: &Value) -> Reg {
+        if let Some(word) = self.code.known(list.reg()) {
+            return self.code.word(word >> 32);
         }
-        let values: Vec<Value> = items.iter().map(|item| self.operand(item)).collect();
-        let item = values.iter().map(|value| value.ty.clone()).reduce(|all, next| all.or(&next)).unwrap_or(Ty::Unknown);
-        if !item.is_scalar() || values.len() > MAX_TUPLE_LENGTH {
-            return self.interpret(node.at, "this array", "make it constant, or a short list of one kind of value");
-        }
-        let regs = values.iter().flat_map(|value| self.convert(value, &item).regs).collect();
-        Value { ty: Ty::Tuple { item: Box::new(item), length: values.len() }, regs }
+        let half = self.code.int(32);
+        self.code.op(Op::ShiftRight, &[list.reg(), half])
     }
 
-    fn constant_value(&self, node: &Node) -> Option<Dynamic> {
-        match &node.kind {
-            Expr::Literal(value) => Some(value.clone()),
-            Expr::Array(items) => {
-                items.iter().map(|item| self.constant_value(item)).collect::<Option<_>>().map(Dynamic::from_array)
-            }
-            // Arrays are left out: inside another, they could pass the interpreter's limit on size.
-            Expr::Variable(name) if self.frame.slot(name).is_none() => match self.constant(name) {
-                Found::Value(value) if !value.is_array() => Some(value.clone()),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    fn length(&mut self, list: &Value) -> Reg {
-        match list.ty {
-            Ty::Tuple { length, .. } => self.code.int(length as i64),
-            _ => {
-                let half = self.code.int(32);
-                self.code.op(Op::ShiftRight, &[list.reg(), half])
-            }
-        }
+    /// Where in the heap an array's or a map's slot starts.
+    pub(super) fn slot_index(&mut self, list: &Value, index: Reg) -> Reg {
+        let words = self.code.int(Slot::WORDS as i64);
+        let offset = self.code.op(Op::IntMul, &[index, words]);
+        self.code.op(Op::IntAdd, &[list.reg(), offset])
     }
 
     /// The item at an index that is known to be in range.
-    fn item(&mut self, list: &Value, index: Reg) -> Value {
-        match &list.ty {
-            Ty::List { item, pooled } => {
-                let width = item.classes().len() as i64;
-                let stride = self.code.int(width);
-                let offset = self.code.op(Op::IntMul, &[index, stride]);
-                let start = self.code.op(Op::IntAdd, &[list.reg(), offset]);
-                let word = |part| {
-                    let part = self.code.int(part);
-                    let index = self.code.op(Op::IntAdd, &[start, part]);
-                    self.code.emit(Class::Int, |reg| {
-                        if *pooled { Inst::ReadPool(reg, index) } else { Inst::ReadMemory(reg, index, 0) }
-                    })
-                };
-                let words: Vec<Reg> = (0..width).map(word).collect();
-                let value = self.code.typed((**item).clone(), &words);
-                self.code.inherit_spellings(&value, [list].into_iter());
-                value
+    pub(super) fn item(&mut self, list: &Value, index: Reg) -> Value {
+        let value = match &list.ty {
+            Ty::List(kind) => {
+                let index = self.code.op(Op::IntAdd, &[list.reg(), index]);
+                Value::new(Ty::Handle(*kind), self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, index, 0)))
             }
-            Ty::Tuple { item, .. } => {
-                let width = item.classes().len();
-                let mut regs = list.regs[..width].to_vec();
-                for (place, candidate) in list.regs.chunks(width).enumerate().skip(1) {
-                    let is_here = self.code.compare(index, Comparison::Equal, place as i64);
-                    regs.iter_mut()
-                        .zip(candidate)
-                        .for_each(|(reg, &here)| *reg = self.code.op(Op::Select, &[is_here, here, *reg]));
-                }
-                Value { ty: (**item).clone(), regs }
+            Ty::Array(item) => {
+                let index = self.slot_index(list, index);
+                self.read_slot(item, index, 0)
             }
             _ => Value::UNKNOWN,
-        }
+        };
+        self.code.inherit_spellings(&value, [list].into_iter());
+        value
     }
 
-    pub(super) fn index(&mut self, list: &Value, index: &Value, at: usize) -> Value {
-        match (&list.ty, &index.ty) {
+    /// The index has no tag.
+    pub(super) fn index(&mut self, owner: &Value, index: &Value, link: &Link) -> Value {
+        let (at, operands, found) = (link.at, [owner.clone(), index.clone()], index.ty.describe());
+        let (at, message, help) = match (&owner.ty, &index.ty) {
             (Ty::Unknown, _) | (_, Ty::Unknown) => return Value::UNKNOWN,
-            (ty, Ty::Int) if ty.is_list() => {}
-            (ty, Ty::Number) if ty.is_list() => return self.split(index, |this, index| this.index(list, &index, at)),
-            (ty, found) if ty.is_list() => {
-                return self.type_mistake(
-                    at,
-                    format!("an index must be an integer, not {}", found.describe()),
-                    "convert a float with `.to_int()`",
-                );
+            (ty, Ty::Int) if ty.is_list() => return self.checked_item(owner, index.reg(), at),
+            (Ty::Map(_), ty) if ty.is_text() => return self.entry(owner, index, at),
+            (ty, Ty::Int) if ty.is_text() => return self.borrow_value("$0[$1]", &operands, &Ty::Char, at),
+            (ty, Ty::Range { .. }) if ty.is_text() => return self.borrow_value("$0[$1]", &operands, &Ty::Text, at),
+            (Ty::Map(_), _) => {
+                (at, format!("a map's key must be text, not {found}"), "use a name, such as `unit.name`")
             }
-            (ty, _) if ty.is_string() => return self.interpret(at, "indexing text", "compare whole names"),
+            (ty, _) if ty.is_list() || ty.is_text() => {
+                (at, format!("an index must be an integer, not {found}"), "convert a float with `.to_int()`")
+            }
             (ty, _) => {
-                return self.type_mistake(at, format!("{} cannot be indexed", ty.describe()), "only lists take `[…]`");
+                (link.operator_at, format!("{} cannot be indexed", ty.describe()), "only lists and maps take `[…]`")
             }
+        };
+        if matches!(owner.ty, Ty::Int | Ty::Number) {
+            self.wrong_type(at, message, help);
+            return self.interpret(at, "indexing a number", help);
         }
-        let (length, index) = (self.length(list), index.reg());
-        let from_end = self.code.compare(index, Comparison::Less, 0);
-        let wrapped = self.code.op(Op::IntAdd, &[index, length]);
-        let place = self.code.op(Op::Select, &[from_end, wrapped, index]);
+        self.fails("$0[$1]", &operands, at, message, help)
+    }
+
+    fn checked_item(&mut self, list: &Value, index: Reg, at: usize) -> Value {
+        let length = self.length(list);
+        let place = self.counted_from_start(index, length);
         let inside = self.code.op(Op::UnsignedLess, &[place, length]);
         let outside = self.code.op(Op::Not, &[inside]);
         let failure = bind!(|runtime: Runtime, index: i64, length: i64| -> Flow<()> {
             Err(runtime.fail_with(messages::out_of_bounds(index, length as usize), messages::BOUNDS_HELP))
         });
-        self.code.fail_if(outside, &failure, &[index, length], self.site(at));
+        self.code.fail_if(outside, "out_of_bounds", &failure, &[index, length], self.site(at));
         self.item(list, place)
     }
 
-    /// Lowers a loop that gives `body` each item and its index. Unless it breaks, it gives `finished`.
+    fn counted_from_start(&mut self, index: Reg, length: Reg) -> Reg {
+        if self.code.known(index).is_some_and(|index| index.cast_signed() >= 0) {
+            return index;
+        }
+        let from_end = self.code.compare(index, Comparison::Less, 0);
+        let wrapped = self.code.op(Op::IntAdd, &[index, length]);
+        self.code.op(Op::Select, &[from_end, wrapped, index])
+    }
+
+    /// The indexes of a list or a map, from `start` on.
+    pub(super) fn indexes(&mut self, list: &Value, start: Option<&Value>) -> Value {
+        let (zero, length) = (self.code.int(0), self.length(list));
+        let start = start.map_or(zero, |start| {
+            let start = self.counted_from_start(start.reg(), length);
+            self.code.op(Op::IntMax, &[start, zero])
+        });
+        Value { ty: Ty::Range { inclusive: false, step: None }, regs: vec![start, length] }
+    }
+
+    /// Lowers a loop that gives `body` each item and its count. Unless it breaks, it gives `finished`.
     pub(super) fn for_each(
         &mut self,
         items: &Value,
         finished: &Value,
-        body: impl Fn(&mut Self, Value, Value),
+        at: usize,
+        body: &dyn Fn(&mut Self, Value, Value),
     ) -> Value {
-        let slot = self.frame.locals.len();
         let zero = Value::new(Ty::Int, self.code.int(0));
-        self.frame.declare("", zero);
-        let value = self.looping(|this| {
-            let index = this.frame.locals[slot].clone();
-            let item = this.next_item(items, index.reg(), finished);
-            let one = this.code.int(1);
-            this.frame.locals[slot] = Value::new(Ty::Int, this.code.op(Op::IntAdd, &[index.reg(), one]));
-            body(this, item, index);
-        });
-        self.frame.forget_after(slot);
-        value
+        let repeat = |this: &mut Self, slot: usize| {
+            this.looping(at, &|this| {
+                let index = this.locals[slot].clone();
+                this.code.mark_natural(index.reg());
+                let item = this.next_item(items, index.reg(), finished);
+                let one = this.code.int(1);
+                this.locals[slot] = Value::new(Ty::Int, this.code.op(Op::IntAdd, &[index.reg(), one]));
+                body(this, item, index);
+            })
+        };
+        self.with_slots([zero], repeat).0
     }
 
     fn next_item(&mut self, items: &Value, index: Reg, finished: &Value) -> Value {
         if let Ty::Range { step, .. } = items.ty {
             let stride = self.code.int(step.unwrap_or(1));
-            let offset = self.code.op(Op::IntMul, &[index, stride]);
-            let item = self.code.op(Op::IntAdd, &[items.regs[0], offset]);
-            let mut goes_on = self.in_range(items, item);
+            let offset = if step.is_some() { self.code.op(Op::IntMul, &[index, stride]) } else { index };
+            let starts_at_zero = self.code.known(items.regs[0]) == Some(0);
+            let item = if starts_at_zero { offset } else { self.code.op(Op::IntAdd, &[items.regs[0], offset]) };
+            let mut goes_on = match items.ty {
+                Ty::Range { inclusive: false, step: None } => {
+                    self.code.op(Op::IntCompare(Comparison::Less), &[item, items.regs[1]])
+                }
+                _ => self.in_range(items, item),
+            };
             if step.is_some() {
                 // Rhai stops early where the item after would overflow.
                 let overflows = self.code.op(Op::IntAddOverflows, &[item, stride]);
@@ -174,41 +165,56 @@ impl<'a> Lowerer<'a> {
         self.code.op(Op::And, &tests)
     }
 
-    /// One of Rhai's own functions, if it is one that compiles.
-    pub(super) fn list_function(&mut self, name: &str, args: &[Value], at: usize) -> Option<Value> {
-        let all_ints = args.iter().all(|arg| arg.ty == Ty::Int);
-        Some(match (name, args) {
-            ("len", [list]) if list.ty.is_list() => Value::new(Ty::Int, self.length(list)),
-            ("is_empty", [list]) if list.ty.is_list() => {
-                let length = self.length(list);
+    /// One of Rhai's functions that only read a list or a range, or that make a range.
+    pub(super) fn list_function(&mut self, name: &str, first: &Value, rest: &[Value], at: usize) -> Option<Value> {
+        let is_list = first.ty.is_list();
+        let are_ints = |args: &[Value]| args.iter().all(|arg| arg.ty == Ty::Int);
+        Some(match (name, rest) {
+            ("len", []) if is_list => Value::new(Ty::Int, self.length(first)),
+            ("is_empty", []) if is_list => {
+                let length = self.length(first);
                 Value::new(Ty::Bool, self.code.compare(length, Comparison::Equal, 0))
             }
-            ("contains", [list, wanted]) if list.ty.is_list() && wanted.ty.is_scalar() => {
-                let absent = Value::new(Ty::Bool, self.code.bool(false));
-                self.for_each(list, &absent, |this, item, _| {
-                    let same = this.binary("==", item, wanted.clone(), at);
-                    let same = this.truth(&same, at);
-                    let differs = this.code.op(Op::Not, &[same]);
-                    this.break_unless(differs, &Value::new(Ty::Bool, same));
-                })
+            ("contains", [wanted]) if is_list => {
+                let index = self.index_of(first, wanted, None, at);
+                if index.is_unknown() {
+                    return Some(index);
+                }
+                Value::new(Ty::Bool, self.code.compare(index.reg(), Comparison::GreaterOrEqual, 0))
             }
-            ("contains", [range, item]) if matches!(range.ty, Ty::Range { step: None, .. }) && item.ty == Ty::Int => {
-                Value::new(Ty::Bool, self.in_range(range, item.reg()))
+            ("index_of", [wanted, start @ ..])
+                if is_list && start.len() <= 1 && are_ints(start) && !wanted.ty.facts().has_function =>
+            {
+                self.index_of(first, wanted, start.first(), at)
             }
-            ("contains", [range, item]) if matches!(range.ty, Ty::Range { .. }) && item.ty == Ty::Float => self
-                .type_mistake(
-                    at,
-                    "only an integer can be `in` a range, and this is a float",
-                    "compare it, as in `x >= 0 && x < 10`",
-                ),
-            ("range", [from, to, step @ ..]) if all_ints && step.len() <= 1 => {
+            ("contains", [item]) if matches!(first.ty, Ty::Range { step: None, .. }) && item.ty == Ty::Int => {
+                Value::new(Ty::Bool, self.in_range(first, item.reg()))
+            }
+            ("contains", [item]) if matches!(first.ty, Ty::Range { .. }) && item.ty == Ty::Float => self.fails(
+                "$0.contains($1)",
+                &[first.clone(), item.clone()],
+                at,
+                "only an integer can be `in` a range, and this is a float",
+                "compare it, as in `x >= 0 && x < 10`",
+            ),
+            ("range", [to, step @ ..]) if first.ty == Ty::Int && are_ints(rest) && step.len() <= 1 => {
                 let step = match step {
                     [step] => Some(self.code.known(step.reg()).filter(|&step| step != 0)?.cast_signed()),
                     _ => None,
                 };
-                Value { ty: Ty::Range { inclusive: false, step }, regs: vec![from.reg(), to.reg()] }
+                Value { ty: Ty::Range { inclusive: false, step }, regs: vec![first.reg(), to.reg()] }
             }
             _ => return None,
+        })
+    }
+
+    fn index_of(&mut self, list: &Value, wanted: &Value, start: Option<&Value>, at: usize) -> Value {
+        let (indexes, absent) = (self.indexes(list, start), Value::new(Ty::Int, self.code.int(-1)));
+        self.for_each(&indexes, &absent, at, &|this, index, _| {
+            let item = this.item(list, index.reg());
+            let same = this.binary("==", item, wanted.clone(), at);
+            let same = this.truth(&same, at);
+            this.break_if(same, |_| index.clone());
         })
     }
 }

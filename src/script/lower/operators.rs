@@ -1,9 +1,12 @@
 //! Operators, with the results and the errors that Rhai gives.
 
 use super::Lowerer;
-use super::value::{Ty, Value};
+use super::types::Ty;
+use super::value::Value;
 use crate::script::api::{Binding, bind};
+use crate::script::compare::OPERATORS;
 use crate::script::ir::{Class, Comparison, Op, Reg};
+use crate::script::messages::int_failure;
 use crate::script::runtime::{Flow, Runtime};
 use crate::script::syntax::{Expr, Node};
 
@@ -20,15 +23,15 @@ impl<'a> Lowerer<'a> {
                 self.binary(operator, left, right, at)
             }
             _ => {
-                let args = self.arguments(args);
-                self.call_named("contains", args, &[at, at], at)
+                let values = self.arguments(args);
+                self.call_function("contains", args, values, at)
             }
         }
     }
 
     /// In its slow mode, Rhai treats an operator as a call, and so reads a variable on its left last.
     pub(super) fn operands(&mut self, left: &'a Node, right: &'a Node) -> (Value, Value) {
-        if matches!(left.kind, Expr::Variable(_)) && self.scripts.uses_slow_operators {
+        if matches!(left.kind, Expr::Variable(_) | Expr::This) && self.scripts.uses_slow_operators {
             let right = self.lower(right);
             return (self.lower(left), right);
         }
@@ -40,17 +43,21 @@ impl<'a> Lowerer<'a> {
             (_, Ty::Unknown) => return Value::UNKNOWN,
             ("!", Ty::Bool) => self.code.op(Op::Not, &value.regs),
             ("+", ty) if ty.is_numeric() => return value.clone(),
-            ("-", Ty::Number) => return self.split(value, |this, number| this.unary(operator, &number, at)),
+            (_, ty) if ty.is_tagged() => {
+                return self.split(value, at, &|this, number| this.unary(operator, &number, at));
+            }
             ("-", Ty::Float) => self.code.op(Op::FloatNeg, &value.regs),
             ("-", Ty::Int) => {
                 let overflows = self.code.compare(value.reg(), Comparison::Equal, i64::MIN);
                 let failure = bind!(|runtime: Runtime| -> Flow<()> { Err(runtime.fail("integer overflow")) });
-                self.code.fail_if(overflows, &failure, &[], self.site(at));
+                self.code.fail_if(overflows, "overflow", &failure, &[], self.site(at));
                 let zero = self.code.int(0);
                 self.code.op(Op::IntSub, &[zero, value.reg()])
             }
             (_, ty) => {
-                return self.type_mistake(
+                return self.fails(
+                    &format!("{operator}$0"),
+                    std::slice::from_ref(value),
                     at,
                     format!("`{operator}` cannot take {}", ty.describe()),
                     "`!` takes true or false, and `-` a number",
@@ -61,70 +68,127 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn binary(&mut self, operator: &str, left: Value, right: Value, at: usize) -> Value {
-        let comparison = comparison(operator);
-        let is_equality = matches!(comparison, Some(Comparison::Equal | Comparison::NotEqual));
-        let against_unit = |a: &Value, b: &Value| a.ty == Ty::Unit && b.ty.is_scalar();
-        if is_equality && (against_unit(&left, &right) || against_unit(&right, &left)) {
-            return Value::new(Ty::Bool, self.code.bool(operator == "!="));
-        }
+        let comparison = Comparison::written_as(operator);
         let (left, right) = (self.usable(left, at), self.usable(right, at));
         let (a, b) = (&left.ty, &right.ty);
+        if let Some(comparison) =
+            comparison.filter(|comparison| comparison.is_equality() && (*a == Ty::Unit || *b == Ty::Unit))
+        {
+            let is_unit = self.is_unit(if *a == Ty::Unit { &right } else { &left });
+            return Value::new(
+                Ty::Bool,
+                if comparison == Comparison::Equal { is_unit } else { self.code.op(Op::Not, &[is_unit]) },
+            );
+        }
+        let splits = |one: &Ty, other: &Ty| {
+            one.is_either() || (*one == Ty::Number && (matches!(other, Ty::Int | Ty::Number) || other.is_unit()))
+        };
         let result = match (a, b) {
             (Ty::Unknown, _) | (_, Ty::Unknown) if comparison.is_some() => return self.code.opaque(Ty::Bool),
             (Ty::Unknown, _) | (_, Ty::Unknown) => return Value::UNKNOWN,
-            (Ty::Number, Ty::Int | Ty::Number) => {
-                return self.split(&left, |this, left| this.binary(operator, left, right.clone(), at));
+            _ if splits(a, b) => {
+                return self.split(&left, at, &|this, left| this.binary(operator, left, right.clone(), at));
             }
-            (Ty::Int, Ty::Number) => {
-                return self.split(&right, |this, right| this.binary(operator, left.clone(), right, at));
+            _ if splits(b, a) => {
+                return self.split(&right, at, &|this, right| this.binary(operator, left.clone(), right, at));
             }
             (Ty::Int, Ty::Int) => self.on_ints(operator, [left.reg(), right.reg()], at),
             _ if a.is_numeric() && b.is_numeric() => {
                 let floats = [self.code.as_float(&left), self.code.as_float(&right)];
                 self.on_floats(operator, floats, at)
             }
-            _ if a.is_name() && b.is_name() && is_equality => {
-                let regs = self.comparable_names(&left, &right, at);
-                self.on_ints(operator, regs, at)
-            }
-            (Ty::Handle(a), Ty::Handle(b)) if a == b && is_equality => {
-                self.on_ints(operator, [left.reg(), right.reg()], at)
-            }
-            (Ty::Bool, Ty::Bool) if comparison.is_some() => {
-                let regs = [&left, &right].map(|value| self.code.cast(value.reg(), Class::Int));
-                self.on_ints(operator, regs, at)
-            }
-            (Ty::Bool, Ty::Bool) => {
-                bitwise(operator).map(|op| Value::new(Ty::Bool, self.code.op(op, &[left.reg(), right.reg()])))
-            }
-            _ if operator == "+" && (a.is_string() || b.is_string()) && !a.is_list() => {
-                return self.concatenate(&[left, right], at);
-            }
-            _ if (a.is_string() && b.is_string())
-                || (a.is_list() && (b.is_list() || operator == "+"))
-                || (a == b && !a.is_scalar()) =>
-            {
-                return self.interpret(at, format!("`{operator}` on {}", a.describe()), "use it on numbers");
-            }
-            _ => None,
+            _ if let Some(comparison) = comparison => self.compare_others(operator, comparison, [&left, &right], at),
+            _ => self.on_others(operator, &left, &right, at),
         };
         result.unwrap_or_else(|| {
             let help = match operator {
                 "^" => "`^` is exclusive or: write `**` for a power",
                 ".." | "..=" => "a range takes integers, and stats and params are floats: add `.to_int()`",
-                _ if comparison.is_some() => "values of different kinds are never equal, less or greater",
                 _ if matches!(a, Ty::Handle(_)) || matches!(b, Ty::Handle(_)) => {
                     "use one of its numbers, as in `unit.hp`"
                 }
+                "+" if a.is_list() => "put the item in a list, as in `list + [item]`, or use `push`",
                 _ => "arithmetic takes numbers, and `&` and `|` take two integers or two conditions",
             };
-            self.type_mistake(at, format!("`{operator}` cannot take {} and {}", a.describe(), b.describe()), help)
+            self.uses_data |= a.is_list() || (a.is_text() && b.is_text());
+            let line = format!("$0 {operator} $1");
+            self.fails(&line, &[left.clone(), right.clone()], at, cannot_take(operator, a, b), help)
+        })
+    }
+
+    /// Compares two values that are not both numbers. `None` if Rhai cannot.
+    fn compare_others(
+        &mut self,
+        operator: &str,
+        comparison: Comparison,
+        both: [&Value; 2],
+        at: usize,
+    ) -> Option<Value> {
+        let ([a, b], is_equality) = (both.map(|value| &value.ty), comparison.is_equality());
+        let is_written = |ty: &Ty| ty.is_text() || *ty == Ty::Char;
+        let are_collections = (a.is_list() && b.is_list()) || matches!((a, b), (Ty::Map(_), Ty::Map(_)));
+        let holds = match (a, b) {
+            _ if a.is_text() && b.is_text() => return Some(self.compare_text(comparison, both, at)),
+            (Ty::Bool, Ty::Bool) | (Ty::Char, Ty::Char) => {
+                let regs = both.map(|value| self.code.cast(value.reg(), Class::Int));
+                return self.on_ints(operator, regs, at);
+            }
+            (Ty::Handle(a), Ty::Handle(b)) if a == b && is_equality => {
+                return self.on_ints(operator, both.map(Value::reg), at);
+            }
+            _ if (is_written(a) && is_written(b)) || (are_collections && is_equality) => {
+                return Some(self.borrow_value(&format!("$0 {operator} $1"), &both.map(Value::clone), &Ty::Bool, at));
+            }
+            (Ty::Range { .. }, Ty::Range { .. }) => {
+                return Some(self.interpret(at, "comparing ranges", "compare their ends"));
+            }
+            (Ty::Handle(_), Ty::Handle(_)) if !is_equality => return None,
+            (Ty::Function(_), Ty::Function(_)) => return None,
+            _ if are_collections => return None,
+            _ if a.is_unit() && b.is_unit() => comparison == Comparison::Equal,
+            _ => {
+                if !self.is_excused(&both.map(Value::clone)) {
+                    self.wrong_type(
+                        at,
+                        cannot_take(operator, a, b),
+                        "values of different kinds are never equal, less or greater",
+                    );
+                }
+                comparison == Comparison::NotEqual
+            }
+        };
+        Some(Value::new(Ty::Bool, self.code.bool(holds)))
+    }
+
+    /// Any other operator, on two values that are not both numbers. `None` if Rhai has none.
+    fn on_others(&mut self, operator: &str, left: &Value, right: &Value, at: usize) -> Option<Value> {
+        let both = [left.clone(), right.clone()];
+        Some(match (operator, &left.ty, &right.ty) {
+            (_, Ty::Bool, Ty::Bool) => {
+                Value::new(Ty::Bool, self.code.op(bitwise(operator)?, &[left.reg(), right.reg()]))
+            }
+            ("+", Ty::Char, Ty::Char) => self.concatenate(&both, at),
+            ("+", a, b) if a.is_text() || b.is_text() => self.concatenate(&both, at),
+            ("+", a, b) if a.is_list() && b.is_list() => self.join_arrays(left, right, at),
+            ("+", Ty::Map(_), Ty::Map(_)) => self.merge(left, right, at),
+            ("-", a, b) if a.is_text() && (b.is_text() || *b == Ty::Char) => {
+                self.borrow_value("$0 - $1", &both, &Ty::Text, at)
+            }
+            (".." | "..=", a, Ty::Int) if a.is_unit() => {
+                let ends = [self.code.int(0), right.reg()];
+                self.on_ints(operator, ends, at)?
+            }
+            (".." | "..=", Ty::Int, b) if b.is_unit() => {
+                let ends = [left.reg(), self.code.int(i64::MAX)];
+                self.on_ints(operator, ends, at)?
+            }
+            _ => return None,
         })
     }
 
     fn on_ints(&mut self, operator: &str, regs: [Reg; 2], at: usize) -> Option<Value> {
         let site = self.site(at);
-        if let Some(comparison) = comparison(operator) {
+        if let Some(comparison) = Comparison::written_as(operator) {
             return Some(Value::new(Ty::Bool, self.code.op(Op::IntCompare(comparison), &regs)));
         }
         if let Some(op) = bitwise(operator) {
@@ -139,7 +203,7 @@ impl<'a> Lowerer<'a> {
             "*" => (Op::IntMul, Some(Op::IntMulOverflows)),
             "/" => (Op::IntDiv, None),
             "%" => (Op::IntRem, None),
-            _ => return Some(self.code.call_builtin(&rare_int_operator(operator)?, &regs, site)),
+            _ => return Some(self.run(operator, &rare_int_operator(operator)?, &regs, at)),
         };
         let fails = match overflows {
             Some(overflows) => self.code.op(overflows, &regs),
@@ -155,7 +219,7 @@ impl<'a> Lowerer<'a> {
         let failure = bind!(|runtime: Runtime, x: i64, y: i64, symbol: i64| -> Flow<()> {
             Err(runtime.fail(int_failure(x, y, symbol as u8 as char)))
         });
-        self.code.fail_if(fails, &failure, &[regs[0], regs[1], symbol], site);
+        self.code.fail_if(fails, "overflow", &failure, &[regs[0], regs[1], symbol], site);
         Some(Value::new(Ty::Int, self.code.op(op, &regs)))
     }
 
@@ -165,26 +229,17 @@ impl<'a> Lowerer<'a> {
             "-" => Op::FloatSub,
             "*" => Op::FloatMul,
             "/" => Op::FloatDiv,
-            "%" => {
-                return Some(self.code.call_builtin(
-                    &bind!(|_: Runtime, x: f64, y: f64| -> f64 { x % y }),
-                    &regs,
-                    self.site(at),
-                ));
-            }
+            "%" => return Some(self.run(operator, &bind!(|_: Runtime, x: f64, y: f64| -> f64 { x % y }), &regs, at)),
             "**" => {
-                return Some(self.code.call_builtin(
-                    &bind!(|_: Runtime, x: f64, y: f64| -> f64 { libm::pow(x, y) }),
-                    &regs,
-                    self.site(at),
-                ));
+                let power = bind!(|_: Runtime, x: f64, y: f64| -> f64 { libm::pow(x, y) });
+                return Some(self.run(operator, &power, &regs, at));
             }
-            _ => return Some(self.compare_floats(comparison(operator)?, regs, at)),
+            _ => return Some(self.compare_floats(Comparison::written_as(operator)?, regs, at)),
         };
         Some(Value::new(Ty::Float, self.code.op(op, &regs)))
     }
 
-    /// Rhai compares floats with a tolerance. For values that are clearly apart, which rules out
+    /// Floats compare with a tolerance. For values that are clearly apart, which rules out
     /// infinities and NaN, that is the same as comparing them exactly.
     fn compare_floats(&mut self, comparison: Comparison, regs: [Reg; 2], at: usize) -> Value {
         let difference = self.code.op(Op::FloatSub, &regs);
@@ -199,22 +254,19 @@ impl<'a> Lowerer<'a> {
             |this| Value::new(Ty::Bool, this.code.op(Op::FloatCompare(comparison), &regs)),
             |this| {
                 this.code.mark_cold();
-                this.code.call_builtin(&tolerant(comparison), &regs, this.site(at))
+                let tolerant = bind!(|_: Runtime, x: f64, y: f64, operator: u64| -> bool {
+                    OPERATORS[operator as usize].1.of_floats(x, y)
+                });
+                let operator = OPERATORS.iter().position(|(_, other)| *other == comparison).unwrap_or_default();
+                let args = [regs[0], regs[1], this.code.int(operator as i64)];
+                this.run("compare_closely", &tolerant, &args, at)
             },
         )
     }
 }
 
-fn comparison(operator: &str) -> Option<Comparison> {
-    Some(match operator {
-        "==" => Comparison::Equal,
-        "!=" => Comparison::NotEqual,
-        "<" => Comparison::Less,
-        "<=" => Comparison::LessOrEqual,
-        ">" => Comparison::Greater,
-        ">=" => Comparison::GreaterOrEqual,
-        _ => return None,
-    })
+fn cannot_take(operator: &str, a: &Ty, b: &Ty) -> String {
+    format!("`{operator}` cannot take {} and {}", a.describe(), b.describe())
 }
 
 fn bitwise(operator: &str) -> Option<Op> {
@@ -222,37 +274,6 @@ fn bitwise(operator: &str) -> Option<Op> {
         .into_iter()
         .find(|(symbol, _)| *symbol == operator)
         .map(|(_, op)| op)
-}
-
-/// How far `x` is above `y`, relative to their size. As in Rhai, 0 and NaN come out equal.
-fn lead(x: f64, y: f64) -> f64 {
-    let scale = if x * y == 0.0 { 1.0 } else { x.abs().max(y.abs()) };
-    if scale == 0.0 { 0.0 } else { (x - y) / scale }
-}
-
-fn tolerant(comparison: Comparison) -> Binding<Runtime> {
-    const EPSILON: f64 = f64::EPSILON;
-    match comparison {
-        Comparison::Equal => bind!(|_: Runtime, x: f64, y: f64| -> bool { lead(x, y).abs() <= EPSILON }),
-        Comparison::NotEqual => bind!(|_: Runtime, x: f64, y: f64| -> bool { lead(x, y).abs() > EPSILON }),
-        Comparison::Less => bind!(|_: Runtime, x: f64, y: f64| -> bool { lead(y, x) > EPSILON }),
-        Comparison::LessOrEqual => bind!(|_: Runtime, x: f64, y: f64| -> bool { lead(y, x) > -EPSILON }),
-        Comparison::Greater => bind!(|_: Runtime, x: f64, y: f64| -> bool { lead(x, y) > EPSILON }),
-        Comparison::GreaterOrEqual => bind!(|_: Runtime, x: f64, y: f64| -> bool { lead(x, y) > -EPSILON }),
-    }
-}
-
-/// The message that Rhai gives when an operation on two integers fails.
-fn int_failure(x: i64, y: i64, symbol: char) -> String {
-    let what = match symbol {
-        '+' => "Addition overflow",
-        '-' => "Subtraction overflow",
-        '*' => "Multiplication overflow",
-        '/' if y == 0 => "Division by zero",
-        '/' => "Division overflow",
-        _ => "Modulo division by zero or overflow",
-    };
-    format!("{what}: {x} {symbol} {y}")
 }
 
 fn rare_int_operator(operator: &str) -> Option<Binding<Runtime>> {

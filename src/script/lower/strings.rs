@@ -1,30 +1,31 @@
-//! Names, and the text that `throw` and `say` take.
+//! Names, text that is put together, and what `throw` and `say` take.
 
-use rhai::Dynamic;
-
-use super::Lowerer;
-use super::value::{Ty, Value};
+use super::types::Ty;
+use super::value::Value;
+use super::{Lowerer, Shared};
 use crate::script::api::{Footprint, Form, bind};
-use crate::script::ir::{Class, Inst, Op, Reg};
+use crate::script::heap::Slot;
+use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
+use crate::script::limits::Metering;
 use crate::script::messages;
 use crate::script::runtime::{Flow, Runtime};
 use crate::script::syntax::Node;
 use crate::text::nearest;
 
-const MAX_TEXT_PARTS: usize = 32;
+/// Longer text is put together as it runs, so that doubling it cannot swell the vocabulary.
+const MAX_JOINED_BYTES: usize = 200;
 
 impl<'a> Lowerer<'a> {
-    /// A name or a key, as its number in the vocabulary.
+    /// The word of any text.
     pub(super) fn as_name(&mut self, value: &Value) -> Reg {
         let Ty::Key(domain) = value.ty else { return value.reg() };
-        let names = &self.scripts.host.domains[domain].names;
-        let numbers = names.iter().map(|name| self.shared.vocabulary.intern(name)).collect();
-        let start = self.code.int(self.shared.pool.add(numbers) as i64);
-        let index = self.code.op(Op::IntAdd, &[start, value.reg()]);
-        self.code.emit(Class::Int, |reg| Inst::ReadPool(reg, index))
+        let Shared { name_tables, vocabulary, pool, .. } = &mut *self.shared;
+        let numbers = self.scripts.host.domains[domain].names.iter().map(|name| vocabulary.intern(name));
+        let table = *name_tables.entry(domain).or_insert_with(|| pool.add(numbers.collect()));
+        self.code.emit(Class::Int, |reg| Inst::ReadHeap(reg, value.reg(), table))
     }
 
-    fn known_name(&self, value: &Value) -> Option<String> {
+    pub(super) fn known_name(&self, value: &Value) -> Option<String> {
         let number = value.regs.first().filter(|_| value.ty == Ty::Name).and_then(|&reg| self.code.known(reg))?;
         Some(self.shared.vocabulary.name(number).to_owned())
     }
@@ -38,21 +39,15 @@ impl<'a> Lowerer<'a> {
                 .map_err(|(message, help)| self.mistake(at, message, help))
                 .ok();
         }
-        match value.ty {
-            Ty::Key(own) if own == domain => Some(value.reg()),
-            Ty::Name | Ty::Key(_) => {
-                self.check_spellings(value, domain, false, at);
-                let find = bind!(|runtime: Runtime, name: i64, domain: i64| -> Flow<i64> {
-                    runtime.key_of_name(domain as usize, name.cast_unsigned()).map(u64::cast_signed)
-                });
-                let args = [self.as_name(value), self.code.int(domain as i64)];
-                Some(self.code.call_builtin(&find, &args, self.site(call)).reg())
-            }
-            _ => {
-                self.interpret(at, "a name put together from parts", "choose among whole names with `if` or `switch`");
-                None
-            }
+        if value.ty == Ty::Key(domain) {
+            return Some(value.reg());
         }
+        self.check_spellings(value, domain, false, at);
+        let find = bind!(|runtime: Runtime, text: u64, domain: u64| -> Flow<u64> {
+            runtime.key_of_text(domain as usize, text)
+        });
+        let args = [self.as_name(value), self.code.int(domain as i64)];
+        Some(self.run("find_key", &find, &args, call).reg())
     }
 
     /// Reports the names that a value may hold which are nearly in a domain. One that is nothing
@@ -66,7 +61,7 @@ impl<'a> Lowerer<'a> {
                 && let Some(near) =
                     nearest(&name, domain.names.iter().map(String::as_str).filter(|known| !known.is_empty()))
             {
-                self.mistake(
+                self.slip(
                     at,
                     format!("this may be `{name}`, which is no {}", domain.noun),
                     format!("did you mean `{near}`?"),
@@ -75,8 +70,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Two registers that are equal exactly when the two names are.
-    pub(super) fn comparable_names(&mut self, left: &Value, right: &Value, at: usize) -> [Reg; 2] {
+    /// Two registers that are equal exactly when the two texts are, if either is a name.
+    fn comparable_names(&mut self, left: &Value, right: &Value, at: usize) -> [Reg; 2] {
         for (key, other) in [(left, right), (right, left)] {
             let Ty::Key(domain) = key.ty else { continue };
             let Some(name) = self.known_name(other) else {
@@ -88,12 +83,65 @@ impl<'a> Lowerer<'a> {
                 Ok(place) if domain.names[place] == name => return [key.reg(), self.code.int(place as i64)],
                 Ok(place) => {
                     let message = format!("no {} is ever `{name}`, because comparing text minds its case", domain.noun);
-                    self.mistake(at, message, format!("did you mean `{}`?", domain.names[place]))
+                    self.slip(at, message, format!("did you mean `{}`?", domain.names[place]));
                 }
-                Err((message, help)) => self.mistake(at, message, help),
-            };
+                // Among data, it is likelier to be a name that only some packs have.
+                Err((message, help))
+                    if self.uses_data && nearest(&name, domain.names.iter().map(String::as_str)).is_none() =>
+                {
+                    self.warn(at, message, help);
+                }
+                Err((message, help)) => self.slip(at, message, help),
+            }
         }
         if left.ty == right.ty { [left.reg(), right.reg()] } else { [self.as_name(left), self.as_name(right)] }
+    }
+
+    pub(super) fn compare_text(&mut self, comparison: Comparison, [left, right]: [&Value; 2], at: usize) -> Value {
+        let regs = if comparison.is_equality() && (left.ty != Ty::Text || right.ty != Ty::Text) {
+            self.comparable_names(left, right, at)
+        } else {
+            let order =
+                bind!(|runtime: Runtime, a: u64, b: u64| -> i64 { runtime.text_of(a).cmp(runtime.text_of(b)) as i64 });
+            let words = [self.as_name(left), self.as_name(right)];
+            [self.run("compare_text", &order, &words, at).reg(), self.code.int(0)]
+        };
+        Value::new(Ty::Bool, self.code.op(Op::IntCompare(comparison), &regs))
+    }
+
+    /// One of the commonest functions of text, if it is one and its arguments fit.
+    pub(super) fn text_function(&mut self, name: &str, text: &Value, rest: &[Value], at: usize) -> Option<Value> {
+        macro_rules! test {
+            ($method:ident) => {
+                bind!(|runtime: Runtime, text: u64, part: u64| -> bool {
+                    runtime.text_of(text).$method(runtime.text_of(part))
+                })
+            };
+        }
+        macro_rules! recase {
+            ($method:ident) => {
+                bind!(|runtime: Runtime, text: u64| -> Flow<u64> {
+                    runtime.make_text(&runtime.text_of(text).$method())
+                })
+            };
+        }
+        let function = match (name, rest.len()) {
+            _ if !text.ty.is_text() || !rest.iter().all(|arg| arg.ty.is_text()) => return None,
+            ("len", 0) => bind!(|runtime: Runtime, text: u64| -> u64 { runtime.text_of(text).chars().count() as u64 }),
+            ("is_empty", 0) => bind!(|runtime: Runtime, text: u64| -> bool { runtime.text_of(text).is_empty() }),
+            ("starts_with", 1) => test!(starts_with),
+            ("ends_with", 1) => test!(ends_with),
+            ("contains", 1) => test!(contains),
+            ("to_lower", 0) => recase!(to_lowercase),
+            ("to_upper", 0) => recase!(to_uppercase),
+            _ => return None,
+        };
+        self.uses_data = true;
+        let words: Vec<Reg> = [text].into_iter().chain(rest).map(|text| self.as_name(text)).collect();
+        Some(match name.starts_with("to_") {
+            true => Value::new(Ty::Text, self.make(name, &function, &words, at)),
+            false => self.run(name, &function, &words, at),
+        })
     }
 
     pub(super) fn template(&mut self, parts: &'a [Node], at: usize) -> Value {
@@ -102,89 +150,93 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn concatenate(&mut self, values: &[Value], at: usize) -> Value {
-        let (mut parts, mut regs) = (Vec::new(), Vec::new());
-        for value in values {
-            let value = match value.ty {
-                Ty::Handle(kind) if self.scripts.host.named(Form::Getter, "name").any(|name| name.belongs_to(kind)) => {
-                    self.property(value.clone(), "name", at)
-                }
-                _ => value.clone(),
-            };
-            match &value.ty {
-                Ty::Unknown => return Value::UNKNOWN,
-                Ty::Text(inner) => parts.extend(inner.iter().cloned()),
-                Ty::Bool | Ty::Int | Ty::Float | Ty::Number | Ty::Name | Ty::Key(_) => parts.push(value.ty.clone()),
-                other => return self.interpret(at, format!("{} in text", other.describe()), "show numbers and names"),
-            }
-            regs.extend(value.regs);
+        if let Some(whole) = values
+            .iter()
+            .map(|value| self.known_name(value))
+            .collect::<Option<String>>()
+            .filter(|whole| whole.len() <= MAX_JOINED_BYTES)
+        {
+            return self.name(&whole);
         }
-        if parts.len() > MAX_TEXT_PARTS {
-            return self.interpret(at, "text of this many parts", "shorten it");
+        let mut parts: Vec<Value> = values.iter().map(|value| self.writable(value, at)).collect();
+        parts.retain(|part| self.known_name(part).is_none_or(|name| !name.is_empty()));
+        match &parts[..] {
+            _ if parts.iter().any(Value::is_unknown) => return Value::UNKNOWN,
+            [only] if only.ty.is_text() => return only.clone(),
+            _ => {}
         }
-        Value { ty: Ty::Text(parts), regs }
+        let write = bind!(|runtime: Runtime, tag: u64, word: u64| -> () { runtime.write(Slot { tag, word }) });
+        for part in &parts {
+            self.reach.reshapes_text |= part.ty.members().contains(&Ty::Char);
+            let slot = self.pack(part);
+            self.run("write", &write, &slot, at);
+        }
+        let finish = bind!(|runtime: Runtime| -> Flow<u64> { runtime.finish_text() });
+        Value::new(Ty::Text, self.make("finish_text", &finish, &[], at))
+    }
+
+    /// A value as something that compiled code can add to text.
+    fn writable(&mut self, value: &Value, at: usize) -> Value {
+        let has_name = |kind| self.scripts.host.named(Form::Getter, "name").any(|name| name.belongs_to(kind));
+        match &value.ty {
+            ty if ty.members().iter().all(is_plain) => value.clone(),
+            Ty::Unknown => Value::UNKNOWN,
+            Ty::Either(_) => self.split(value, at, &|this, member| this.writable(&member, at)),
+            Ty::Handle(kind) if has_name(*kind) => self.property(value, "name", at),
+            _ => self.borrow_value("$0.to_string()", std::slice::from_ref(value), &Ty::Text, at),
+        }
     }
 
     pub(super) fn throw(&mut self, thrown: Option<&'a Node>, at: usize) -> Value {
-        let thrown = match thrown {
-            Some(node) => self.operand(node),
-            None => self.literal(&messages::EMPTY_THROW.into(), at),
-        };
-        let text = match thrown.ty {
-            Ty::Handle(_) => self.interpret(at, "throwing anything but text or a number", "throw a message"),
-            _ => self.concatenate(&[thrown], at),
-        };
-        let mut regs = text.regs.into_iter();
-        for ty in if let Ty::Text(parts) = text.ty { parts } else { Vec::new() } {
-            let part = Value { regs: regs.by_ref().take(ty.classes().len()).collect(), ty };
-            self.write(&part, at);
-        }
-        let failure = bind!(|runtime: Runtime| -> Flow<()> {
-            let message = std::mem::take(&mut runtime.text);
-            Err(runtime.fail(message))
-        });
-        self.code.fail(&failure, &[], self.site(at));
-        self.code.abandon();
-        Value::UNKNOWN
-    }
-
-    /// Adds a value to the message that is being put together.
-    fn write(&mut self, part: &Value, at: usize) -> Value {
-        fn append(runtime: &mut Runtime, value: impl Into<Dynamic>) {
-            runtime.text += &value.into().to_string();
-        }
-        let (writer, reg) = match part.ty {
-            Ty::Number => return self.split(part, |this, number| this.write(&number, at)),
-            Ty::Bool => (bind!(|runtime: Runtime, x: bool| -> () { append(runtime, x) }), part.reg()),
-            Ty::Int => (bind!(|runtime: Runtime, x: i64| -> () { append(runtime, x) }), part.reg()),
-            Ty::Float => (bind!(|runtime: Runtime, x: f64| -> () { append(runtime, x) }), part.reg()),
-            _ => {
-                let writer = bind!(|runtime: Runtime, name: i64| -> () {
-                    runtime.text += runtime.vocabulary.name(name.cast_unsigned())
-                });
-                (writer, self.as_name(part))
-            }
-        };
-        self.code.call_builtin(&writer, &[reg], self.site(at))
+        let thrown = thrown.map_or(Value::UNIT, |node| self.operand(node));
+        self.split_either(&thrown, at, &|this, thrown| {
+            let text = match &thrown.ty {
+                ty if ty.is_unit() => this.name(messages::EMPTY_THROW),
+                ty if is_plain(ty) || *ty == Ty::Number => this.concatenate(&[thrown], at),
+                Ty::Unknown => Value::UNKNOWN,
+                _ => this.interpret(at, "throwing anything but text or a number", "throw a message"),
+            };
+            let text = if text.is_unknown() { this.code.int(0) } else { this.as_name(&text) };
+            this.fail_with_text(text, at)
+        })
     }
 
     /// Checks a line for the log, and compiles it to nothing. When a log is kept, the hook runs in
     /// the interpreter.
     pub(super) fn say(&mut self, line: &'a Node, at: usize) -> Value {
-        let (mark, locals, jumps) = (self.code.mark(), self.frame.locals.clone(), self.jumps());
-        let outer = (self.obstacle.take(), std::mem::take(&mut self.footprint));
-        let was_live = self.code.is_live;
+        let (mark, locals, jumps) = (self.code.mark(), self.locals.clone(), self.jumps());
+        let (obstacles, footprint) = (std::mem::take(&mut self.obstacles), std::mem::take(&mut self.footprint));
+        let (uses_data, allocations, reshapes_text) = (self.uses_data, self.allocations, self.reach.reshapes_text);
         self.operand(line);
-        let needs_interpreter = self.obstacle.is_some();
-        let acts = self.footprint.overlaps(Footprint::ACTS);
-        (self.obstacle, self.footprint) = (outer.0, outer.1);
+        let metering = match (self.obstacles.is_empty(), self.uses_data) {
+            (false, _) => Metering::Everything,
+            (true, uses_data) => {
+                if uses_data {
+                    Metering::Data
+                } else {
+                    Metering::Off
+                }
+            }
+        };
         // The interpreter may be unsure of a variable, which is not the same as changing it.
-        let changes = self.frame.locals.iter().zip(&locals).any(|(now, before)| now != before && !now.is_unknown());
-        if acts || changes || self.jumps() != jumps || self.code.is_live != was_live {
-            return self.mistake(at, messages::SAY_ACTS, messages::SAY_HELP);
+        let changes = self.locals.iter().zip(&locals).any(|(now, before)| now != before && !now.is_unknown());
+        let acts = self.footprint.overlaps(Footprint::ACTS) || changes || self.jumps() != jumps;
+        if acts {
+            self.slip(at, messages::SAY_ACTS, messages::SAY_HELP);
         }
-        self.narration = Some(self.narration.unwrap_or_default() || needs_interpreter);
+        (self.obstacles, self.footprint) = (obstacles, footprint);
+        if self.jumps() != jumps {
+            return self.after_mistake(at);
+        }
+        (self.uses_data, self.allocations, self.reach.reshapes_text) = (uses_data, allocations, reshapes_text);
+        self.narration = self.narration.max(Some(metering));
         self.code.rewind(&mark);
-        self.frame.locals = locals;
+        self.locals = locals;
         Value::NOTHING
     }
+}
+
+/// Whether [`Runtime::write`] takes a value of this type.
+fn is_plain(ty: &Ty) -> bool {
+    ty.is_unit() || ty.is_text() || matches!(ty, Ty::Bool | Ty::Int | Ty::Float | Ty::Char)
 }

@@ -8,7 +8,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
 
-use super::{Environment, signature};
+use super::signature;
 use crate::dice;
 use crate::script::api::{MAX_ARGS, bind};
 use crate::script::ir::{BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
@@ -16,7 +16,8 @@ use crate::script::runtime::{Memory, Register, Runtime, Site};
 
 struct Emitter<'a> {
     source: &'a Function,
-    environment: &'a Environment<'a>,
+    /// The address of each piece of the game's code.
+    game: &'a [usize],
     out: FunctionBuilder<'a>,
     machine: Value,
     host_signature: SigRef,
@@ -35,7 +36,7 @@ pub(super) fn function(
     scratch: &mut FunctionBuilderContext,
     module: &mut JITModule,
     unit: &[FuncId],
-    environment: &Environment<'_>,
+    game: &[usize],
 ) {
     let functions = unit.iter().map(|&id| module.declare_func_in_func(id, target)).collect();
     let mut out = FunctionBuilder::new(target, scratch);
@@ -47,7 +48,7 @@ pub(super) fn function(
     let (values, blocks) = (vec![None; source.classes.len()], vec![None; source.blocks.len()]);
     let mut emitter = Emitter {
         source,
-        environment,
+        game,
         out,
         machine: params[0],
         host_signature,
@@ -155,10 +156,18 @@ impl Emitter<'_> {
         self.out.ins().load(types::I64, MemFlagsData::trusted(), self.machine, register.offset() as i32)
     }
 
+    fn set_register(&mut self, register: Register, value: Value) {
+        self.out.ins().store(MemFlagsData::trusted(), value, self.machine, register.offset() as i32);
+    }
+
     /// Reads among `length` words, a power of two, that start `offset` bytes past an address.
     fn read(&mut self, address: Value, offset: usize, length: usize, index: Value) -> Value {
         let inside = self.out.ins().band_imm_u(index, length as i64 - 1);
-        let bytes = self.out.ins().ishl_imm_u(inside, 3);
+        self.load(address, offset, inside)
+    }
+
+    fn load(&mut self, address: Value, offset: usize, index: Value) -> Value {
+        let bytes = self.out.ins().ishl_imm_u(index, 3);
         let address = self.out.ins().iadd(address, bytes);
         self.out.ins().load(types::I64, MemFlagsData::trusted(), address, offset as i32)
     }
@@ -178,11 +187,14 @@ impl Emitter<'_> {
                 let index = self.out.ins().iadd_imm_u(index, (offset - outside) as i64);
                 (reg, self.read(address, outside * size_of::<u64>(), Memory::WORDS, index))
             }
-            Inst::ReadPool(reg, index) => {
-                let pool = self.environment.pool;
-                let address = self.word(pool.as_ptr().expose_provenance() as u64);
-                (reg, self.read(address, 0, pool.len(), self.get(index)))
+            Inst::ReadHeap(reg, index, offset) => {
+                let (address, mask, index) =
+                    (self.register(Register::HeapAddress), self.register(Register::HeapMask), self.get(index));
+                let index = self.out.ins().iadd_imm_u(index, offset as i64);
+                let inside = self.out.ins().band(index, mask);
+                (reg, self.load(address, 0, inside))
             }
+            Inst::Write(register, reg) => return self.set_register(register, self.get(reg)),
             Inst::ReadDraw(reg, index) => {
                 (reg, self.read(self.machine, Register::Draws.offset(), dice::BATCH, self.get(index)))
             }
@@ -190,10 +202,10 @@ impl Emitter<'_> {
             Inst::Count(reg, counter, change) => {
                 let old = self.register(counter);
                 let new = self.out.ins().iadd_imm_s(old, change);
-                self.out.ins().store(MemFlagsData::trusted(), new, self.machine, counter.offset() as i32);
+                self.set_register(counter, new);
                 (reg, new)
             }
-            Inst::Call { ref results, callee, ref args, site } => return self.call(results, callee, args, site),
+            Inst::Call { ref results, callee, ref args, site, .. } => return self.call(results, callee, args, site),
         };
         self.set(reg, value);
     }
@@ -208,7 +220,7 @@ impl Emitter<'_> {
     fn call(&mut self, results: &[Reg], callee: Callee, args: &[Reg], site: Option<Site>) {
         let args = self.get_all(args);
         let call = match callee {
-            Callee::Game(index) => self.call_address(self.environment.game[index], args),
+            Callee::Game(index) => self.call_address(self.game[index], args),
             Callee::Builtin(code) => self.call_address(code as usize, args),
             Callee::Function(index) => self.out.ins().call(self.functions[index], &[vec![self.machine], args].concat()),
         };

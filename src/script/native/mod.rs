@@ -2,10 +2,11 @@
 
 mod emit;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
+use cranelift_codegen::Context;
 use cranelift_codegen::ir::{AbiParam, Signature, types};
-use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
@@ -13,67 +14,61 @@ use cranelift_module::{FuncId, Module};
 
 use super::api::Code;
 use super::ir;
+use super::limits::MAX_DEPTH;
 use super::machine::Machine;
+use super::program::Native;
 
-/// The machine code of a rule set.
-pub(super) struct Compiled<G> {
-    hooks: Vec<Option<Code<Machine<G>>>>,
-    /// Read by the code, through its address.
-    _pool: Box<[u64]>,
-    _module: OwnedModule,
+/// Compiles units, and keeps their code for as long as it lives.
+pub(super) struct Compiler {
+    isa: OwnedTargetIsa,
+    modules: Mutex<Vec<OwnedModule>>,
 }
 
-/// Frees the code, which a dropped `JITModule` would leak. The lock only makes it `Sync`.
-struct OwnedModule(Mutex<Option<JITModule>>);
+/// Frees the code, which a dropped `JITModule` would leak.
+struct OwnedModule(Option<JITModule>);
 
 impl Drop for OwnedModule {
     fn drop(&mut self) {
-        if let Some(module) = self.0.get_mut().ok().and_then(Option::take) {
-            // SAFETY: pointers to the code are held only by `Compiled`, which is being dropped,
-            // and by machines, each of which keeps that `Compiled` alive through its program.
+        if let Some(module) = self.0.take() {
+            // SAFETY: pointers to the code are held only by the program whose compiler is being
+            // dropped, and by machines, each of which keeps that program alive.
             unsafe { module.free_memory() };
         }
     }
 }
 
-/// What the code of every function refers to.
-struct Environment<'a> {
-    /// The address of each piece of the game's code.
-    game: &'a [usize],
-    pool: &'a [u64],
-}
+impl Compiler {
+    /// Or says why this machine can have none.
+    pub fn new() -> Result<Self, String> {
+        Ok(Self { isa: host_isa()?, modules: Mutex::default() })
+    }
 
-impl<G> Compiled<G> {
-    /// Compiles each unit that there is, or says why this machine cannot.
-    pub fn new(units: &[Option<ir::Unit>], game: &[Code<Machine<G>>], mut pool: Vec<u64>) -> Result<Self, String> {
-        // A power of two long, so that the code stays inside by masking an index.
-        pool.resize(pool.len().next_power_of_two(), 0);
-        let pool = pool.into_boxed_slice();
+    /// The code may be called only while the compiler lives.
+    pub fn compile<G>(&self, units: &[&ir::Unit], game: &[Code<Machine<G>>]) -> Result<Vec<Native<G>>, String> {
         let game: Vec<usize> = game.iter().map(|&code| code as usize).collect();
-        let mut owned = OwnedModule(Mutex::new(None));
-        let module = owned.0.get_mut().map_err(|error| error.to_string())?.insert(new_module()?);
-        let environment = Environment { game: &game, pool: &pool };
-        let ids = units.iter().map(|unit| unit.as_ref().map(|unit| define(module, unit, &environment)).transpose());
-        let ids: Vec<Option<FuncId>> = ids.collect::<Result<_, _>>()?;
+        let builder = JITBuilder::with_isa(self.isa.clone(), cranelift_module::default_libcall_names());
+        let mut owned = OwnedModule(None);
+        let module = owned.0.insert(JITModule::new(builder));
+        let mut room = (module.make_context(), FunctionBuilderContext::new());
+        let defined: Vec<(FuncId, usize)> =
+            units.iter().map(|unit| define(module, unit, &game, &mut room)).collect::<Result<_, _>>()?;
         module.finalize_definitions().map_err(|error| error.to_string())?;
-        let code = |id: FuncId| {
+        let native = |(id, stack): (FuncId, usize)| Native {
             // SAFETY: a unit's first function has the platform's C calling convention, and takes
             // a pointer and `MAX_ARGS` words and returns one, as `Code` does. Through the pointer
             // it touches only the runtime's registers, at the start of the `repr(C)` machine, and
             // passes it only to `Code` for that machine or that runtime. Its other reads are masked
-            // to stay inside the game's memory, the dice's batch or the pool.
-            unsafe { std::mem::transmute::<*const u8, Code<Machine<G>>>(module.get_finalized_function(id)) }
+            // to stay inside the game's memory, the dice's batch or the heap.
+            code: unsafe { std::mem::transmute::<*const u8, Code<Machine<G>>>(module.get_finalized_function(id)) },
+            stack,
         };
-        let hooks = ids.into_iter().map(|id| id.map(code)).collect();
-        Ok(Self { hooks, _pool: pool, _module: owned })
-    }
-
-    pub fn hook(&self, index: usize) -> Option<Code<Machine<G>>> {
-        self.hooks[index]
+        let hooks = defined.into_iter().map(native).collect();
+        self.modules.lock().unwrap_or_else(PoisonError::into_inner).push(owned);
+        Ok(hooks)
     }
 }
 
-fn new_module() -> Result<JITModule, String> {
+fn host_isa() -> Result<OwnedTargetIsa, String> {
     if usize::BITS != 64 {
         return Err("the compiler needs a 64-bit machine".into());
     }
@@ -82,14 +77,16 @@ fn new_module() -> Result<JITModule, String> {
     for (name, value) in [
         ("opt_level", "speed"),
         ("enable_verifier", verify),
+        // A frame larger than a page could otherwise step over the guard at the end of the stack.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
         ("is_pic", "false"),
         ("use_colocated_libcalls", "false"),
         ("unwind_info", "false"),
     ] {
         flags.set(name, value).map_err(|error| error.to_string())?;
     }
-    let isa = cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())?;
-    Ok(JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names())))
+    cranelift_native::builder()?.finish(settings::Flags::new(flags)).map_err(|error| error.to_string())
 }
 
 /// The signature of a function that takes the machine and then `params` words.
@@ -98,7 +95,13 @@ fn signature(convention: CallConv, params: usize, results: usize) -> Signature {
     Signature { params: vec![word; params + 1], returns: vec![word; results], call_conv: convention }
 }
 
-fn define(module: &mut JITModule, unit: &ir::Unit, environment: &Environment<'_>) -> Result<FuncId, String> {
+/// Gives the hook, and the most stack that it can take, in bytes.
+fn define(
+    module: &mut JITModule,
+    unit: &ir::Unit,
+    game: &[usize],
+    (context, scratch): &mut (Context, FunctionBuilderContext),
+) -> Result<(FuncId, usize), String> {
     let host = module.isa().default_call_conv();
     let signatures: Vec<Signature> = unit
         .functions
@@ -112,13 +115,14 @@ fn define(module: &mut JITModule, unit: &ir::Unit, environment: &Environment<'_>
         .iter()
         .map(|signature| module.declare_anonymous_function(signature).map_err(|error| error.to_string()));
     let ids: Vec<FuncId> = ids.collect::<Result<_, _>>()?;
-    let mut context = module.make_context();
-    let mut scratch = FunctionBuilderContext::new();
+    let mut frames = Vec::new();
     for ((function, signature), &id) in unit.functions.iter().zip(signatures).zip(&ids) {
         context.func.signature = signature;
-        emit::function(function, &mut context.func, &mut scratch, module, &ids, environment);
-        module.define_function(id, &mut context).map_err(|error| format!("{error:?}"))?;
-        module.clear_context(&mut context);
+        emit::function(function, &mut context.func, scratch, module, &ids, game);
+        module.define_function(id, context).map_err(|error| format!("{error:?}"))?;
+        let layout = context.compiled_code().and_then(|code| code.buffer.frame_layout());
+        frames.push(layout.map_or(0, |layout| layout.frame_to_fp_offset as usize));
+        module.clear_context(context);
     }
-    Ok(ids[0])
+    Ok((ids[0], frames[0] + MAX_DEPTH as usize * frames[1..].iter().max().unwrap_or(&0)))
 }

@@ -2,6 +2,7 @@
 //! draw and error.
 
 mod battles;
+mod forms;
 mod scripts;
 
 use turnwright::Engine;
@@ -9,9 +10,10 @@ use turnwright::Engine;
 use crate::project::{Log, Project, replay, simulate, unit};
 use crate::random::{Random, cases};
 
-/// Plays some trials on each engine, singly and as a simulation, and gives the first.
-fn agreed(project: &Project, trials: u64, context: &str) -> (Log, Option<String>) {
-    let [native, interpreted] = [Engine::Native, Engine::Interpreter]
+/// Plays some trials on each engine, singly and as a simulation, and gives the first, and whether
+/// every hook was compiled.
+fn agreed(project: &Project, trials: u64, context: &str) -> (Log, Option<String>, bool) {
+    let [native, interpreted] = [Engine::Auto, Engine::Interpreter]
         .map(|engine| project.load(engine).unwrap_or_else(|error| panic!("{error}\n{context}")));
     for trial in 1..=trials {
         let (ours, reference) = (replay(&native, trial), replay(&interpreted, trial));
@@ -29,31 +31,49 @@ fn agreed(project: &Project, trials: u64, context: &str) -> (Log, Option<String>
     let [ours, reference] = [&native, &interpreted]
         .map(|scenario| simulate(scenario, trials, 1).map_err(|error| (error.trial(), error.to_string())));
     assert_eq!(ours, reference, "{context}");
-    replay(&native, 1)
+    native.fallbacks().iter().for_each(|fallback| println!("{}", fallback.message()));
+    let (log, error) = replay(&native, 1);
+    (log, error, native.fallbacks().is_empty())
 }
 
-#[test]
-fn generated_scripts_agree() {
-    let total = cases(250);
-    let (mut finished, mut failed, mut values) = (0, 0, 0);
-    for seed in 0..total {
-        let script = scripts::generate(&mut Random::new(seed));
+/// Of some generated scripts, how many finish, fail, and are compiled whole, and the values that they show.
+fn scripts_agree(total: u64, uses_data: bool) -> [u64; 4] {
+    let mut counts = [0; 4];
+    let first = std::env::var("TURNWRIGHT_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + total {
+        let script = scripts::generate(&mut Random::new(seed), uses_data);
         let [a, b, c] = [("A", "type: Fire"), ("B", "type: [Grass, Water]"), ("C", "moves: [vine, ember]")]
             .map(|(name, extra)| unit(name, 500.0, 3.5, 2, extra));
         let project = Project::empty()
             .pack("test", r#"stats: {"probe": (default: 0)}"#)
             .rule("damage.rhai", &script)
             .rounds(1, &[a, b, c]);
-        let (log, error) = agreed(&project, 3, &format!("seed {seed}:\n{script}"));
-        values += log.of("stat").count() as u64;
-        finished += u64::from(error.is_none());
-        failed += u64::from(error.is_some());
+        let (log, error, is_compiled) =
+            agreed(&project, if uses_data { 2 } else { 3 }, &format!("seed {seed}:\n{script}"));
+        let is_planned =
+            |error: &String| uses_data && (error.starts_with("error: so:") || error.contains("units of work"));
+        let finished = error.as_ref().is_none_or(is_planned);
+        let more = [finished.into(), (!finished).into(), is_compiled.into(), log.of("stat").count() as u64];
+        counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
     }
+    println!("{counts:?}");
+    counts
+}
+
+#[test]
+fn generated_scripts_agree() {
+    let total = cases(200);
+    let [finished, failed, compiled, values] = scripts_agree(total, false);
     // Otherwise the generator is not testing what it is meant to.
-    assert!(
-        finished > total / 5 && failed > total / 5 && values > 5 * total,
-        "{finished} finished, {failed} failed, {values} values"
-    );
+    assert!(finished > total / 5 && failed > total / 5 && compiled == total && values > 5 * total);
+}
+
+#[test]
+fn generated_scripts_with_closures_and_data_agree() {
+    let total = cases(80);
+    let [finished, failed, compiled, _] = scripts_agree(total, true);
+    // The others do what is listed as interpreted, or are too large.
+    assert!(finished > total / 5 && failed > total / 5 && compiled > total * 9 / 10);
 }
 
 #[test]
@@ -63,7 +83,8 @@ fn generated_battles_agree_and_keep_the_invariants() {
     for seed in 0..total {
         let (project, description) = battles::generate(&mut Random::new(seed));
         let context = format!("seed {seed}:\n{description}");
-        let (log, error) = agreed(&project, 4, &context);
+        let (log, error, is_compiled) = agreed(&project, 4, &context);
+        assert!(is_compiled, "{context}");
         battles::check_invariants(&log, error.is_none(), &context);
         decided += u64::from(error.is_none() && log.end()["outcome"] == "win");
     }

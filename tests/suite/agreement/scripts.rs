@@ -1,9 +1,9 @@
 //! Writes random damage formulas from the whole of what the compiler takes.
 
-use super::Random;
+use super::{Random, forms};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sort {
+pub enum Sort {
     Int,
     Float,
     /// Either of the two, perhaps by turns.
@@ -11,6 +11,47 @@ enum Sort {
     Bool,
     Name,
     Unit,
+    Numbers,
+    Units,
+    Text,
+    Texts,
+    Record,
+    Records,
+    /// Numbers by name.
+    Table,
+    /// Arrays of numbers.
+    Grid,
+    MaybeNumber,
+    MaybeUnit,
+    /// From a number to a number.
+    Function,
+}
+
+const LETTERS: [(char, Sort); 17] = [
+    ('i', Sort::Int),
+    ('f', Sort::Float),
+    ('n', Sort::Number),
+    ('b', Sort::Bool),
+    ('s', Sort::Name),
+    ('u', Sort::Unit),
+    ('N', Sort::Numbers),
+    ('U', Sort::Units),
+    ('t', Sort::Text),
+    ('T', Sort::Texts),
+    ('r', Sort::Record),
+    ('R', Sort::Records),
+    ('m', Sort::Table),
+    ('G', Sort::Grid),
+    ('o', Sort::MaybeNumber),
+    ('p', Sort::MaybeUnit),
+    ('F', Sort::Function),
+];
+/// Leaves about 10,000 of the work, and spends it one at a time. Where it stops shows what was left.
+const SPEND_THE_WORK: &str =
+    "let long = \"\"; long.pad(49400, 'x'); for i in 0..100 { long; } let one = \"1\"; loop { defender.probe += 1;";
+
+fn sort_of(letter: char) -> Option<Sort> {
+    LETTERS.iter().find(|(known, _)| *known == letter).map(|(_, sort)| *sort)
 }
 
 const SORTS: [Sort; 8] =
@@ -41,11 +82,12 @@ struct Writer<'a> {
     /// The helpers that may be called from here: those already written.
     helpers: usize,
     in_loop: bool,
+    uses_data: bool,
 }
 
-pub fn generate(random: &mut Random) -> String {
-    let mut writer = Writer { random, variables: Vec::new(), helpers: 0, in_loop: false };
-    let mut script = PRELUDE.to_owned();
+pub fn generate(random: &mut Random, uses_data: bool) -> String {
+    let mut writer = Writer { random, variables: Vec::new(), helpers: 0, in_loop: false, uses_data };
+    let mut script = PRELUDE.to_owned() + if uses_data { forms::PRELUDE } else { "" };
     for helper in 0..2 {
         writer.variables = vec![("x".into(), Sort::Number), ("y".into(), Sort::Int)];
         let body = writer.statements(2, 1);
@@ -56,10 +98,15 @@ pub fn generate(random: &mut Random) -> String {
         writer.helpers += 1;
     }
     writer.variables.clear();
-    let body = writer.statements(8, 2);
-    let shown: String = writer.variables.iter().map(|(name, _)| format!(" {name}=${{{name}}}")).collect();
-    let ending = if writer.random.one_in(5) {
+    let start: String =
+        LETTERS[6..].iter().filter(|_| uses_data).map(|&(_, sort)| writer.declare(sort, 0) + "\n").collect();
+    let body = start + writer.statements(8, 2).as_str();
+    let shown = writer.variables.iter().filter(|(_, sort)| *sort != Sort::Function);
+    let shown: String = shown.map(|(name, _)| format!(" {name}=${{{name}}}")).collect();
+    let ending = if writer.random.one_in(if uses_data { 2 } else { 5 }) {
         format!("throw `so:{shown}`;")
+    } else if uses_data && writer.random.one_in(2) {
+        format!("{SPEND_THE_WORK}{} }}", " one;".repeat(97))
     } else {
         format!("abs({})", writer.expr(Sort::Number, 2))
     };
@@ -72,28 +119,74 @@ pub fn generate(random: &mut Random) -> String {
 }
 
 impl Writer<'_> {
-    /// Fills in a form: `@i`, `@f`, `@n`, `@b`, `@s` and `@u` are expressions of each sort, `@+` an
-    /// arithmetic operator, `@<` a comparison, and `@{` a block.
+    /// Fills in a form: `@` and a letter is an expression of that sort, `@+` an arithmetic operator,
+    /// `@<` a comparison, and `@{` a block. [`forms`] has some more.
     fn fill(&mut self, form: &str, depth: usize) -> String {
+        let mut form = form.to_owned();
+        for (letter, sort) in LETTERS {
+            if form.contains(&format!("#{letter}")) {
+                let Some(variable) = self.assignable(sort) else { return self.without(sort, &form, letter, depth) };
+                form = form.replace(&format!("#{letter}"), &variable);
+            }
+        }
         let mut parts = form.split('@');
         let mut text = parts.next().unwrap().to_owned();
         for part in parts {
-            let (hole, rest) = part.split_at(1);
-            let inner = depth.saturating_sub(1);
-            text += &match hole {
-                "i" => self.expr(Sort::Int, inner),
-                "f" => self.expr(Sort::Float, inner),
-                "n" => self.expr(Sort::Number, inner),
-                "b" => self.expr(Sort::Bool, inner),
-                "s" => self.expr(Sort::Name, inner),
-                "u" => self.expr(Sort::Unit, inner),
-                "+" => self.random.pick(&["+", "-", "*", "+", "-", "*", "/", "%"]).into(),
-                "<" => self.random.pick(&["<", "<=", ">", ">=", "==", "!="]).into(),
+            let (mut letters, inner) = (part.chars(), depth.saturating_sub(1));
+            text += &match letters.next().unwrap() {
+                letter if let Some(sort) = sort_of(letter) => self.expr(sort, inner),
+                '|' => self.closure(sort_of(letters.next().unwrap()).unwrap(), sort_of(letters.next().unwrap()), inner),
+                '+' => self.random.pick(&["+", "-", "*", "+", "-", "*", "/", "%"]).into(),
+                '<' => self.random.pick(&["<", "<=", ">", ">=", "==", "!="]).into(),
                 _ => self.block(inner),
             };
-            text += rest;
+            text += letters.as_str();
         }
         text
+    }
+
+    /// Fills in a form that needs a variable of a sort which there is none of.
+    fn without(&mut self, sort: Sort, form: &str, letter: char, depth: usize) -> String {
+        let declaration = self.declare(sort, 0);
+        let filled = self.fill(&form.replace(&format!("#{letter}"), &self.variables.last().unwrap().0), depth);
+        self.variables.pop();
+        if form.ends_with([';', '}']) {
+            format!("{{ {declaration} {filled} }}")
+        } else {
+            format!("({{ {declaration} {filled} }})")
+        }
+    }
+
+    /// With no `result`, it is for `call`, and gives a number.
+    fn closure(&mut self, item: Sort, result: Option<Sort>, depth: usize) -> String {
+        let (outer, was_in_loop) = (self.variables.clone(), std::mem::take(&mut self.in_loop));
+        let [first, second] = [0, 1].map(|place| format!("v{}", outer.len() + place));
+        self.variables
+            .iter_mut()
+            .filter(|(name, _)| name == "this")
+            .for_each(|hidden| *hidden = ("attacker".into(), Sort::Unit));
+        let params = match self.random.below(if result.is_some() { 4 } else { 1 }) {
+            1 => vec![(first, item), (second, Sort::Int)],
+            2 => vec![("this".to_owned(), item)],
+            _ => vec![(first, item)],
+        };
+        let names: Vec<&str> = params.iter().map(|(name, _)| name.as_str()).filter(|name| *name != "this").collect();
+        let head = format!("|{}|", names.join(", "));
+        self.variables.extend(params);
+        let start = if self.random.one_in(4) { self.statement(0) } else { String::new() };
+        let value = self.expr(result.unwrap_or(Sort::Number), depth);
+        (self.variables, self.in_loop) = (outer, was_in_loop);
+        if start.is_empty() { format!("{head} {value}") } else { format!("{head} {{ {start} {value} }}") }
+    }
+
+    fn declare(&mut self, sort: Sort, depth: usize) -> String {
+        let (name, value) = (format!("v{}", self.variables.len()), self.expr(sort, depth));
+        self.variables.push((name.clone(), sort));
+        format!("let {name} = {value};")
+    }
+
+    fn assignable(&mut self, sort: Sort) -> Option<String> {
+        self.variable(sort).filter(|name| name != "this" && sort != Sort::Function)
     }
 
     fn variable(&mut self, sort: Sort) -> Option<String> {
@@ -106,6 +199,7 @@ impl Writer<'_> {
             return variable;
         }
         let choices: &[&str] = match sort {
+            _ if !forms::leaves(sort).is_empty() => forms::leaves(sort),
             Sort::Int if self.random.one_in(30) => &EDGE_INTS,
             Sort::Int if self.random.one_in(4) => {
                 &["LIMIT", "global::LIMIT", "roll(1, 6)", "INTS.len()", "battle.turn", "attacker.enemies.len"]
@@ -129,7 +223,7 @@ impl Writer<'_> {
                 "attacker.has_effect(\"poison\")",
             ],
             Sort::Name => &["move.type", "\"Fire\"", "\"Water\"", "\"Grass\""],
-            Sort::Unit => &["attacker", "defender"],
+            _ => &["attacker", "defender"],
         };
         self.random.pick(choices).into()
     }
@@ -139,6 +233,9 @@ impl Writer<'_> {
             return self.leaf(sort);
         }
         let forms: &[&str] = match sort {
+            _ if self.uses_data && (!forms::leaves(sort).is_empty() || self.random.one_in(2)) => {
+                forms::expressions(sort)
+            }
             Sort::Int => &[
                 "(@i @+ @i)",
                 "(@i @+ @i)",
@@ -242,11 +339,11 @@ impl Writer<'_> {
                 "(@u != ())",
             ],
             Sort::Name => &["(if @b { @s } else { @s })", "@u.moves[0].type", "@u.moves[-1].type"],
-            Sort::Unit => &["(if @b { @u } else { @u })", "attacker.enemies[@i % 2]", "[attacker, @u][@i % 2]"],
+            _ => &["(if @b { @u } else { @u })", "attacker.enemies[@i % 2]", "[attacker, @u][@i % 2]"],
         };
         let form = self.random.pick(forms);
         if self.random.one_in(25)
-            && let Some(changed) = self.variable(sort)
+            && let Some(changed) = self.assignable(sort)
         {
             // A variable that changes while the expression it is in is being worked out.
             let (new, value) = (self.expr(sort, 0), self.fill(form, depth));
@@ -277,14 +374,18 @@ impl Writer<'_> {
     }
 
     fn statement(&mut self, depth: usize) -> String {
-        let sort = self.random.pick(&SORTS);
+        if self.uses_data && self.random.one_in(3) {
+            let form = self.random.pick(forms::STATEMENTS);
+            return self.fill(form, 3);
+        }
+        let sort = if self.uses_data && self.random.one_in(2) {
+            self.random.pick(&LETTERS).1
+        } else {
+            self.random.pick(&SORTS)
+        };
         let form = match self.random.below(12) {
-            0..=2 => {
-                let (name, value) = (format!("v{}", self.variables.len()), self.expr(sort, 3));
-                self.variables.push((name.clone(), sort));
-                return format!("let {name} = {value};");
-            }
-            3..=5 if let Some(name) = self.variable(sort) => {
+            0..=2 => return self.declare(sort, 3),
+            3..=5 if let Some(name) = self.assignable(sort) => {
                 let numeric = matches!(sort, Sort::Int | Sort::Float | Sort::Number);
                 let operator = if numeric { self.random.pick(&["=", "+=", "-=", "*=", "/=", "%="]) } else { "=" };
                 return format!("{name} {operator} {};", self.expr(sort, 2));
@@ -318,6 +419,16 @@ impl Writer<'_> {
             ("attacker.enemies", Sort::Unit),
             ("KINDS", Sort::Name),
         ]);
+        let (over, sort) = match self.uses_data && self.random.one_in(2) {
+            true => self.random.pick(&[
+                ("@N", Sort::Number),
+                ("@U", Sort::Unit),
+                ("@R", Sort::Record),
+                ("@T", Sort::Text),
+                ("@G", Sort::Numbers),
+            ]),
+            false => (over, sort),
+        };
         self.in_loop = false;
         let over = self.fill(over, 2);
         self.in_loop = true;

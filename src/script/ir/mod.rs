@@ -3,6 +3,9 @@
 //! Every register is assigned once. Where paths meet, a block takes parameters.
 #![cfg_attr(not(feature = "native"), allow(dead_code))]
 
+mod print;
+mod tidy;
+
 use super::api::Code;
 use super::runtime::{Register, Runtime, Site};
 
@@ -95,13 +98,16 @@ pub(crate) enum Inst {
     /// Reads the dice's batch at an index.
     ReadDraw(Reg, Reg),
     Read(Reg, Register),
-    /// Reads the constant pool at an index.
-    ReadPool(Reg, Reg),
+    Write(Register, Reg),
+    /// Reads the heap at an index, plus an offset.
+    ReadHeap(Reg, Reg, usize),
     /// Adds to one of the runtime's counters, and gives its new value.
     Count(Reg, Register, i64),
     /// Arguments and results are whole words. A call with a site can fail, which ends the function.
     Call {
         results: Vec<Reg>,
+        /// Only for printing.
+        name: Box<str>,
         callee: Callee,
         args: Vec<Reg>,
         site: Option<Site>,
@@ -143,4 +149,11 @@ pub(crate) struct Function {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Unit {
     pub functions: Vec<Function>,
+}
+
+impl Unit {
+    /// Its instructions and blocks, which is what the time to compile it depends on.
+    pub fn size(&self) -> usize {
+        self.functions.iter().flat_map(|function| &function.blocks).map(|block| 1 + block.insts.len()).sum()
+    }
 }

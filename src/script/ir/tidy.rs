@@ -1,0 +1,140 @@
+//! Takes out of a function what cannot run and what nothing uses, and joins blocks that always
+//! follow one another.
+
+use super::{Block, BlockId, Exit, Function, Inst, Reg};
+
+impl Inst {
+    /// The registers that it sets, and those that it reads.
+    fn registers(&mut self) -> (&mut [Reg], &mut [Reg]) {
+        use std::slice::from_mut as one;
+        match self {
+            Self::Const(reg, _) | Self::Read(reg, _) | Self::Count(reg, ..) => (one(reg), &mut []),
+            Self::Op(reg, _, args) => (one(reg), args),
+            Self::ReadMemory(reg, index, _) | Self::ReadHeap(reg, index, _) | Self::ReadDraw(reg, index) => {
+                (one(reg), one(index))
+            }
+            Self::Write(_, reg) => (&mut [], one(reg)),
+            Self::Call { results, args, .. } => (results, args),
+        }
+    }
+
+    fn has_effect(&self) -> bool {
+        matches!(self, Self::Write(..) | Self::Count(..) | Self::Call { .. })
+    }
+}
+
+impl Exit {
+    fn targets(&mut self) -> Vec<&mut BlockId> {
+        match self {
+            Self::Jump(target, _) => vec![target],
+            Self::Branch(_, yes, no) => vec![yes, no],
+            _ => Vec::new(),
+        }
+    }
+
+    fn reads(&mut self) -> &mut [Reg] {
+        match self {
+            Self::Jump(_, regs) | Self::Return(regs) => regs,
+            Self::Branch(condition, ..) => std::slice::from_mut(condition),
+            _ => &mut [],
+        }
+    }
+}
+
+impl Function {
+    pub fn tidied(mut self) -> Self {
+        self.keep_reachable();
+        self.drop_unused();
+        self.join_blocks();
+        self.keep_reachable();
+        self.renumber();
+        self
+    }
+
+    /// Also numbers the blocks so that each comes after one that leads to it.
+    fn keep_reachable(&mut self) {
+        let mut places = vec![None; self.blocks.len()];
+        let (mut pending, mut kept) = (vec![0], Vec::new());
+        while let Some(old) = pending.pop() {
+            if places[old].is_none() {
+                places[old] = Some(kept.len());
+                let mut block = std::mem::take(&mut self.blocks[old]);
+                pending.extend(block.exit.targets().iter().rev().map(|target| target.0));
+                kept.push(block);
+            }
+        }
+        for target in kept.iter_mut().flat_map(|block| block.exit.targets()) {
+            target.0 = places[target.0].unwrap_or_default();
+        }
+        self.blocks = kept;
+    }
+
+    fn drop_unused(&mut self) {
+        let params: Vec<Vec<Reg>> = self.blocks.iter().map(|block| block.params.clone()).collect();
+        let (mut sources, mut needed) = (vec![Vec::new(); self.classes.len()], params[0].clone());
+        for Block { insts, exit, .. } in &mut self.blocks {
+            for inst in insts {
+                let has_effect = inst.has_effect();
+                let (set, read) = inst.registers();
+                if has_effect { needed.extend(&*read) } else { sources[set[0].0 as usize].extend(&*read) }
+            }
+            match exit {
+                Exit::Jump(target, args) => {
+                    params[target.0].iter().zip(args).for_each(|(param, arg)| sources[param.0 as usize].push(*arg));
+                }
+                other => needed.extend(&*other.reads()),
+            }
+        }
+        let mut is_used = vec![false; self.classes.len()];
+        while let Some(Reg(reg)) = needed.pop() {
+            is_used[reg as usize] = true;
+            needed.append(&mut sources[reg as usize]);
+        }
+        let is_used = |reg: &Reg| is_used[reg.0 as usize];
+        for block in &mut self.blocks {
+            block.params.retain(is_used);
+            block.insts.retain_mut(|inst| inst.has_effect() || is_used(&inst.registers().0[0]));
+            if let Exit::Jump(target, args) = &mut block.exit {
+                let mut params = params[target.0].iter();
+                args.retain(|_| params.next().is_some_and(is_used));
+            }
+        }
+    }
+
+    fn join_blocks(&mut self) {
+        let mut entries = vec![0; self.blocks.len()];
+        self.blocks.iter_mut().flat_map(|block| block.exit.targets()).for_each(|target| entries[target.0] += 1);
+        for place in 0..self.blocks.len() {
+            while let Exit::Jump(BlockId(next), args) = &self.blocks[place].exit
+                && args.is_empty()
+                && entries[*next] == 1
+                && *next > place
+            {
+                let next = *next;
+                let Block { insts, exit, is_cold, .. } = std::mem::take(&mut self.blocks[next]);
+                let block = &mut self.blocks[place];
+                block.insts.extend(insts);
+                (block.exit, block.is_cold) = (exit, block.is_cold || is_cold);
+            }
+        }
+    }
+
+    /// Numbers the registers in the order in which they appear.
+    fn renumber(&mut self) {
+        let (mut numbers, mut classes) = (vec![None; self.classes.len()], Vec::new());
+        let mut renumber = |reg: &mut Reg| {
+            *reg = *numbers[reg.0 as usize].get_or_insert_with(|| {
+                classes.push(self.classes[reg.0 as usize]);
+                Reg(classes.len() as u32 - 1)
+            });
+        };
+        for Block { params, insts, exit, .. } in &mut self.blocks {
+            params.iter_mut().for_each(&mut renumber);
+            for (set, read) in insts.iter_mut().map(Inst::registers) {
+                read.iter_mut().chain(set).for_each(&mut renumber);
+            }
+            exit.reads().iter_mut().for_each(&mut renumber);
+        }
+        self.classes = classes;
+    }
+}

@@ -1,0 +1,193 @@
+//! A hook as a whole: its arguments, its result, and what all hooks build up together.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use super::constants::{Constant, Pool};
+use super::types::{Callable, Ty};
+use super::value::Value;
+use super::{Lowerer, Obstacle, Reaching, Severity};
+use crate::diagnostic::Problems;
+use crate::script::api::{Footprint, Hook, MAX_ARGS, Type, Vocabulary};
+use crate::script::interpreter::Scripts;
+use crate::script::ir::{self, BlockId, Exit};
+use crate::script::library::FunctionId;
+use crate::script::limits::Metering;
+use crate::script::messages;
+use crate::script::program::Entry;
+use crate::script::reach::Reach;
+
+/// The syntax nodes that one hook may come to, with its helpers inlined and its loops retyped.
+const MAX_NODES: i64 = 200_000;
+/// The same for all the hooks together. Each has the smaller number, however many came before it.
+const MAX_NODES_IN_ALL: i64 = 2_000_000;
+const MIN_NODES: i64 = 2_000;
+
+pub(in crate::script) struct Shared {
+    pub(super) vocabulary: Vocabulary,
+    pub(super) pool: Pool,
+    /// The declared constants, by their address.
+    pub(super) constants: HashMap<usize, Option<Constant>>,
+    /// For a domain, where the pool has the number of each of its names.
+    pub(super) name_tables: HashMap<usize, usize>,
+    /// The number in the tag of each function value.
+    pub(super) callables: BTreeMap<Rc<Callable>, u64>,
+    /// The functions that have been checked.
+    pub(super) visited: HashSet<FunctionId>,
+    /// The number of the game's code that runs a line in the interpreter.
+    pub(super) borrow: usize,
+    nodes_left: i64,
+}
+
+pub(in crate::script) struct Lowered {
+    /// Or else each reason why it cannot be compiled.
+    pub code: Result<ir::Unit, Vec<Obstacle>>,
+    pub metering: Metering,
+    pub footprint: Footprint,
+    /// If the hook writes lines to the log: how it is metered when they are worked out.
+    pub narration: Option<Metering>,
+    pub reach: Reach,
+}
+
+impl Shared {
+    pub fn new(vocabulary: Vocabulary, borrow: usize) -> Self {
+        let (pool, constants, name_tables, callables, visited) = Default::default();
+        Self { vocabulary, pool, constants, name_tables, callables, visited, borrow, nodes_left: MAX_NODES_IN_ALL }
+    }
+
+    pub fn into_vocabulary(self) -> Vocabulary {
+        let mut vocabulary = self.vocabulary;
+        vocabulary.constants = self.pool.words.into();
+        vocabulary
+    }
+
+    /// Walks a function within what is left of the budget.
+    fn walk<'a, T>(&'a mut self, scripts: &'a Scripts, id: FunctionId, walk: impl FnOnce(&mut Lowerer<'a>) -> T) -> T {
+        let allowed = self.nodes_left.clamp(MIN_NODES, MAX_NODES);
+        let mut lowerer = Lowerer::new(scripts, self, id, allowed);
+        let result = walk(&mut lowerer);
+        lowerer.shared.nodes_left -= allowed - lowerer.nodes_left.max(0);
+        result
+    }
+
+    pub fn lower(&mut self, scripts: &Scripts, entry: &Entry, problems: &mut Problems) -> Lowered {
+        let lowered = self.walk(scripts, entry.function, |lowerer| {
+            let lowered = lowerer.hook(entry);
+            lowerer.report(problems);
+            lowered
+        });
+        if lowered.metering != Metering::Data {
+            return lowered;
+        }
+        // Only now is it known that the hook must count its work, from its first line on.
+        self.walk(scripts, entry.function, |lowerer| {
+            lowerer.counts_work = true;
+            lowerer.hook(entry)
+        })
+    }
+
+    /// Checks the constants, and the closures and functions that no hook calls, whose arguments
+    /// are not known.
+    pub fn check_the_rest(&mut self, scripts: &Scripts, problems: &mut Problems) {
+        let library = &scripts.library;
+        // A closure is best checked where it is called.
+        let closures = library.functions().filter(|&id| library.definition(id).is_closure);
+        for id in library.named_functions().chain(closures) {
+            if !self.visited.contains(&id) {
+                self.walk(scripts, id, |lowerer| {
+                    lowerer.locals.push(Value::UNKNOWN);
+                    lowerer.inline(id, Some(0), vec![Value::UNKNOWN; library.definition(id).params.len()]);
+                    lowerer.report(problems);
+                });
+            }
+        }
+        // The interpreter has reported any error in a constant, which leaves the warnings.
+        for (file, contents) in library.files.iter().enumerate().filter(|(_, file)| !file.script.top_level.is_empty()) {
+            self.walk(scripts, FunctionId { file, index: 0 }, |lowerer| {
+                contents.script.top_level.iter().for_each(|declaration| drop(lowerer.lower(&declaration.value)));
+                lowerer.findings.retain(|(severity, _)| *severity == Severity::Warning);
+                lowerer.report(problems);
+            });
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    fn hook(&mut self, entry: &Entry) -> Lowered {
+        let words: Vec<_> = (0..MAX_ARGS).map(|_| self.code.param(BlockId(0), Ty::Int).reg()).collect();
+        let types = entry.this.map(Type::Handle).into_iter().chain(entry.hook.params.iter().map(|(_, param)| *param));
+        let mut args: Vec<Value> = types.zip(words).map(|(ty, word)| self.code.typed(ty.into(), &[word])).collect();
+        self.locals.extend(entry.this.map(|_| args.remove(0)));
+        let mark = self.heap_top();
+        let result = self.inline(entry.function, entry.this.map(|_| 0), args);
+        let word = self.result_for_host(entry, result);
+        if self.allocations > 0 {
+            self.free_since(mark);
+        }
+        self.code.function.results = 1;
+        self.code.exit(Exit::Return(word.regs));
+        if !self.obstacles.is_empty() {
+            let (code, footprint) = (Err(std::mem::take(&mut self.obstacles)), Footprint::EVERYTHING);
+            return Lowered {
+                code,
+                metering: Metering::Everything,
+                footprint,
+                narration: None,
+                reach: Reach::Anything,
+            };
+        }
+        let own = std::mem::take(&mut self.code.function);
+        let functions = [own].into_iter().chain(self.outlined.drain(..).map(|helper| helper.code));
+        let metering = if self.uses_data || self.counts_work { Metering::Data } else { Metering::Off };
+        Lowered {
+            code: Ok(ir::Unit { functions: functions.map(ir::Function::tidied).collect() }),
+            metering,
+            footprint: self.footprint,
+            narration: self.narration.map(|narration| narration.max(metering)),
+            reach: self.reach(),
+        }
+    }
+
+    fn reach(&mut self) -> Reach {
+        let Reaching { named, is_open, written, reshapes_text } = std::mem::take(&mut self.reach);
+        let parts = written.into_iter().map(|number| self.shared.vocabulary.name(number).to_owned());
+        match (is_open, reshapes_text) {
+            (false, _) => Reach::Named(named),
+            (true, false) => Reach::Spelt(named, parts.collect()),
+            (true, true) => Reach::Anything,
+        }
+    }
+
+    /// The word that the hook returns.
+    fn result_for_host(&mut self, entry: &Entry, result: Value) -> Value {
+        let definition = self.scripts.library.definition(entry.function);
+        let (at, name, wanted) = (definition.at, entry.hook.name, entry.hook.returns);
+        if wanted == Type::Nothing {
+            self.lint_unused(&definition.body);
+        }
+        if wanted == Type::Nothing || !self.code.is_live {
+            return Value::new(Ty::Int, self.code.int(0));
+        }
+        if result.ty.may_be_nothing() || result.ty == Ty::Unit {
+            let message = format!("`{name}` can return nothing, but must return {}", wanted.describe());
+            let help = "end every path with the value, not an assignment; give each `if` an `else`, and each `switch` a `_ =>` case";
+            self.slip(at, message, help);
+        }
+        let result = self.usable(result, at);
+        self.split_either(&result, at, &|this, result| this.checked_result(entry.hook, &result, at))
+    }
+
+    fn checked_result(&mut self, hook: &Hook, result: &Value, at: usize) -> Value {
+        if result.ty.fits(hook.returns) {
+            let word = self.argument(result, hook.returns, at, at).map(|reg| self.code.words(&[reg])[0]);
+            return word.map_or(Value::UNKNOWN, |word| Value::new(Ty::Int, word));
+        }
+        if !result.ty.is_unit() {
+            let (name, wanted) = (hook.name, hook.returns.describe());
+            let message = format!("`{name}` returns {}, but must return {wanted}", result.ty.describe());
+            self.wrong_type(at, message, "its value is that of its last expression, or of a `return`");
+        }
+        let found = if result.ty.is_numeric() { &Ty::Number } else { &result.ty };
+        self.fail_with(&messages::wrong_return(hook, &found.describe()), at)
+    }
+}

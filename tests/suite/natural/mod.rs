@@ -1,0 +1,8 @@
+//! Rhai as people write it: closures, arrays, maps, text and `()`.
+
+mod findings;
+mod limits;
+#[cfg(feature = "cli")]
+mod listings;
+mod reach;
+mod values;
