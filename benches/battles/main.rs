@@ -1,11 +1,13 @@
 //! Turnwright against its peers, on the same battles in the same run. See `docs/performance.md`.
 //!
 //! `cargo bench` measures. `cargo bench -- --check` only checks that the peers play the same battles.
+//! `-- --scripts` measures only what the way that a pack is written costs.
 
 mod by_hand;
 #[path = "../figures.rs"]
 mod figures;
 mod reloads;
+mod scripts;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -45,20 +47,24 @@ fn timed(play: impl FnOnce() -> Totals) -> (Totals, f64) {
     (play(), start.elapsed().as_secs_f64())
 }
 
+fn simulate(scenario: &Path, engine: Engine, trials: u64, threads: usize) -> (Totals, f64) {
+    let (mut options, mut simulation) = (Options::default(), Simulation::default());
+    options.engine = engine;
+    (simulation.trials, simulation.threads) = (Some(trials), threads.try_into().ok());
+    let scenario = BattleScenario::load(scenario, &options).unwrap_or_else(|error| panic!("{error}"));
+    timed(|| {
+        let summary = simulation.run(&scenario).unwrap_or_else(|error| panic!("{error}"));
+        (summary.teams[0].wins, (summary.rounds.mean * trials as f64).round() as u64)
+    })
+}
+
 impl Workload {
     fn scenario(&self) -> PathBuf {
         file(&format!("{}.ron", self.name))
     }
 
     fn turnwright(&self, engine: Engine, trials: u64, threads: usize) -> (Totals, f64) {
-        let (mut options, mut simulation) = (Options::default(), Simulation::default());
-        options.engine = engine;
-        (simulation.trials, simulation.threads) = (Some(trials), threads.try_into().ok());
-        let scenario = BattleScenario::load(self.scenario(), &options).unwrap_or_else(|error| panic!("{error}"));
-        timed(|| {
-            let summary = simulation.run(&scenario).unwrap_or_else(|error| panic!("{error}"));
-            (summary.teams[0].wins, (summary.rounds.mean * trials as f64).round() as u64)
-        })
+        simulate(&self.scenario(), engine, trials, threads)
     }
 
     fn rust(&self, trials: u64, threads: u64) -> (Totals, f64) {
@@ -147,6 +153,9 @@ impl Workload {
 }
 
 fn main() {
+    if std::env::args().any(|argument| argument == "--scripts") {
+        return scripts::measure();
+    }
     WORKLOADS.iter().for_each(Workload::check);
     if std::env::args().any(|argument| argument == "--check") {
         return;
@@ -161,5 +170,6 @@ fn main() {
         assert!(status.success());
         println!("| Peak memory at {trials} trials, MB | {peak} | |");
     }
+    scripts::measure();
     reloads::measure();
 }

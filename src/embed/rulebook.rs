@@ -39,7 +39,7 @@ impl Rulebook {
         Ok(Self { first_pack: (*first_pack).to_owned(), options, watch, rules, warnings })
     }
 
-    /// Checks a line-up against the rules, and compiles nothing. The result can be played as a
+    /// Checks a line-up against the rules, and compiles any hook that it is the first to need. The result can be played as a
     /// [`Battle`](super::Battle), replayed or simulated.
     pub fn scenario(&self, lineup: &Lineup) -> Result<BattleScenario> {
         BattleScenario::assemble(&self.rules, &lineup.document(&self.first_pack)?, self.options.seed)

@@ -60,7 +60,9 @@ pub(crate) fn described() -> Vec<String> {
         [MAX_STRING_BYTES, MAX_ARRAY_ITEMS, MAX_MAP_ITEMS, MAX_LINES, MAX_LINE_BYTES].map(|limit| count(limit as u64));
     vec![
         format!("**Steps:** {steps} loop rounds and calls, in one formula or one action with all that it sets off."),
-        format!("**Depth:** {MAX_DEPTH} calls and hooks inside one another, and {MAX_CLOSURE_DEPTH} closures."),
+        format!(
+            "**Depth:** {MAX_DEPTH} calls and hooks inside one another, and {MAX_CLOSURE_DEPTH} closures in a hook that cannot be compiled."
+        ),
         format!(
             "**Work:** {work} over the same span, in hooks that use closures or maps or build arrays or text. Each use of a variable or a constant costs the items and bytes in it, and a method that takes a closure costs its items. This bounds a script's memory. A hook that cannot be compiled also pays 1 for each operation."
         ),

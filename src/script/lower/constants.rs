@@ -70,7 +70,7 @@ impl Lowerer<'_> {
         };
         let word = self.code.word(word);
         let constant = self.code.typed(ty, &[word]);
-        self.uses_data |= size.entries > 0 || constant.ty.facts().has_function;
+        self.uses_data |= size.entries > 0 || constant.ty == Ty::Char || constant.ty.facts().has_function;
         self.reach.written.extend(names.iter());
         self.code.sizes.insert(word, size);
         if constant.ty == Ty::Name || constant.ty.item() == Ty::Name {

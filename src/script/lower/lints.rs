@@ -6,7 +6,7 @@ use super::value::Value;
 use crate::script::syntax::{Expr, Node};
 
 impl<'a> Lowerer<'a> {
-    fn text_from(&self, at: usize) -> &'a str {
+    pub(super) fn text_from(&self, at: usize) -> &'a str {
         self.scripts.library.files[self.frame.function.file].script.source.text.get(at..).unwrap_or_default()
     }
 

@@ -38,6 +38,9 @@ impl Lowerer<'_> {
     /// Counts one use of a value.
     pub(super) fn weigh(&mut self, value: &Value, at: usize) {
         self.uses_data |= value.ty.members().contains(&Ty::Text);
+        if self.uses_data && value.ty == Ty::MIXED {
+            self.usable(value.clone(), at);
+        }
         if !self.counts_work {
             return;
         }

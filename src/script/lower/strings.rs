@@ -33,11 +33,15 @@ impl<'a> Lowerer<'a> {
     /// A string as a key of `domain`. A wrong one is reported at `at` now, or at `call` when it runs.
     pub(super) fn as_key(&mut self, value: &Value, domain: usize, at: usize, call: usize) -> Option<Reg> {
         if let Some(name) = self.known_name(value) {
-            let place = self.scripts.host.domains[domain].find(&name);
-            return place
-                .map(|place| self.code.int(place as i64))
-                .map_err(|(message, help)| self.mistake(at, message, help))
-                .ok();
+            match self.scripts.host.domains[domain].find(&name) {
+                Ok(place) => return Some(self.code.int(place as i64)),
+                // One that has come through a closure, such as "none", may be ruled out on the way.
+                Err(_) if self.uses_data && !self.text_from(at).starts_with('"') => {}
+                Err((message, help)) => {
+                    self.mistake(at, message, help);
+                    return None;
+                }
+            }
         }
         if value.ty == Ty::Key(domain) {
             return Some(value.reg());

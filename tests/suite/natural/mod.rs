@@ -4,5 +4,6 @@ mod findings;
 mod limits;
 #[cfg(feature = "cli")]
 mod listings;
+mod party_game;
 mod reach;
 mod values;
