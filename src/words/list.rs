@@ -13,6 +13,59 @@ use crate::source::{Source, Span};
 use crate::text::{count, plural};
 
 const MAX_LIST_BYTES: u64 = 128 << 20;
+/// How many lines show the format of a list.
+const SAMPLED_LINES: usize = 1000;
+
+/// What a list has beside each word. It is one for the whole list, so that `and/or` among plain words is no word.
+#[derive(Clone, Copy)]
+enum Format {
+    Plain,
+    /// The number of entries, and then lines such as `cat/SM`.
+    Hunspell,
+    /// `cat 912`, `cat,912` or `1 cat 912`.
+    Counted,
+}
+
+impl Format {
+    fn of(source: &Source) -> Self {
+        let lines: Vec<&str> = source.text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLED_LINES).collect();
+        let plain = lines.iter().filter(|line| Spelling::new(line).is_ok()).count();
+        let most = |has: fn(&str) -> bool| lines.iter().filter(|line| has(line)).count() > plain;
+        if most(|line| counted_word(line).is_some()) {
+            Self::Counted
+        } else if lines.first().is_some_and(|line| is_number(line.trim())) || most(|line| line.contains('/')) {
+            Self::Hunspell
+        } else {
+            Self::Plain
+        }
+    }
+
+    /// The part of a line that should be a word.
+    fn word_in(self, line: &str) -> &str {
+        match self {
+            Self::Plain => line,
+            Self::Hunspell if is_number(line.trim()) => "",
+            Self::Hunspell => {
+                // Flags come after a slash, and fields such as `po:noun` after a tab or a space.
+                let entry = line.trim_end().split('/').next().unwrap_or(line);
+                let word = entry.split_once(':').and_then(|(start, _)| start.trim().rsplit_once([' ', '\t']));
+                word.map_or(entry, |(word, _)| word)
+            }
+            Self::Counted => counted_word(line).unwrap_or(line),
+        }
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && text.trim_end_matches('%').parse::<f64>().is_ok()
+}
+
+/// The one part of a line that is not a number, if the line has others.
+fn counted_word(line: &str) -> Option<&str> {
+    let parts = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|part| !part.is_empty());
+    let mut words = parts.clone().filter(|part| !is_number(part));
+    words.next().filter(|_| words.next().is_none() && parts.count() > 1)
+}
 
 /// Words of any lengths, in small letters and without repeats.
 #[derive(Clone, Debug)]
@@ -26,6 +79,8 @@ pub struct WordList {
 
 impl WordList {
     /// Reads a file of one word a line, in UTF-8 or UTF-16 and with any line ends.
+    ///
+    /// It may be a Hunspell `.dic`, or give a count with each word.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self::read(&Source::read_up_to(path.as_ref(), MAX_LIST_BYTES, "keep only the lengths that you need")?))
     }
@@ -33,14 +88,18 @@ impl WordList {
     /// Takes words from memory.
     pub fn new(words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let lines: Vec<String> = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
-        Self::read(&Source::new("the list", lines.join("\n")))
+        Self::read_as(&Source::new("the list", lines.join("\n")), Format::Plain)
     }
 
     pub(crate) fn read(source: &Arc<Source>) -> Self {
+        Self::read_as(source, Format::of(source))
+    }
+
+    fn read_as(source: &Arc<Source>, format: Format) -> Self {
         let mut list = Self::empty(&source.name);
         for line in source.text.lines() {
             let start = line.as_ptr().addr() - source.text.as_ptr().addr();
-            list.add(line, || source.span(start..start + line.len()));
+            list.add(format.word_in(line), || source.span(start..start + line.len()));
         }
         list
     }

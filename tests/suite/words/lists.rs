@@ -43,7 +43,7 @@ fn other_entries_are_skipped_and_counted_and_the_first_is_shown() {
 fn a_length_with_no_words_says_which_there_are() {
     let error = WordList::new(["a", "cat", "horse"]).dictionary(4).unwrap_err().to_string();
     assert_mentions(&error, &["no word of 4 letters", "1, 3, 5"]);
-    let error = load("cat,12\ndog,7").unwrap().dictionary(3).unwrap_err().to_string();
+    let error = load("cat,pet\ndog,pet").unwrap().dictionary(3).unwrap_err().to_string();
     assert_mentions(&error, &["list.txt:1", "`,` is not a letter", "one word a line"]);
 }
 
