@@ -20,7 +20,7 @@ pub(crate) use fingerprint::Hasher;
 pub(crate) use folder::{MANIFEST, SearchPath, WORD_LIST, built_in_files, is_content, is_hidden, nearest_rules};
 pub(crate) use genre::Genre;
 pub use overrides::Override;
-pub(crate) use overrides::{Section, Setting, Target};
+pub(crate) use overrides::{Section, Setting, Target, split_paths};
 pub(crate) use pack::Pack;
 pub(crate) use rivals::Rivals;
 

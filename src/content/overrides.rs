@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::node::{Name, Node, Value};
 use super::table::Field;
 use crate::source::{Located, Source, Span};
-use crate::text::{same_name, suggest};
+use crate::text::{nearest, same_name, suggest};
 
 /// What the first part of a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl std::fmt::Display for Setting {
 ///
 /// Paths look like `params.NAME`, `units.UNIT.STAT`, `templates.TEMPLATE.STAT`,
 /// `types.ATTACKER.DEFENDER` and
-/// `moves.MOVE.FIELD`. Several may be joined by commas. The value is a number or, for `from`,
+/// `moves.MOVE.FIELD`. Several may be joined by commas, and a name may have commas in it. The value is a number or, for `from`,
 /// `type`, `moves` and `effects`, a name.
 #[derive(Clone, Debug)]
 pub struct Override {
@@ -138,6 +138,28 @@ impl Target {
     }
 }
 
+/// Each of the paths that commas join. A comma that no path follows is part of a name.
+pub(crate) fn split_paths(paths: &str) -> Vec<&str> {
+    let sections = SECTIONS.map(|(name, ..)| name);
+    let is_whole = |path: &str| path.matches('.').count() >= if path.trim().starts_with("params.") { 1 } else { 2 };
+    let (mut split, mut start) = (Vec::new(), 0);
+    for (comma, _) in paths.match_indices(',') {
+        let (before, after) = (&paths[start..comma], &paths[comma + 1..]);
+        let first = after.split('.').next().unwrap_or_default().trim();
+        // A misspelt section starts a path too, so that the error is about it.
+        let starts_path = match is_whole(before) {
+            true => after.trim().is_empty() || nearest(first, sections).is_some(),
+            false => sections.contains(&first) && is_whole(after),
+        };
+        if starts_path {
+            split.push(before);
+            start = comma + 1;
+        }
+    }
+    split.push(&paths[start..]);
+    split
+}
+
 impl FromStr for Override {
     type Err = crate::Error;
 
@@ -165,7 +187,7 @@ impl FromStr for Override {
         let change = Self {
             text: text.to_owned(),
             paths: paths.trim().to_owned(),
-            targets: paths.split(',').map(target).collect::<Result<_, _>>()?,
+            targets: split_paths(paths).into_iter().map(target).collect::<Result<_, _>>()?,
         };
         let setting = match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
             _ if change.targets.iter().all(Target::takes_name) => Setting::Name(value.trim().to_owned()),

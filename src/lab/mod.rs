@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use crate::balance::{self, Odds, Progress};
 use crate::battle::Tally;
 use crate::content::node::FORMAT;
-use crate::content::{Override, Setting};
+use crate::content::{Override, Setting, split_paths};
 use crate::diagnostic::{Error, Result};
 use crate::scenario::{Variant, Variants};
 
@@ -57,7 +57,9 @@ pub(crate) type Settings = IndexMap<String, Setting>;
 fn settings(changes: &[Override], values: Vec<Setting>) -> Settings {
     let pairs = changes.iter().zip(values);
     pairs
-        .flat_map(|(change, value)| change.paths().split(',').map(move |path| (path.trim().into(), value.clone())))
+        .flat_map(|(change, value)| {
+            split_paths(change.paths()).into_iter().map(move |path| (path.trim().into(), value.clone()))
+        })
         .collect()
 }
 

@@ -85,7 +85,8 @@ impl Sweep {
         let is_first = |(index, _): &(usize, &Cell)| (index / stride).is_multiple_of(axes[main].values.len());
         let strand = |(index, first): (usize, &Cell)| {
             let mut others = first.values.clone();
-            others.retain(|path, _| axes[main].paths.split(',').all(|own| own.trim() != path));
+            others
+                .retain(|path, _| crate::content::split_paths(&axes[main].paths).iter().all(|own| own.trim() != path));
             let mut cells: Vec<_> = axes[main].values.iter().zip(self.cells[index..].iter().step_by(stride)).collect();
             cells.sort_by(|a, b| a.0.number().partial_cmp(&b.0.number()).unwrap_or(std::cmp::Ordering::Equal));
             Strand { others, cells }

@@ -38,7 +38,7 @@ fn setting(value: &Setting) -> Cell {
 
 /// A short name for paths that move together.
 fn label(paths: &str) -> String {
-    let paths: Vec<&str> = paths.split(',').map(str::trim).collect();
+    let paths: Vec<&str> = crate::content::split_paths(paths).into_iter().map(str::trim).collect();
     let field = |path: &&'_ str| path.rsplit('.').next().map(str::to_owned);
     let short = |path: &&str| {
         path.trim_start_matches("units.").trim_start_matches("params.").trim_end_matches(".from").to_owned()

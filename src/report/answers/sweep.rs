@@ -167,7 +167,7 @@ impl Sweep {
         let hit = |unit: &UnitMeasure| [format!("{} hit", unit.name), "variance".into()];
         let damage = self.cells.iter().take(1).flat_map(|cell| leads(&cell.measure)).flat_map(hit);
         let columns = names.iter().cloned().chain(["win rate".into(), "rounds".into()]).chain(damage);
-        let first_paths = || self.outline.axes.iter().filter_map(|axis| axis.paths.split(',').next());
+        let first_paths = || self.outline.axes.iter().map(|axis| crate::content::split_paths(&axis.paths)[0]);
         let row = |Swept { values, measure, .. }: &Swept| {
             let values = first_paths().map(|path| values.get(path.trim()).map_or(Cell::Empty, setting));
             let damage = leads(measure).flat_map(|unit| spread_cells(unit.damage_per_hit.as_ref()));
