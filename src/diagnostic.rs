@@ -141,12 +141,15 @@ impl Error {
     }
 
     pub(crate) fn at(self, span: &Span) -> Self {
-        self.each(|diagnostic| diagnostic.span = Some(span.clone()))
+        self.each(|diagnostic| {
+            let old = diagnostic.span.replace(span.clone()).map(|old| old.cell_suffix()).unwrap_or_default();
+            diagnostic.message = diagnostic.message.trim_end_matches(&old).to_owned() + span.cell_suffix().as_str();
+        })
     }
 
     /// Quotes a second place that bears on the mistake.
     pub(crate) fn also(self, span: &Span, label: &str) -> Self {
-        self.each(|diagnostic| diagnostic.related.push((span.clone(), label.to_owned())))
+        self.each(|diagnostic| diagnostic.related.push((span.clone(), label.to_owned() + span.cell_suffix().as_str())))
     }
 
     pub(crate) fn note(self, note: impl AsRef<str>) -> Self {

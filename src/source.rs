@@ -1,29 +1,49 @@
 //! Loaded files, and places in them.
 
+use std::ffi::OsStr;
 use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs};
 
 use crate::diagnostic::{Error, Result};
 use crate::text;
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// Where a text came from.
+#[derive(Clone)]
+pub(crate) enum Provenance {
+    /// A flag, or a program.
+    Given,
+    BuiltIn,
+    File(PathBuf),
+    /// A sheet of a workbook, set out with a line for each of its rows.
+    Sheet {
+        name: String,
+        /// Where each cell starts in the text, in order, and its column, counted from 0.
+        cells: Vec<(usize, usize)>,
+    },
+}
 
 /// The text of one file, under the name that messages use for it.
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    pub provenance: Provenance,
     line_starts: Vec<usize>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let text = text.into();
+        Self::with_provenance(name.into(), text.into(), Provenance::Given)
+    }
+
+    pub fn with_provenance(name: String, text: String, provenance: Provenance) -> Arc<Self> {
         let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Arc::new(Self { name: name.into(), text, line_starts })
+        Arc::new(Self { name, text, provenance, line_starts })
     }
 
     pub fn read(path: &Path) -> Result<Arc<Self>> {
@@ -32,24 +52,30 @@ impl Source {
 
     /// `fix` is the help for a file of more than `limit` bytes.
     pub fn read_up_to(path: &Path, limit: u64, fix: &str) -> Result<Arc<Self>> {
-        let name = path.display().to_string();
-        let unreadable = |error| Error::new(format!("cannot read {name}: {error}"));
-        let mut bytes = Vec::new();
-        let file = fs::File::open(path).map_err(unreadable)?;
-        file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        if bytes.len() as u64 > limit {
-            let message = format!("{name} is larger than the limit of {} MB", limit >> 20);
-            return Err(Error::new(message).help(fix));
-        }
-        Self::decode(name, &bytes)
+        Self::decode_from(path.display().to_string(), &read_bytes(path, limit, fix)?, Provenance::File(path.to_owned()))
+    }
+
+    /// A file that is inside the binary.
+    pub fn built_in(path: &str, bytes: &[u8]) -> Result<Arc<Self>> {
+        Self::decode_from(format!("built-in/{path}"), bytes, Provenance::BuiltIn)
     }
 
     pub fn decode(name: String, bytes: &[u8]) -> Result<Arc<Self>> {
+        Self::decode_from(name, bytes, Provenance::Given)
+    }
+
+    fn decode_from(name: String, bytes: &[u8], provenance: Provenance) -> Result<Arc<Self>> {
         match text::decode(bytes) {
-            Ok(text) => Ok(Self::new(name, text)),
+            Ok(text) => Ok(Self::with_provenance(name, text, provenance)),
             Err(readable) => {
+                let is_table = [".csv", ".tsv"].iter().any(|extension| name.to_ascii_lowercase().ends_with(extension));
+                let help = if is_table {
+                    "save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\", or put the workbook (.xlsx or .ods) in its place"
+                } else {
+                    "save the file as UTF-8"
+                };
                 let span = Self::new(name, format!("{readable}\u{FFFD}")).token_at(readable.len());
-                Err(span.error("this character is not UTF-8").help("save the file as UTF-8"))
+                Err(span.error("this character is not UTF-8").help(help))
             }
         }
     }
@@ -84,6 +110,40 @@ impl Source {
     }
 }
 
+/// `fix` is the help for a file of more than `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: u64, fix: &str) -> Result<Vec<u8>> {
+    let unreadable = |error| Error::new(format!("cannot read {}: {error}", path.display()));
+    let mut bytes = Vec::new();
+    let file = fs::File::open(path).map_err(unreadable)?;
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::new(format!("{} is larger than the limit of {} MB", path.display(), limit >> 20)).help(fix));
+    }
+    Ok(bytes)
+}
+
+/// `folder.join(path)`, however the disk stores the accents in `path`.
+pub(crate) fn join_as_stored(folder: &Path, path: &str) -> PathBuf {
+    let join = |folder: PathBuf, part: &OsStr| {
+        let (exact, part) = (folder.join(part), part.to_string_lossy());
+        if part.is_ascii() || exact.exists() {
+            return exact;
+        }
+        let names = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten().map(|it| it.file_name());
+        names
+            .filter(|name| text::look_the_same(&name.to_string_lossy(), &part))
+            .min()
+            .map_or(exact, |name| folder.join(name))
+    };
+    Path::new(path).iter().fold(folder.to_owned(), join)
+}
+
+/// A column as a spreadsheet heads it: 0 is A, and 26 is AA.
+pub(crate) fn column_letters(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
+
 /// A stretch of a file.
 #[derive(Clone)]
 pub(crate) struct Span {
@@ -108,6 +168,19 @@ impl Span {
         self.source.span(line_starts[self.line() - 1]..end)
     }
 
+    /// In a workbook: the sheet, and the cell that the span starts in.
+    pub fn cell(&self) -> Option<String> {
+        let Provenance::Sheet { name, cells } = &self.source.provenance else { return None };
+        let reached = cells.partition_point(|&(start, _)| start <= self.range.start);
+        let column = cells[..reached].last().map_or(0, |&(_, column)| column);
+        Some(format!("sheet `{name}`, cell {}{}", column_letters(column), self.line()))
+    }
+
+    /// The same in brackets, to follow a message. In any other file it is empty.
+    pub fn cell_suffix(&self) -> String {
+        self.cell().map(|cell| format!(" ({cell})")).unwrap_or_default()
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::new(message).at(self)
     }
@@ -115,7 +188,7 @@ impl Span {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.source.name, self.line())
+        write!(f, "{}:{}{}", self.source.name, self.line(), self.cell_suffix())
     }
 }
 

@@ -2,32 +2,41 @@
 
 use std::borrow::Cow;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Encoding {
-    Utf8,
-    Utf16Little,
-    Utf16Big,
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_normalization::UnicodeNormalization;
+
+/// A file's text with its own line ends, and how it was saved.
+pub(crate) struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    encoding: &'static Encoding,
+    byte_order_mark: &'a [u8],
+    has_errors: bool,
 }
 
-impl Encoding {
-    /// A file's encoding, and its bytes after any byte-order mark.
-    pub fn of(bytes: &[u8]) -> (Self, &[u8]) {
-        match bytes {
-            [0xFF, 0xFE, rest @ ..] => (Self::Utf16Little, rest),
-            [0xFE, 0xFF, rest @ ..] => (Self::Utf16Big, rest),
-            [1..=0x7F, 0, ..] => (Self::Utf16Little, bytes),
-            [0, 1..=0x7F, ..] => (Self::Utf16Big, bytes),
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (Self::Utf8, rest),
-            _ => (Self::Utf8, bytes),
-        }
+impl<'a> Decoded<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let unmarked = match bytes {
+            [1..=0x7F, 0, ..] => UTF_16LE,
+            [0, 1..=0x7F, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        let (text, encoding, has_errors) = unmarked.decode(bytes);
+        let byte_order_mark = &bytes[..Encoding::for_bom(bytes).map_or(0, |(_, length)| length)];
+        Self { text, encoding, byte_order_mark, has_errors }
     }
 
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    /// Another text, saved in the same way.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let mut bytes = self.byte_order_mark.to_vec();
+        // `encoding_rs` does not write UTF-16.
+        if self.encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend(text.bytes());
         }
+        bytes
     }
 }
 
@@ -35,34 +44,9 @@ impl Encoding {
 ///
 /// On failure, returns the text up to the first byte that could not be decoded.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
-    let text = match Encoding::of(bytes) {
-        (Encoding::Utf8, rest) => utf8(rest),
-        (Encoding::Utf16Little, rest) => utf16(rest, u16::from_le_bytes),
-        (Encoding::Utf16Big, rest) => utf16(rest, u16::from_be_bytes),
-    };
-    text.map(unify_line_ends).map_err(unify_line_ends)
-}
-
-fn unify_line_ends(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
-}
-
-fn utf8(bytes: &[u8]) -> Result<String, String> {
-    str::from_utf8(bytes)
-        .map(str::to_owned)
-        .map_err(|error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned())
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::new();
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(letter) => text.push(letter),
-            Err(_) => return Err(text),
-        }
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+    let Decoded { text, has_errors, .. } = Decoded::new(bytes);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    if has_errors { Err(text.split('\u{FFFD}').next().unwrap_or_default().to_owned()) } else { Ok(text) }
 }
 
 /// Spells out control characters, so that users' text cannot drive the terminal.
@@ -108,17 +92,30 @@ pub(crate) fn plural(value: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(value), if value == 1 { "" } else { ending })
 }
 
-/// Whether two names differ only in letter case.
+/// Whether two names differ only in letter case, or in how their accents are stored.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
+    a.chars().flat_map(char::to_lowercase).nfd().eq(b.chars().flat_map(char::to_lowercase).nfd())
+}
+
+/// What a name is looked up by: in small letters, with its accents composed.
+pub(crate) fn name_key(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+/// Whether two texts differ only in how their accents are stored: `é` is one character or two.
+pub(crate) fn look_the_same(a: &str, b: &str) -> bool {
+    a == b || a.nfd().eq(b.nfd())
 }
 
 /// The candidate that `name` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
+    let name = name_key(name);
     let allowed = name.chars().count().div_ceil(3).min(3);
     let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
+        let candidate = name_key(candidate);
         let comparable = candidate.len().abs_diff(name.len()) <= 4 * allowed;
         if comparable { strsim::osa_distance(&name, &candidate) } else { usize::MAX }
     };

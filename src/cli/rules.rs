@@ -11,7 +11,7 @@ use super::watch::{Pass, repeat};
 use crate::Error;
 use crate::report::{BOLD, DIM, Line, render, shown, table};
 use crate::scenario::{Loaded, Origin, Subject};
-use crate::text::suggest;
+use crate::text::{name_key, suggest};
 
 /// Show the merged rules, and the file that each value comes from
 #[derive(Args)]
@@ -42,8 +42,8 @@ impl Rules {
             pass.settled(Subject::find(&self.subject).and_then(|subject| Loaded::new(subject, &self.rules.options())))?;
         pass.clear(self.json)?;
         let mut origins = loaded.origins();
-        let prefix = self.only.as_deref().unwrap_or_default().to_lowercase();
-        let is_wanted = |origin: &Origin| origin.path.to_lowercase().starts_with(&prefix);
+        let prefix = name_key(self.only.as_deref().unwrap_or_default());
+        let is_wanted = |origin: &Origin| name_key(&origin.path).starts_with(&prefix);
         if !origins.iter().any(is_wanted) {
             let sections = origins.iter().filter_map(|origin| origin.path.split('.').next());
             return Err(Error::new(format!("no path starts with `{prefix}`")).help(suggest(&prefix, sections)).into());

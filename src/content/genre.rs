@@ -1,7 +1,8 @@
 //! Which game a pack's scripts are for, so that neither game checks the other's against its own names.
 
+use super::data_files::table_in;
 use super::node::Name;
-use super::{Content, DATA_FILES, ScriptFile, WORD_LIST};
+use super::{Content, Pack, ScriptFile, WORD_LIST};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Genre {
@@ -13,21 +14,26 @@ impl Genre {
     fn other(self) -> Self {
         if self == Self::Battle { Self::Words } else { Self::Battle }
     }
+
+    /// Whether a pack has something that only this game can use.
+    pub(super) fn has_files_in(self, pack: &Pack) -> bool {
+        let has_tables = pack.workbook.is_some() || pack.spreadsheets.keys().any(|path| table_in(path).is_some());
+        (self == Self::Battle && has_tables) || pack.files.keys().any(|path| genre_of(path) == Some(self))
+    }
 }
 
 /// The game that a file or a folder at the top of a pack belongs to, if only one can use it.
 fn genre_of(path: &str) -> Option<Genre> {
     match path.split('/').next().unwrap_or(path).to_ascii_lowercase().as_str() {
         "keepers" | "guessers" | WORD_LIST => Some(Genre::Words),
-        name => (["effects", "moves"].contains(&name) || DATA_FILES.contains(&name)).then_some(Genre::Battle),
+        name => (["effects", "moves"].contains(&name) || table_in(name).is_some()).then_some(Genre::Battle),
     }
 }
 
 impl Content {
     /// Whether a pack, or one that it requires, has something that only this game can use.
     pub fn is_made_for(&self, pack: usize, genre: Genre) -> bool {
-        let packs = self.packs[pack].builds_on.iter().chain([&pack]);
-        packs.flat_map(|&pack| self.packs[pack].files.keys()).any(|path| genre_of(path) == Some(genre))
+        self.packs[pack].builds_on.iter().chain([&pack]).any(|&pack| genre.has_files_in(&self.packs[pack]))
     }
 
     /// A pack that is made for neither game serves whichever loads it.

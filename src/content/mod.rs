@@ -1,7 +1,7 @@
 //! Finds packs, lays them over each other, and remembers where each value came from.
 
 pub(crate) mod conflicts;
-mod csv;
+mod data_files;
 mod fingerprint;
 mod folder;
 mod genre;
@@ -12,6 +12,7 @@ mod pack;
 pub(crate) mod rewrite;
 mod rivals;
 pub(crate) mod ron;
+mod spreadsheet;
 pub(crate) mod table;
 
 use std::sync::Arc;
@@ -28,7 +29,8 @@ use crate::diagnostic::{Error, Problems, Result};
 use crate::source::{Located, Source};
 use crate::text::{nearest, same_name};
 use node::{Name, Node};
-use table::{Field, Row, Table};
+use spreadsheet::{Reader, TABLES};
+use table::{Field, Named, Row, Table};
 
 const DATA_FILES: [&str; 6] = ["types.ron", "units.ron", "moves.ron", "types.csv", "units.csv", "moves.csv"];
 const SCRIPT_FOLDERS: [&str; 4] = ["effects", "moves", "keepers", "guessers"];
@@ -60,21 +62,37 @@ pub(crate) struct Content {
     pub moves: Table,
     /// The word list of the last pack that has one.
     pub words: Option<Arc<Source>>,
+    /// What `check` says of the rows of tables that are there for people.
+    pub row_remarks: Vec<Error>,
+    /// The templates that only head a section of a table.
+    headings: Named<()>,
+    /// How each table that is not in RON was read.
+    readers: Vec<(Arc<Source>, Arc<Reader>)>,
 }
 
 impl Content {
     pub fn load(names: &[Name], search: &SearchPath, problems: &mut Problems) -> Result<Self> {
         let mut content = Self::default();
         let packs = pack::load_in_order(names, search)?;
-        for (index, pack) in packs.iter().enumerate() {
-            let mut laying = Laying { packs: &packs, pack: index, problems };
+        // A word game never looks at the tables of its packs.
+        let checks_columns = !packs.iter().any(|pack| Genre::Words.has_files_in(pack));
+        let mut laying = Laying { packs: &packs, pack: 0, problems, checks_columns, bare_rows: Vec::new() };
+        // All of these first, because a table may have a column for a later pack's stat.
+        for index in 0..packs.len() {
+            laying.pack = index;
             let laid = content.lay_manifest(&mut laying);
+            laying.checks_columns &= laying.problems.keep(laid).is_some();
+        }
+        for (index, pack) in packs.iter().enumerate() {
+            laying.pack = index;
+            let laid = content.lay_spreadsheets(&mut laying);
             laying.problems.keep(laid);
             for (path, source) in &pack.files {
                 let laid = content.lay_file(path, source, &mut laying);
                 laying.problems.keep(laid);
             }
         }
+        content.find_headings(&laying.bare_rows);
         content.packs = packs;
         content.warn_of_near_misses(problems);
         problems.check()?;
@@ -89,7 +107,10 @@ impl Content {
             settings.insert(&key.clone(), Field { key, node: node.clone(), layer });
         }
         laying.row("", &mut self.settings, &settings)?;
-        manifest.optional("params", |params| laying.row("params.", &mut self.params, &Row::read(params, layer)?))?;
+        manifest.optional("params", |params| {
+            laying.warn_of_nones(params, |_| true);
+            laying.row("params.", &mut self.params, &Row::read(params, layer)?)
+        })?;
         for (key, table) in [("stats", &mut self.stats), ("move_stats", &mut self.move_stats)] {
             manifest.optional(key, |rows| laying.table(key, table, rows))?;
         }
@@ -98,31 +119,13 @@ impl Content {
 
     fn lay_file(&mut self, path: &str, source: &Arc<Source>, laying: &mut Laying<'_>) -> Result<()> {
         let lowered = path.to_ascii_lowercase();
-        let (name, table, shape) = match lowered.as_str() {
-            "types.ron" | "types.csv" => ("types", &mut self.types, csv::Shape::Chart),
-            "units.ron" | "units.csv" => ("units", &mut self.units, csv::Shape::Items),
-            "moves.ron" | "moves.csv" => ("moves", &mut self.moves, csv::Shape::Items),
-            WORD_LIST => {
-                self.words = Some(Arc::clone(source));
-                return Ok(());
-            }
-            _ => {
-                match script_file(path, source, laying.pack) {
-                    Some(script) => self.add_script(script, laying),
-                    None => laying.problems.warn(unused(&lowered, source)),
-                }
-                return Ok(());
-            }
-        };
-        let rows = if lowered.ends_with(".csv") { csv::parse(source, shape)? } else { ron::parse(source)? };
-        laying.table(name, table, &rows)?;
-        if shape != csv::Shape::Chart {
-            return Ok(());
+        if let Some(found) = data_files::table_in(path) {
+            return self.lay_data_file(found, source, laying);
         }
-        let defenders: Vec<Name> =
-            self.types.iter().flat_map(|(_, row)| row.iter()).map(|(key, _)| key.clone()).collect();
-        for defender in &defenders {
-            self.types.entry(defender);
+        match script_file(path, source, laying.pack) {
+            Some(script) => self.add_script(script, laying),
+            None if lowered == WORD_LIST => self.words = Some(Arc::clone(source)),
+            None => laying.problems.warn(unused(&lowered, source)),
         }
         Ok(())
     }
@@ -187,12 +190,28 @@ struct Laying<'a> {
     packs: &'a [Pack],
     pack: usize,
     problems: &'a mut Problems,
+    /// Whether every stat is known, so that a table's column that is none is a mistake.
+    checks_columns: bool,
+    /// The rows of tables that have had only a name, each with its table.
+    bare_rows: Vec<(&'static str, Name)>,
 }
 
 impl Laying<'_> {
     fn table(&mut self, name: &str, table: &mut Table, rows: &Node) -> Result<()> {
         let patches = Table::read_rows(rows, Some(self.pack))?;
+        self.warn_of_nones(rows, |_| true);
+        for (name, fields) in rows.entries()? {
+            self.warn_of_nones(fields, |key| table.get(&name.value).is_some_and(|row| row.get(key).is_some()));
+        }
         patches.iter().try_for_each(|(row, patch)| self.row(&format!("{name}.{}.", row.value), table.entry(row), patch))
+    }
+
+    /// `None` reads as if nothing were written, where a mod may have meant to remove something.
+    fn warn_of_nones(&mut self, record: &Node, matters: impl Fn(&str) -> bool) {
+        for key in record.absent_keys().filter(|key| matters(&key.value)) {
+            let warning = key.span.error(format!("`None` is ignored, and does not remove `{}`", key.value));
+            self.problems.warn(warning.help("give it a value, such as [] for a list, or delete this"));
+        }
     }
 
     fn row(&mut self, prefix: &str, row: &mut Row, patch: &Row) -> Result<()> {
@@ -223,8 +242,10 @@ fn unused(path: &str, source: &Source) -> Error {
         None => nearest(path, DATA_FILES),
     };
     let near = path.strip_suffix(".txt").filter(|name| name.contains('.')).or(near);
-    let (files, folders) = (DATA_FILES.join(", "), SCRIPT_FOLDERS.join("/, "));
-    let layout = format!("a pack holds {files}, {WORD_LIST}, and .rhai files at its top or in {folders}/");
+    let (tables, folders) = (TABLES.map(|(table, _)| table).join(", "), SCRIPT_FOLDERS.join("/, "));
+    let kinds = data_files::TABLE_EXTENSIONS.join(", .");
+    let layout =
+        format!("a pack holds {tables} (as .{kinds}), {WORD_LIST}, and .rhai files at its top or in {folders}/");
     Error::new(format!("{} is not used", source.name))
         .help(near.map_or(layout, |near| format!("did you mean `{near}`?")))
 }

@@ -3,13 +3,14 @@
 use super::Content;
 use super::node::Name;
 use crate::diagnostic::Problems;
+use crate::text::name_key;
 
 /// Comparing every pair is not worth it in a generated pack.
 const MAX_NAMES: usize = 300;
 
 /// One slip apart, but not in the first letter or a digit, which tell real names apart.
 fn is_slip(a: &Name, b: &Name) -> bool {
-    let [a, b] = [a, b].map(|name| name.value.to_lowercase());
+    let [a, b] = [a, b].map(|name| name_key(&name.value));
     let is_wordlike = |name: &str| name.chars().count() >= 4 && !name.contains(|c: char| c.is_ascii_digit());
     is_wordlike(&a) && is_wordlike(&b) && a.chars().next() == b.chars().next() && strsim::osa_distance(&a, &b) == 1
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::diagnostic::{Error, Result};
 use crate::source::{Located, Span};
-use crate::text::{self, same_name, suggest};
+use crate::text::{self, name_key, same_name, suggest};
 
 /// The newest version of the file formats that this build reads.
 pub(crate) const FORMAT: u64 = 1;
@@ -42,7 +42,7 @@ impl Node {
     pub fn record(span: Span, label: Option<String>, entries: Vec<Entry>) -> Result<Self> {
         let mut seen = HashMap::new();
         for (key, _) in &entries {
-            if let Some(first) = seen.insert(key.value.to_lowercase(), &key.span) {
+            if let Some(first) = seen.insert(name_key(&key.value), &key.span) {
                 return Err(given_twice(key, first));
             }
         }
@@ -77,7 +77,8 @@ impl Node {
     /// A whole number, written with or without a decimal point.
     pub fn whole(&self, what: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
         let number = self.number()?.value;
-        let exact = self.span.text().replace('_', "").parse::<u64>().ok();
+        let written = self.span.text();
+        let exact = written.replace('_', "").parse::<u64>().ok().or_else(|| ron::from_str(written).ok());
         let rounded = (number.fract() == 0.0 && (0.0..=9e15).contains(&number)).then_some(number as u64);
         exact.or(rounded).filter(|whole| allowed.contains(whole)).ok_or_else(|| {
             let (low, high) = (allowed.start(), text::count(*allowed.end()));
@@ -142,6 +143,12 @@ impl Node {
             }
             _ => Err(self.expected("a set of fields").help("write (field: value) or {\"name\": value}")),
         }
+    }
+
+    /// The keys of a record whose value is `None`.
+    pub fn absent_keys(&self) -> impl Iterator<Item = &Name> {
+        let entries = if let Value::Record { entries, .. } = &self.value { &entries[..] } else { &[] };
+        entries.iter().filter(|(_, node)| matches!(node.value, Value::Absent)).map(|(key, _)| key)
     }
 
     /// The entries of a record that may have only the `known` keys.

@@ -1,17 +1,19 @@
 //! Packs, their requirements, and the order they load in.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use semver::{Version, VersionReq};
 
-use super::folder::{Files, MANIFEST, SearchPath};
+use super::folder::{Files, Folder, MANIFEST, SearchPath, Spreadsheets};
 use super::node::{Fields, Name, Node};
 use super::ron;
+use super::spreadsheet::{Layout, TABLES};
 use crate::diagnostic::Result;
 use crate::source::Located;
-use crate::text::count;
+use crate::text::{count, look_the_same};
 
-const MANIFEST_FIELDS: [&str; 10] = [
+const MANIFEST_FIELDS: [&str; 12] = [
     "version",
     "description",
     "requires",
@@ -22,6 +24,8 @@ const MANIFEST_FIELDS: [&str; 10] = [
     "hp_decimals",
     "choose_at",
     "active",
+    "workbook",
+    "tables",
 ];
 const MAX_REQUIREMENT_DEPTH: usize = 200;
 const MAX_PACKS: usize = 1000;
@@ -35,6 +39,11 @@ pub(crate) struct Pack {
     /// Functions that later packs may call and replace.
     pub offers: Vec<Name>,
     pub files: Files,
+    pub(super) spreadsheets: Spreadsheets,
+    /// The one among those whose sheets are its tables.
+    pub(super) workbook: Option<Name>,
+    /// One for each of [`TABLES`].
+    pub(super) layouts: Arc<[Layout; TABLES.len()]>,
     /// The places in the load order of all that it requires, directly or not.
     pub builds_on: BTreeSet<usize>,
     requires: Vec<(Name, Located<VersionReq>)>,
@@ -43,7 +52,7 @@ pub(crate) struct Pack {
 
 impl Pack {
     fn read(name: &Name, search: &SearchPath) -> Result<Self> {
-        let mut files = search.read(name)?;
+        let Folder { mut files, spreadsheets } = search.read(name)?;
         let missing = || name.span.error(format!("the pack `{}` has no {MANIFEST}", name.value));
         let manifest = ron::parse(&files.remove(MANIFEST).ok_or_else(missing)?)?;
         let fields = manifest.document("Pack", &MANIFEST_FIELDS)?;
@@ -56,7 +65,20 @@ impl Pack {
             let range = parsed(range, "a range of versions", "write \"*\", \"^1.2\" or \">=1.0, <3\"")?;
             requires.push((name.clone(), range));
         }
-        Ok(Self { name: name.value.clone(), version, offers, files, builds_on: BTreeSet::new(), requires, manifest })
+        let (workbook, layouts) =
+            (fields.optional("workbook", Node::text)?, Layout::read_all(fields.get("tables"))?.into());
+        Ok(Self {
+            name: name.value.clone(),
+            version,
+            offers,
+            files,
+            spreadsheets,
+            workbook,
+            layouts,
+            builds_on: BTreeSet::new(),
+            requires,
+            manifest,
+        })
     }
 
     pub fn manifest(&self) -> Result<Fields<'_>> {
@@ -80,10 +102,10 @@ pub(crate) fn load_in_order(names: &[Name], search: &SearchPath) -> Result<Vec<P
 
 /// Returns the pack's place in `loaded`. `waiting` holds the packs whose requirements led here.
 fn load(name: &Name, search: &SearchPath, waiting: &mut Vec<String>, loaded: &mut Vec<Pack>) -> Result<usize> {
-    if let Some(index) = loaded.iter().position(|pack| pack.name == name.value) {
+    if let Some(index) = loaded.iter().position(|pack| look_the_same(&pack.name, &name.value)) {
         return Ok(index);
     }
-    if let Some(start) = waiting.iter().position(|other| *other == name.value) {
+    if let Some(start) = waiting.iter().position(|other| look_the_same(other, &name.value)) {
         let circle = format!("{} → {}", waiting[start..].join(" → "), name.value);
         let error = name.span.error(format!("circular requirement: {circle}"));
         return Err(error.help("remove one of them, or move what they share into a pack that both require"));

@@ -1,64 +1,119 @@
 //! Changes numbers in a data file, and leaves every other byte as it is.
+//!
+//! The place of a number and the way to spell it come from the reader of its file, and that reader
+//! then reads the result. Nothing is given out unless those numbers, and nothing else, have changed.
 
-use crate::diagnostic::{Error, Result};
-use crate::source::Span;
-use crate::text::Encoding;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
-/// Whether a spreadsheet's numbers have decimal commas. With nothing to tell by, semicolons between the cells do.
-fn has_decimal_commas(text: &str) -> bool {
-    let has = |mark: u8| {
-        text.as_bytes().windows(3).any(|part| part[0].is_ascii_digit() && part[1] == mark && part[2].is_ascii_digit())
-    };
-    let is_comma_separated = !text.contains([';', '\t']);
-    if is_comma_separated {
-        text.split('"').skip(1).step_by(2).any(has_decimal_commas_in_quotes)
-    } else {
-        has(b',') || (!has(b'.') && text.contains(';'))
-    }
+use super::node::{Node, Value};
+use super::spreadsheet::Reader;
+use super::{Content, ron};
+use crate::diagnostic::{Error, Problems, Result};
+use crate::source::{MAX_FILE_BYTES, Source, Span, read_bytes};
+use crate::text::Decoded;
+
+/// A text to put in place of a stretch of a loaded file.
+pub(super) struct Edit {
+    pub range: Range<usize>,
+    pub text: String,
 }
 
-fn has_decimal_commas_in_quotes(cell: &str) -> bool {
-    cell.contains(',') && !cell.contains('.') && cell.replace(',', ".").trim().parse::<f64>().is_ok()
+/// Some numbers in one file.
+pub(crate) struct Rewrite {
+    /// In order, and each once.
+    places: Vec<Span>,
+    /// With none, the file is RON.
+    reader: Option<Arc<Reader>>,
 }
 
-/// The number as the file that holds `span` writes them.
-fn spelt(span: &Span, value: f64) -> String {
-    let (text, mut number) = (&span.source.text, value.to_string());
-    if !span.source.name.to_ascii_lowercase().ends_with(".csv") {
-        return number;
+impl Rewrite {
+    /// The `places`, of which there is at least one, are all in the same file.
+    pub fn new(content: &Content, places: &[Span]) -> Self {
+        let reader = content.readers.iter().find(|(source, _)| Arc::ptr_eq(source, &places[0].source));
+        let mut places = places.to_vec();
+        places.sort_by_key(|place| place.range.start);
+        places.dedup_by_key(|place| place.range.start);
+        Self { places, reader: reader.map(|(_, reader)| Arc::clone(reader)) }
     }
-    // Three decimals could be read as thousands.
-    if number.split_once('.').is_some_and(|(whole, fraction)| fraction.len() == 3 && whole != "0") {
-        number.push('0');
-    }
-    if !has_decimal_commas(text) || !number.contains('.') {
-        return number;
-    }
-    let needs_quotes = !text.contains([';', '\t']) && !text[..span.range.start].ends_with('"');
-    if needs_quotes { format!("\"{}\"", number.replace('.', ",")) } else { number.replace('.', ",") }
-}
 
-/// The bytes of a file with a new number at each of some places in it.
-pub(crate) fn with_numbers(bytes: &[u8], mut places: Vec<&Span>, value: f64) -> Result<Vec<u8>> {
-    let (encoding, mut rest) = Encoding::of(bytes);
-    let encode = |text: &str| encoding.encode(text);
-    let line_ends = ["\r\n", "\r", "\n"].map(encode);
-    places.sort_by_key(|span| span.range.start);
-    let (mut written, mut read) = (bytes[..bytes.len() - rest.len()].to_vec(), 0);
-    for span in places {
-        let moved = || Error::new(format!("{} has changed since it was read", span.source.name)).help("run it again");
-        // The loaded text has only \n at the end of a line.
-        for line in span.source.text[read..span.range.start].split_inclusive('\n') {
-            let words = encode(line.trim_end_matches('\n'));
-            let after = rest.strip_prefix(&words[..]).ok_or_else(moved)?;
-            let end = line_ends.iter().find(|end| line.ends_with('\n') && after.starts_with(end));
-            let (kept, later) = rest.split_at(words.len() + end.map_or(0, Vec::len));
-            written.extend(kept);
-            rest = later;
+    pub fn places(&self) -> &[Span] {
+        &self.places
+    }
+
+    /// What the file at `path` should hold, for each of the places to give `value`.
+    pub fn with_value(&self, path: &Path, value: f64) -> Result<Vec<u8>> {
+        let (loaded, bytes) = (&self.places[0].source, read_bytes(path, MAX_FILE_BYTES, "run it again")?);
+        let now = Source::decode(loaded.name.clone(), &bytes)?;
+        // RON is read with one more line end.
+        if !loaded.text.strip_prefix(&now.text).is_some_and(|rest| ["", "\n"].contains(&rest)) {
+            return Err(Error::new(format!("{} has changed since it was read", loaded.name)).help("run it again"));
         }
-        rest = rest.strip_prefix(&encode(span.text())[..]).ok_or_else(moved)?;
-        written.extend(encode(&spelt(span, value)));
-        read = span.range.end;
+        let (before, file) = (self.read(&now)?, Decoded::new(&bytes));
+        for edits in self.edits(&now, value)? {
+            let mut text = file.text.clone().into_owned();
+            for edit in edits.iter().rev() {
+                text.replace_range(with_own_line_ends(&edit.range, &file.text), &edit.text);
+            }
+            let bytes = file.encode(&text);
+            let after = Source::decode(loaded.name.clone(), &bytes).and_then(|written| self.read(&written));
+            if after.is_ok_and(|after| self.count_changes(&before, &after, value) == Some(self.places.len())) {
+                return Ok(bytes);
+            }
+        }
+        let refusal =
+            self.places[0].error(format!("writing {value} here would change how the rest of the file is read"));
+        Err(refusal.help("nothing was written: change it by hand, and run `turnwright check`"))
     }
-    Ok([&written, rest].concat())
+
+    fn read(&self, source: &Arc<Source>) -> Result<Node> {
+        match &self.reader {
+            Some(reader) => Ok(reader.read(&reader.grid_of_text(source)?, &mut Problems::default())?.rows),
+            None => ron::parse(source),
+        }
+    }
+
+    /// Ways to write the value at every place, the plainest first.
+    fn edits(&self, source: &Arc<Source>, value: f64) -> Result<Vec<Vec<Edit>>> {
+        let Some(reader) = &self.reader else {
+            let edit = |place: &Span| Edit { range: place.range.clone(), text: value.to_string() };
+            return Ok(vec![self.places.iter().map(edit).collect()]);
+        };
+        let grid = reader.grid_of_text(source)?;
+        let reading = reader.read(&grid, &mut Problems::default())?;
+        let edits =
+            |shows_mark| self.places.iter().map(|place| reading.edit(&grid, place, value, shows_mark)).collect();
+        Ok([false, true].into_iter().filter_map(edits).collect())
+    }
+
+    /// How many of the places hold `value` in `after`, or nothing if anything else differs.
+    fn count_changes(&self, before: &Node, after: &Node, value: f64) -> Option<usize> {
+        let count = |(before, after)| self.count_changes(before, after, value);
+        match (&before.value, &after.value) {
+            (Value::Number(_), Value::Number(new)) if self.places.iter().any(|it| it.range == before.span.range) => {
+                (*new == value).then_some(1)
+            }
+            (Value::Absent, Value::Absent) => Some(0),
+            (Value::Number(old), Value::Number(new)) if old == new => Some(0),
+            (Value::Text(old), Value::Text(new)) if old == new => Some(0),
+            (Value::List(old), Value::List(new)) if old.len() == new.len() => old.iter().zip(new).map(count).sum(),
+            (Value::Record { label, entries: old }, Value::Record { label: new_label, entries: new })
+                if label == new_label
+                    && old.iter().map(|(key, _)| &key.value).eq(new.iter().map(|(key, _)| &key.value)) =>
+            {
+                old.iter().zip(new).map(|((_, old), (_, new))| count((old, new))).sum()
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A range of the loaded text, in which every line ends in `\n`, as a range of the text that was saved.
+fn with_own_line_ends(range: &Range<usize>, saved: &str) -> Range<usize> {
+    let moved = |offset: usize| {
+        let pairs = saved.match_indices("\r\n").enumerate();
+        offset + pairs.take_while(|(earlier, (at, _))| at - earlier < offset).count()
+    };
+    moved(range.start)..moved(range.end)
 }

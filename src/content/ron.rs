@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use unicode_normalization::char::is_combining_mark;
 
 use super::node::{Entry, MAX_VALUES, Node, Value, too_many_values};
 use crate::diagnostic::{Error, Result};
@@ -24,7 +25,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Node> {
         return Err(too_many_values(&source.token_at(offset)));
     }
     // A line comment on the last line needs a line end after it.
-    let source = &Source::new(source.name.clone(), format!("{}\n", source.text));
+    let source = &Source::with_provenance(source.name.clone(), format!("{}\n", source.text), source.provenance.clone());
     let options = ron::Options::default().with_recursion_limit(2 * MAX_NESTING);
     let document = || {
         let mut reader = ron::Deserializer::from_str_with_options(&source.text, &options)?;
@@ -45,14 +46,12 @@ fn node(source: &Arc<Source>, raw: &RawValue) -> Result<Node> {
     let text = raw.trim().get_ron();
     let span = span_of(source, text);
     let invalid = |error| syntax_error(&span, &error);
-    let word_end = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+    let word_end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && !is_combining_mark(c)).unwrap_or(text.len());
     let (word, rest) = text.split_at(word_end);
     let is_word = word.starts_with(|c: char| !c.is_ascii_digit());
     let value = match text.chars().next() {
-        Some('[') => {
-            let items: Vec<&RawValue> = ron::from_str(text).map_err(invalid)?;
-            Value::List(items.into_iter().map(|item| node(source, item)).collect::<Result<_>>()?)
-        }
+        Some('[') => list(source, ron::from_str(text).map_err(invalid)?)?,
+        Some('(') if let Some(items) = tuple_items(text) => list(source, items)?,
         Some('{') => return Node::record(span.clone(), None, map_entries(&span, text)?),
         _ if text.ends_with(['"', '#']) => Value::Text(ron::from_str(text).map_err(invalid)?),
         Some('\'') => Value::Text(ron::from_str::<char>(text).map_err(invalid)?.into()),
@@ -65,12 +64,41 @@ fn node(source: &Arc<Source>, raw: &RawValue) -> Result<Node> {
             return Node::record(span, is_word.then(|| word.to_owned()), entries);
         }
         _ if is_word && rest.is_empty() && !matches!(word, "NaN" | "inf") => Value::Text(word.to_owned()),
-        _ => match ron::from_str::<f64>(text) {
-            Ok(number) if number.is_finite() => Value::Number(number),
+        _ => match number(text) {
+            Some(number) if number.is_finite() => Value::Number(number),
             _ => return Err(span.error("this is not a finite number").help("write it like 12 or 0.5")),
         },
     };
     Ok(Node { span, value })
+}
+
+fn list(source: &Arc<Source>, items: Vec<&RawValue>) -> Result<Value> {
+    items.into_iter().map(|item| node(source, item)).collect::<Result<_>>().map(Value::List)
+}
+
+/// Also in another base, as `0xFF`, or with its type, as `5u8`.
+fn number(text: &str) -> Option<f64> {
+    ron::from_str(text).ok().or_else(|| match ron::from_str(text) {
+        Ok(ron::Value::Number(number)) => Some(number.into_f64()),
+        _ => None,
+    })
+}
+
+/// The items of `(a, b)`. `()` is a set of no fields.
+fn tuple_items(text: &str) -> Option<Vec<&RawValue>> {
+    struct Items;
+    impl<'de> Visitor<'de> for Items {
+        type Value = Vec<&'de RawValue>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("values with commas between")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| items.next_element().transpose()).collect()
+        }
+    }
+    ron::Deserializer::from_str(text).ok()?.deserialize_tuple(0, Items).ok().filter(|items| !items.is_empty())
 }
 
 fn map_entries(span: &Span, text: &str) -> Result<Vec<Entry>> {

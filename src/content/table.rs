@@ -1,9 +1,11 @@
-//! Named rows of named fields, which later packs patch field by field. Names ignore case.
+//! Named rows of named fields, which later packs patch field by field. Names ignore case,
+//! and how an accent is stored.
 
 use std::collections::HashMap;
 
 use super::node::{Name, Node, given_twice, unknown};
 use crate::diagnostic::{Problems, Result};
+use crate::text::{name_key, same_name};
 
 /// Who set a value: a pack, by its place in the load order, or the scenario or command line.
 pub(crate) type Layer = Option<usize>;
@@ -23,7 +25,7 @@ impl<T> Default for Named<T> {
 
 impl<T> Named<T> {
     pub fn place(&self, name: &str) -> Option<usize> {
-        self.places.get(&name.to_lowercase()).copied()
+        self.places.get(&name_key(name)).copied()
     }
 
     /// The place of a name that must exist.
@@ -44,7 +46,7 @@ impl<T> Named<T> {
         match self.get_mut(&name.value) {
             Some(old) => Some(std::mem::replace(old, item)),
             None => {
-                self.places.insert(name.value.to_lowercase(), self.items.len());
+                self.places.insert(name_key(&name.value), self.items.len());
                 self.items.push((name.clone(), item));
                 None
             }
@@ -129,7 +131,7 @@ impl Row {
     }
 
     pub fn allow_only<'a>(&self, noun: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<()> {
-        let is_known = |key: &str| known.clone().any(|name| crate::text::same_name(name, key));
+        let is_known = |key: &str| known.clone().any(|name| same_name(name, key));
         let mut problems = Problems::default();
         for field in self.fields().filter(|field| !is_known(&field.key.value)) {
             problems.error(unknown(noun, &field.key, known.clone()));

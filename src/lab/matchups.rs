@@ -49,7 +49,7 @@ fn entrants(variants: &Variants, plan: &MatchupsPlan) -> Result<Vec<TeamPlan>> {
     let (mut battle, templates) = (variants.battle().clone(), &variants.loaded.content.units);
     let wants_all = plan.templates.iter().any(|name| name.value == "*");
     if wants_all || (battle.teams.is_empty() && plan.templates.is_empty()) {
-        battle.teams = templates.iter().map(|(name, _)| TeamPlan::of_template(name)).collect();
+        battle.teams = variants.loaded.content.templates().map(TeamPlan::of_template).collect();
     } else if !plan.templates.is_empty() {
         battle.teams.clear();
         enlist(&mut battle, templates, &plan.templates)?;

@@ -3,7 +3,7 @@
 use crate::content::{Content, Override, Setting, Target};
 use crate::diagnostic::{Error, Result};
 use crate::source::{Located, Span};
-use crate::text::{count, same_name};
+use crate::text::{count, name_key, same_name};
 
 pub(crate) const MAX_CELLS: usize = 100_000;
 const SHAPES: &str = "write a range such as 1..50 or 0..1:0.1, or a list such as 1,2,5";
@@ -119,10 +119,34 @@ impl Axis {
     }
 
     fn settings(&self, content: &Content) -> Result<Vec<Setting>> {
-        let tables = [("from", &content.units), ("type", &content.types), ("moves", &content.moves)];
-        let named = tables.into_iter().filter(|(key, _)| same_name(key, &self.paths.targets[0].field.key.value));
-        self.values.list(named.flat_map(|(_, table)| table.names()), &self.span)
+        let known: Vec<&str> = match name_key(&self.paths.targets[0].field.key.value).as_str() {
+            "from" => content.templates().map(|name| name.value.as_str()).collect(),
+            "type" => content.types.names().collect(),
+            "moves" => content.moves.names().collect(),
+            _ => Vec::new(),
+        };
+        let settings = self.values.list(known.iter().copied(), &self.span)?;
+        Ok(if matches!(self.values, Values::List(_)) { rejoined(&settings, &known) } else { settings })
     }
+}
+
+/// Puts together again each of the `known` names that was cut at its commas, unless every piece is a name too.
+fn rejoined(mut pieces: &[Setting], known: &[&str]) -> Vec<Setting> {
+    let is_known = |piece: &str| known.iter().any(|name| same_name(name, piece.trim()));
+    let with_commas: Vec<&str> =
+        known.iter().copied().filter(|name| name.contains(',') && !name.split(',').all(is_known)).collect();
+    let mut settings = Vec::new();
+    while let Some(first) = pieces.first() {
+        let length = |name: &&str| name.split(',').count();
+        let is_next = |name: &&str| {
+            let mut pairs = name.split(',').zip(pieces);
+            length(name) <= pieces.len() && pairs.all(|(part, piece)| same_name(part.trim(), &piece.to_string()))
+        };
+        let name = with_commas.iter().copied().filter(is_next).max_by_key(length);
+        settings.push(name.map_or_else(|| first.clone(), |name| Setting::Name(name.to_owned())));
+        pieces = &pieces[name.as_ref().map_or(1, length)..];
+    }
+    settings
 }
 
 /// Every combination of the values of some axes. The first axis changes slowest.

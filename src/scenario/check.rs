@@ -128,6 +128,7 @@ fn check_subject(
 ) -> Result<()> {
     let content = subject.merge(options, problems)?;
     seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
+    content.row_remarks.iter().for_each(|remark| problems.warn(remark.clone()));
     if subject.written.words.is_some() {
         return check_words(&mut subject, &content, options, problems);
     }

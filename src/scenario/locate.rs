@@ -46,7 +46,7 @@ pub(super) fn read(path: &Path) -> Result<(Arc<Source>, PathBuf)> {
         return Ok((read_file(&file)?, file.parent().unwrap_or(Path::new("")).to_owned()));
     }
     if let Some((name, text)) = shipped().find(|(name, _)| bare == Some(name)) {
-        return Ok((Source::decode(format!("built-in/{name}.ron"), text.as_bytes())?, PathBuf::new()));
+        return Ok((Source::built_in(&format!("{name}.ron"), text.as_bytes())?, PathBuf::new()));
     }
     if path.is_dir() {
         return Err(Error::new(format!("{} is a folder", path.display())).help("name one scenario file in it"));

@@ -10,8 +10,8 @@ use crate::content::node::{Node, Value};
 use crate::content::table::Row;
 use crate::content::{Section, Target};
 use crate::diagnostic::Result;
-use crate::source::Span;
-use crate::text::same_name;
+use crate::source::{Provenance, Span};
+use crate::text::{name_key, same_name};
 
 pub(crate) struct Origin {
     /// As `--set` writes it, where that can set it.
@@ -68,18 +68,22 @@ impl Loaded {
             )));
         };
         let span = &field.node.span;
-        if span.source.name.starts_with("built-in") {
-            let error = span.error("this value is built in, and cannot be written to");
-            return Err(
-                error.help("copy the pack with `turnwright new --copy PACK`, or work on a scenario file of your own")
-            );
-        }
-        if span.source.name.starts_with("--") || span.text().contains('=') {
-            return Err(span
-                .error("this value is set by an override")
-                .help("remove the override, or leave out `--write`"));
-        }
-        Ok(span.clone())
+        // One in a scenario's `set` has the same place for its path and its value.
+        let is_override = field.key.span.range == span.range;
+        let (message, help) = match &span.source.provenance {
+            Provenance::BuiltIn => (
+                "this value is built in, and cannot be written to",
+                "copy the pack with `turnwright new --copy PACK`, or work on a scenario file of your own",
+            ),
+            provenance if is_override || matches!(provenance, Provenance::Given) => {
+                ("this value is set by an override", "remove the override, or leave out `--write`")
+            }
+            Provenance::File(path) if !path.is_file() => {
+                ("this value came down a pipe, and cannot be written to", "save the scenario as a file")
+            }
+            _ => return Ok(span.clone()),
+        };
+        Err(span.error(message).help(help))
     }
 
     pub fn origins(&self) -> Vec<Origin> {
@@ -92,7 +96,7 @@ impl Loaded {
             .collect();
         origins.extend(fields("settings".into(), &content.settings).chain(fields("params".into(), &content.params)));
         for (section, table) in content.tables() {
-            for (name, row) in table.iter() {
+            for (name, row) in table.iter().filter(|(name, _)| section != "units" || !content.is_heading(name)) {
                 let path = format!("{section}.{}", name.value);
                 origins.extend(row.is_empty().then(|| origin(path.clone(), "", &name.span)));
                 origins.extend(fields(path, row));
@@ -104,7 +108,7 @@ impl Loaded {
         }
         let mut policies = BTreeMap::new();
         for script in content.scripts_for(Genre::Words) {
-            let path = script.folder.map(|folder| format!("{folder}.{}", script.name.value.to_lowercase()));
+            let path = script.folder.map(|folder| format!("{folder}.{}", name_key(&script.name.value)));
             policies.extend(path.map(|path| (path, &script.name.span)));
         }
         origins.extend(policies.into_iter().map(|(path, span)| origin(path, "in force", span)));

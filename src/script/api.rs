@@ -324,13 +324,13 @@ pub(crate) struct Domain {
 impl Domain {
     pub fn new<'a>(noun: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
         let names: Vec<String> = names.map(str::to_owned).collect();
-        let spellings = |(place, name): (usize, &String)| [(name.clone(), place), (name.to_lowercase(), place)];
+        let spellings = |(place, name): (usize, &String)| [(name.clone(), place), (crate::text::name_key(name), place)];
         Self { noun, places: names.iter().enumerate().flat_map(spellings).collect(), names }
     }
 
     /// The name's place, or else a message and a fix.
     pub fn find(&self, name: &str) -> Result<usize, (String, String)> {
-        let place = self.places.get(name).or_else(|| self.places.get(&name.to_lowercase()));
+        let place = self.places.get(name).or_else(|| self.places.get(&crate::text::name_key(name)));
         let unknown =
             || (format!("unknown {} `{name}`", self.noun), suggest(name, self.names.iter().map(String::as_str)));
         place.copied().ok_or_else(unknown)

@@ -41,6 +41,7 @@ mod simulation;
 mod snapshots;
 mod spreadsheets;
 mod studio;
+mod tables;
 mod turn_loop;
 #[cfg(feature = "cli")]
 mod watching;

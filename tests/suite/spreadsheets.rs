@@ -62,7 +62,7 @@ fn what_is_unclear_says_why_and_where() {
         ("name;hp\nEel;1.250", 2, "could be 1250 or 1.250"),
         ("name;hp;atk\nEel;1.5;1\n\nNewt;2;2,5", 4, "both decimal points and decimal commas"),
         ("name,hp,atk\nEel,21,5,3", 2, "a decimal comma splits a cell"),
-        ("name,hp\nEel,50%", 2, "could mean 50 or 0.5"),
+        ("name,hp\nEel,2-Jan", 2, "into a date"),
         ("name,hp\nEel,#REF!", 2, "mend any that show an error"),
         ("name,hp\nEel,NaN", 2, "not a number"),
         ("name,hp\nEel,1 2", 2, "not a number"),

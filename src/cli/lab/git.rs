@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 use crate::{Error, Result};
 
-const CONTENT: [&str; 3] = [":(icase)*.ron", ":(icase)*.rhai", ":(icase)*.csv"];
+const CONTENT: [&str; 6] =
+    [":(icase)*.ron", ":(icase)*.rhai", ":(icase)*.csv", ":(icase)*.tsv", ":(icase)*.xlsx", ":(icase)*.ods"];
 
 pub(super) struct Revision {
     folder: TempDir,

@@ -9,7 +9,7 @@ use crate::content::node::{FORMAT, Value};
 use crate::content::{Content, WORD_LIST};
 use crate::diagnostic::{Problems, Result};
 use crate::scenario::{Options, Subject, argument};
-use crate::source::Located;
+use crate::source::{Located, join_as_stored};
 use crate::text::plural;
 use crate::words::{Contest, Opening, Policies, Side, Spelling, Until, WordList, WordSetup};
 
@@ -97,7 +97,7 @@ impl WordPlan {
                 (list, None)
             }
             (None, Some(node)) => {
-                let file = near.unwrap_or(Path::new("")).join(node.text()?.value);
+                let file = join_as_stored(near.unwrap_or(Path::new("")), &node.text()?.value);
                 if !file.is_file() {
                     let error = node.span.error(format!("there is no file {}", file.display()));
                     return Err(error.help("give the path of a word list, from the scenario's folder"));

@@ -79,7 +79,7 @@ fn what_is_unclear_has_its_line_and_its_cause() {
             UNITS,
             "moves\nBoar,62.5,9,1,Hide,gore",
             "moves,Owner\nBoar,62.5,9,1,Hide,gore,Ann",
-            ["units.csv:2", "with #"],
+            ["units.csv:1", "ignore: [\"Owner\"]"],
         ),
         (CHART, "\nSteel", "\n\"Steel\nplate\"", ["types.csv:2", "line break"]),
         (CHART, "\nSteel,1,,0.75\nShade", "\n,1,,0.75\n", ["types.csv:2", "where an attacker's name should be"]),

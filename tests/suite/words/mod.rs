@@ -23,7 +23,7 @@ const GUESSERS_CASE: [&str; 6] = ["dip", "few", "for", "pep", "pot", "sir"];
 
 impl Project {
     /// A project with a mod `test` over `hangman`, and a scenario with these fields besides `rules`.
-    fn word_game(fields: &str) -> Self {
+    pub fn word_game(fields: &str) -> Self {
         let manifest = r#"Pack(version: "1.0.0", requires: {"hangman": "*"})"#;
         Self::empty().rule("pack.ron", manifest).words(fields)
     }
@@ -36,7 +36,7 @@ impl Project {
         WordScenario::load(self.scenario_path(), &self.options)
     }
 
-    fn word_scenario(&self) -> WordScenario {
+    pub fn word_scenario(&self) -> WordScenario {
         self.load_words().unwrap_or_else(|error| panic!("{error}"))
     }
 
