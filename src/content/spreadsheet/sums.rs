@@ -141,7 +141,10 @@ impl Suspect<'_> {
             && numbers.iter().any(|(place, number)| *number > most(place));
         match matching {
             _ if has_names && !is_total(&name) && self.is_complete() => Verdict::Data,
-            1.. if matching == numbers.len() && !has_names => Verdict::Sum,
+            _ if !is_presumed && self.is_also_a_column() => Verdict::Data,
+            2.. if matching == numbers.len() && !has_names => Verdict::Sum,
+            // One number can match by chance, as the power of a move called `Total Recall` may.
+            1 if numbers.len() == 1 && !has_names && or_mean => Verdict::LikelySum,
             1.. if matching == numbers.len() && is_presumed => Verdict::LikelySum,
             _ if !has_names && (towers || (is_presumed || is_plain_total) && matching * 2 > numbers.len()) => {
                 Verdict::LikelySum
@@ -153,15 +156,20 @@ impl Suspect<'_> {
         }
     }
 
+    /// In a chart, that is what a type is.
+    fn is_also_a_column(&self) -> bool {
+        let name = &self.row.cells[self.columns.key].text;
+        self.reader.shape == Shape::Chart && self.columns.fields().any(|(_, it)| same_name(&it.value, name))
+    }
+
     /// Whether it has all that each other row has, and a number wherever one belongs.
     fn is_complete(&self) -> bool {
-        let (all, name) = (self.all, &self.row.cells[self.columns.key].text);
+        let all = self.all;
         let numbers = self.cells.iter().filter(|(_, number)| number.is_some()).count();
-        let is_type = || !self.is_last && self.columns.fields().any(|(_, it)| same_name(&it.value, name));
         numbers == self.columns.numbers(self.row).count()
             && !self.cells.is_empty()
             && !self.columns.data(self.row).any(|(_, column, _)| matches!(column, Column::Unheaded))
             && all.columns.iter().all(|(&place, it)| it.filled < all.rows || self.row.filled(place).is_some())
-            && (self.reader.shape == Shape::Items || is_type())
+            && (self.reader.shape == Shape::Items || (!self.is_last && self.is_also_a_column()))
     }
 }

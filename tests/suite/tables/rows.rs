@@ -13,7 +13,7 @@ fn a_row_that_sums_up_others_is_skipped() {
     for rows in [
         "Total,170,10,1,3,",
         "GRAND TOTAL:,170,10,1,3,",
-        "Sum,170,,,,",
+        "Sum,170,10,,,",
         "Pond total,170,10,1,3,",
         "Average,85,5,0.5,1.5,#DIV/0!",
         "Mean,85,5,1,2,",
@@ -23,7 +23,7 @@ fn a_row_that_sums_up_others_is_skipped() {
         let project = with_rows("", rows);
         assert_eq!((project.rules_hash(), project.warnings()), (expected.clone(), String::new()), "{rows}");
     }
-    for stale in ["Grand Total,200,30,4,9,", "Average,70,3,9,9,"] {
+    for stale in ["Grand Total,200,30,4,9,", "Average,70,3,9,9,", "Sum,170,,,,"] {
         assert_eq!(with_rows("", stale).rules_hash(), expected);
         assert_mentions(&with_rows("", stale).warnings(), &["units.csv:4", "is skipped", "keep: ["]);
     }
@@ -47,6 +47,16 @@ fn a_unit_may_have_the_name_of_a_sum() {
     let between =
         eel_and_newt("").rule("units.csv", untyped).rounds(1, &["(from: Average)".into(), "(from: Eel)".into()]);
     assert_eq!(between.blows(), "Average>Eel:2 Eel>Average:1");
+}
+
+#[test]
+fn a_move_or_a_type_may_have_one_too() {
+    let units = ["(from: Eel, moves: [\"Total Recall\"], type: Mean)".into(), "(from: Newt)".into()];
+    let project = with_rows("", "")
+        .rule("moves.csv", "name,power\nJab,1\nHook,2\nTotal Recall,3")
+        .rule("types.csv", ",Fire,Mean\nWater,2,1\nGrass,2,1\nMean,2,1")
+        .rounds(1, &units);
+    assert_eq!((project.play().hp("Newt"), project.warnings()), (vec![69.0], String::new()));
 }
 
 #[test]

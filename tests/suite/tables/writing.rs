@@ -54,7 +54,7 @@ fn way_to_save(random: &mut Random) -> impl Fn(&str) -> Vec<u8> + use<> {
 /// A table whose other cells have the old number, separators, quotes and line ends in them.
 fn table(random: &mut Random, separator: char, mark: &str) -> String {
     let notes = ["", "10", "level 10; 1,5", "the \"big\" one, 10", "10\t10", "é 🐟\n10,10", "\"10\"", "2.5"];
-    let mut columns = vec!["name", "aim", "luck", "notes", "#"];
+    let mut columns = ["name", "aim", "luck", "notes", "#"];
     (0..4).for_each(|place| columns.swap(place, place + random.below(5 - place)));
     let mut names = vec!["U", "V 10"];
     names.insert(random.below(3), "T");
@@ -135,7 +135,7 @@ fn a_cell_keeps_its_form_and_the_mark_that_others_rest_on() {
 #[test]
 fn nothing_is_written_if_more_than_the_number_would_change() {
     // The last row would no longer be a sum, and would become a unit.
-    let text = "name,aim\nT,10\nU,20\nBoth in total,30\n";
+    let text = "name,aim,luck\nT,10,1\nU,20,2\nBoth in total,30,3\n";
     let project = one_shot().rule("units.csv", text);
     let output = project.run(&tune(50.0));
     assert_mentions(&output.stderr, &["units.csv:2", "writing 50 here would change", "nothing was written"]);
