@@ -1,11 +1,13 @@
 //! What is particular to a type chart: its labels, and which side attacks.
 
+use super::advice_on_row;
 use super::columns::Columns;
 use super::grid::{Cell, Grid};
 use super::layout::{Side, advice};
 use crate::content::node::{Entry, Name, Node};
 use crate::content::table::Named;
 use crate::diagnostic::{Error, Result};
+use crate::text::same_name;
 
 /// The side that a word names.
 fn side_named(word: &str) -> Option<Side> {
@@ -67,6 +69,15 @@ pub(super) fn doubt_of_sides(grid: &Grid, key: usize) -> Option<Error> {
     );
     let help = advice("if each row is a defender", "types", "rows: Defenders");
     rows_defend.then(|| label.span.error(message).help(help).note("`rows: Attackers` says that it is right as it is"))
+}
+
+/// A warning for each of the rows with only a name that no column has too, as a footnote is.
+pub(super) fn doubts_of_strays(bare: Vec<Name>, columns: &Columns) -> impl Iterator<Item = Error> {
+    let is_stray = |name: &Name| columns.fields().all(|(_, heading)| !same_name(&heading.value, &name.value));
+    bare.into_iter().filter(is_stray).map(|name| {
+        let message = format!("the row `{}` has only a name, and makes a new type", name.value);
+        name.span.error(message).help(advice_on_row("types", &name.value, true))
+    })
 }
 
 /// A record for every type, with what it does to the others.

@@ -98,7 +98,7 @@ impl Reader {
                 .and_then(|()| self.item(row, &columns, &notation, &mut problems));
             let Some((name, fields)) = problems.keep(item) else { return Err(problems.failure()) };
             self.doubt_percentages(row, &columns, warnings);
-            if self.shape == Shape::Items && fields.is_empty() && !self.layout.keeps(&row.cells[key]) {
+            if fields.is_empty() && !self.layout.keeps(&row.cells[key]) {
                 bare.push(name.clone());
             }
             items.push((name.clone(), Node::record(name.span, None, fields)?));
@@ -108,10 +108,9 @@ impl Reader {
             bare.clear();
         }
         if self.shape == Shape::Chart {
-            chart::doubt_of_sides(grid, key)
-                .filter(|_| self.layout.rows.is_none())
-                .into_iter()
-                .for_each(|doubt| warnings.warn(doubt));
+            let sides = chart::doubt_of_sides(grid, key).filter(|_| self.layout.rows.is_none());
+            let strays = chart::doubts_of_strays(std::mem::take(&mut bare), &columns);
+            sides.into_iter().chain(strays).for_each(|doubt| warnings.warn(doubt));
             items = chart::by_attacker(items, &columns, self.layout.rows.unwrap_or(Side::Attackers))?;
         }
         Ok(Reading { rows: Node::record(grid.source.whole(), None, items)?, skipped, bare, notation })

@@ -45,3 +45,13 @@ fn a_chart_of_defenders_down_the_side_is_read_as_it_says_only_when_its_pack_agre
         }
     }
 }
+
+#[test]
+fn a_footnote_under_a_chart_is_pointed_out() {
+    let noted = format!("{PLAIN}Mud,,,\nFrom the wiki,,,\n");
+    let warnings = with_chart("", &noted).warnings();
+    assert_mentions(&warnings, &["types.csv:5", "makes a new type", "skip: [\"From the wiki\"]"]);
+    assert!(!warnings.contains("types.csv:4"));
+    let skipped = with_chart(r#"tables: {"types": (skip: ["From the wiki"])}"#, &noted);
+    assert_eq!(skipped.rules_hash(), with_chart("", PLAIN).rules_hash());
+}
