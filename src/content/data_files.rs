@@ -43,7 +43,8 @@ impl Content {
         let (table, shape) = TABLES[table];
         let (own, stats): (&[&str], _) = match table {
             "units" => (&["hp", "from", "type", "moves", "effects"], &self.stats),
-            _ => (&["power", "priority", "type"], &self.move_stats),
+            "moves" => (&["power", "priority", "type"], &self.move_stats),
+            _ => (&[], &Table::default()),
         };
         let (mut fields, nowhere) = (Named::default(), Source::new("", "").whole());
         for name in own {

@@ -1,5 +1,7 @@
 //! `PATH=LO..HI[:STEP]` and `PATH=A,B,C`: the values that a study gives a path.
 
+use std::collections::HashSet;
+
 use crate::content::{Content, Override, Setting, Target};
 use crate::diagnostic::{Error, Result};
 use crate::source::{Located, Span};
@@ -132,7 +134,8 @@ impl Axis {
 
 /// Puts together again each of the `known` names that was cut at its commas, unless every piece is a name too.
 fn rejoined(mut pieces: &[Setting], known: &[&str]) -> Vec<Setting> {
-    let is_known = |piece: &str| known.iter().any(|name| same_name(name, piece.trim()));
+    let keys: HashSet<String> = known.iter().map(|name| name_key(name)).collect();
+    let is_known = |piece: &str| keys.contains(&name_key(piece.trim()));
     let with_commas: Vec<&str> =
         known.iter().copied().filter(|name| name.contains(',') && !name.split(',').all(is_known)).collect();
     let mut settings = Vec::new();

@@ -89,17 +89,17 @@ impl Workbook {
                 return Ok(());
             }
             (cells, text_bytes) = (cells + 1, text_bytes + text.len() as u64);
-            let limit = match () {
-                () if row >= MAX_ROWS || column >= MAX_COLUMNS => {
-                    return Err(damaged(&name, "a cell is off its sheet"));
-                }
-                () if cells > MAX_VALUES => format!("{} values", count(MAX_VALUES as u64)),
-                // Many cells can share one long text.
-                () if text_bytes > MAX_FILE_BYTES => format!("{} MB of text", MAX_FILE_BYTES >> 20),
-                () => return Ok(drop(filled.entry(row).or_default().insert(column, (text, kind)))),
-            };
-            Err(Error::new(format!("the sheet `{sheet}` of {name} has more than {limit}"))
-                .help("split it among several packs"))
+            if row >= MAX_ROWS || column >= MAX_COLUMNS {
+                return Err(damaged(&name, "a cell is off its sheet"));
+            }
+            // Many cells can share one long text.
+            if cells > MAX_VALUES || text_bytes > MAX_FILE_BYTES {
+                let limits = format!("{} values or {} MB of text", count(MAX_VALUES as u64), MAX_FILE_BYTES >> 20);
+                let error = Error::new(format!("the sheet `{sheet}` of {name} has more than {limits}"));
+                return Err(error.help("split it among several packs"));
+            }
+            filled.entry(row).or_default().insert(column, (text, kind));
+            Ok(())
         };
         let uncalculated = || ("=…".to_owned(), Kind::Uncalculated);
         if let Sheets::Xlsx(workbook) = &mut self.sheets {
