@@ -178,3 +178,23 @@ fn a_saved_workbook_is_reloaded_and_its_lock_files_are_not() {
     assert!(reloads());
     assert_eq!(crate::project::replay(reloader.current(), 1).0.hp("Newt"), [63.31]);
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_git_revision_has_its_own_workbooks_and_tsv() {
+    let project = eel_and_newt("")
+        .rule("units.xlsx", xlsx(&[("S", UNITS)]))
+        .rule("types.ods", ods("Attacker,Fire\nWater,3", ""))
+        .rule("moves.tsv", "name\tpower\nember\t2");
+    for line in ["init", "add .", "-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false commit -m first"]
+    {
+        match std::process::Command::new("git").args(line.split(' ')).current_dir(project.root()).output() {
+            Ok(output) => assert!(output.status.success(), "git {line}"),
+            Err(_) => return println!("skipped: there is no git"),
+        }
+    }
+    let project = project.rule("units.xlsx", xlsx(&[("S", &UNITS.replace("90", "91"))]));
+    let said = project.stdout("diff fight.ron --git HEAD --trials 10");
+    assert_mentions(&said, &["units.Eel.hp  90      91"]);
+    assert!(!said.contains("types.Water") && !said.contains("moves.ember"), "{said}");
+}
