@@ -27,15 +27,16 @@ pub(super) fn is_person() -> bool {
     stdin().is_terminal()
 }
 
-/// Goes on to the end of the input or, unless there are files to `watch`, of the game.
-pub(super) fn converse(game: &mut impl Playable, mut watch: Option<Watch>, help: &str) -> Done {
+/// Goes on to the end of the input or, unless there are files to `watch`, of the game. Once
+/// nothing reads the log, it goes on only if the game `will_be_saved`.
+pub(super) fn converse(game: &mut impl Playable, mut watch: Option<Watch>, help: &str, will_be_saved: bool) -> Done {
     if is_person() {
         output::message(&format!("{help}\n"));
     }
     let lines = read_lines();
     prompt(game)?;
     for number in 1.. {
-        if !game.is_waiting() && watch.is_none() {
+        if (!game.is_waiting() && watch.is_none()) || (output::is_unread() && !will_be_saved) {
             break;
         }
         let Some(line) = next_line(game, &lines, watch.as_mut())? else { break };
@@ -53,7 +54,8 @@ pub(super) fn converse(game: &mut impl Playable, mut watch: Option<Watch>, help:
 fn prompt(game: &mut impl Playable) -> Done {
     game.show()?;
     if is_person() {
-        write!(anstream::stderr(), "> ")?;
+        // With stderr gone, the game can still be played from its log.
+        let _ = write!(anstream::stderr(), "> ");
     }
     Ok(())
 }

@@ -4,9 +4,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::report::{Line, render};
+
+static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
 
 pub(super) enum Failure {
     Input(Error),
@@ -34,8 +37,6 @@ impl From<io::Error> for Failure {
 impl Failure {
     pub fn report(self) -> ExitCode {
         let error = match self {
-            // The reader has what it wanted, as `head` does.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Output(error) => Error::new(format!("cannot write the output: {error}")),
             Self::Input(error) => error,
             Self::Reported | Self::Superseded => return ExitCode::FAILURE,
@@ -50,10 +51,28 @@ pub(super) fn is_coloured() -> bool {
     anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
+/// A reader that has closed the pipe has what it wanted, as `head` does. That is no failure, and
+/// must not hide one either: the text is dropped, and the command goes on.
 pub(super) fn print(text: &str) -> Done {
-    let mut stdout = anstream::stdout().lock();
-    stdout.write_all(text.as_bytes())?;
-    Ok(stdout.flush()?)
+    write_to(anstream::stdout().lock(), text)
+}
+
+/// The same for a terminal's controls, which are sent even when colour is off.
+pub(super) fn print_controls(text: &str) -> Done {
+    write_to(io::stdout().lock(), text)
+}
+
+fn write_to(mut stdout: impl Write, text: &str) -> Done {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => READER_HAS_GONE.store(true, Ordering::Relaxed),
+        written => written?,
+    }
+    Ok(())
+}
+
+/// Whether stdout has been found closed. What would otherwise go on for ever ends on this.
+pub(super) fn is_unread() -> bool {
+    READER_HAS_GONE.load(Ordering::Relaxed)
 }
 
 /// One line of JSON. The controls that JSON allows in a string are escaped too.

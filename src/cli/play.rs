@@ -67,7 +67,7 @@ impl Play {
         let version = self.load()?;
         let played = version.play(&[]);
         let mut game = Game { flags: self, version, choices: Vec::new(), played, shown: Vec::new() };
-        converse(&mut game, watch, HELP)?;
+        converse(&mut game, watch, HELP, self.save.is_some())?;
         self.save.as_deref().map_or(Ok(()), |file| game.save(file))?;
         match game.played.standing {
             Standing::Choosing(_) => output::message(&format!(

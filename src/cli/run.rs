@@ -53,6 +53,10 @@ impl Run {
                 output::print(&std::mem::take(&mut text))?;
             }
             let event = event?;
+            // With no reader it is still played to its end, which may be an error.
+            if output::is_unread() {
+                continue;
+            }
             lines = narrator.tell(&event);
             text += &if self.scenario.json { output::json_line(&event)? } else { render(&lines, coloured) };
         }

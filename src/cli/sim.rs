@@ -128,8 +128,10 @@ impl Sim {
         };
         let mut shown: Done = Ok(());
         let mut estimate = |summary| {
-            shown =
-                std::mem::replace(&mut shown, Ok(())).and_then(|()| show(summary)).inspect_err(|_| pass.progress.stop())
+            shown = std::mem::replace(&mut shown, Ok(())).and_then(|()| show(summary));
+            if shown.is_err() || output::is_unread() {
+                pass.progress.stop();
+            }
         };
         let summary = simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
         let summary = shown.and(summary.map_err(|error| self.scenario.with_replay(error).into()))?;

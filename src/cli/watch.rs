@@ -38,15 +38,15 @@ impl Pass<'_> {
     /// Makes room for a new result. An error leaves the last one on the screen.
     pub fn clear(&self, json: bool) -> Done {
         match self.is_watched() && !json {
-            true if stdout().is_terminal() => Ok(std::io::Write::write_all(&mut stdout(), CLEAR_SCREEN.as_bytes())?),
+            true if stdout().is_terminal() => output::print_controls(CLEAR_SCREEN),
             true => output::print("\n"),
             false => Ok(()),
         }
     }
 }
 
-/// Runs `command` once or, if `watches`, for ever. It gives its result in a few words, if it can,
-/// to be shown beside the last.
+/// Runs `command` once or, if `watches`, for as long as anything reads the output. It gives its
+/// result in a few words, if it can, to be shown beside the last.
 pub(super) fn repeat(
     watches: bool,
     subjects: &[PathBuf],
@@ -80,6 +80,8 @@ pub(super) fn repeat(
     let (mut change, mut last) = (Ok(()), None);
     loop {
         match change.map_err(Failure::from).and_then(|()| command(&Pass { progress: &progress, watch: Some(&watch) })) {
+            Ok(_) | Err(Failure::Superseded) if output::is_unread() => return Ok(()),
+            Err(failure) if output::is_unread() => return Err(failure),
             Ok(Some(headline)) => {
                 if let Some(before) = last.replace(headline.clone()) {
                     let line =

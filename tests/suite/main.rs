@@ -7,6 +7,8 @@ mod checks;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
+mod closed_pipes;
+#[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "native")]
 mod compiler;

@@ -48,7 +48,7 @@ impl WordCommand<'_> {
         let mut game =
             Game { command: self, options, side, scenario, moves: vec![], used: 0, referee, standing, shown: vec![] };
         game.replay();
-        converse(&mut game, watch, help(side))?;
+        converse(&mut game, watch, help(side), save.is_some())?;
         if game.is_waiting() {
             game.referee.finish();
             game.show_log()?;
