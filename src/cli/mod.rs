@@ -16,6 +16,7 @@ mod run;
 mod scenario;
 mod shard;
 mod sim;
+mod snapshots;
 mod solve;
 mod test;
 mod watch;

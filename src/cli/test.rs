@@ -1,6 +1,5 @@
 //! `turnwright test`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -8,16 +7,13 @@ use serde::Serialize;
 
 use super::output::{self, Done, Failure};
 use super::scenario::RuleFlags;
+use super::snapshots::{Owners, SCENARIOS, home, snapshot_of};
 use super::watch::repeat;
 use crate::balance::judge;
 use crate::diagnostic::Problems;
 use crate::report::{BAD, BOLD, GOOD, Line, Recording, WARY, recording, render};
 use crate::scenario::{is_word_game, scenarios_under};
-use crate::source::Source;
-use crate::{BattleScenario, Error, Event, Result, WordEvent, WordScenario};
-
-const SCENARIOS: &str = "scenarios";
-const SNAPSHOTS: &str = "snapshots";
+use crate::{BattleScenario, Error, Result, WordEvent, WordScenario};
 
 /// Replay scenarios against their snapshots, and judge their expectations
 #[derive(Args)]
@@ -44,22 +40,6 @@ struct Report {
     orphaned: Vec<String>,
 }
 
-/// The folder `scenarios` that a file is in, or else the file's own.
-fn home(scenario: &Path) -> (PathBuf, &Path) {
-    let folder = scenario.parent().unwrap_or(Path::new(""));
-    match scenario.ancestors().find(|folder| folder.ends_with(SCENARIOS)) {
-        Some(scenarios) => (scenarios.with_file_name(SNAPSHOTS), scenarios),
-        None => (folder.join(SNAPSHOTS), folder),
-    }
-}
-
-/// `scenarios/a/b.ron` has `snapshots/a__b.snap`.
-fn snapshot_of(scenario: &Path) -> PathBuf {
-    let (snapshots, scenarios) = home(scenario);
-    let inner = scenario.strip_prefix(scenarios).unwrap_or(scenario).with_extension("");
-    snapshots.join(inner.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("__") + ".snap")
-}
-
 impl Test {
     pub fn execute(&self) -> Done {
         let paths = if self.paths.is_empty() { vec![PathBuf::from(SCENARIOS)] } else { self.paths.clone() };
@@ -79,10 +59,11 @@ impl Test {
                 .help("put them in a folder `scenarios`, or name them")
                 .into());
         }
-        let mut report = Report::default();
+        let (mut report, owners) = (Report::default(), Owners::beside(&scenarios));
         for scenario in &scenarios {
             let (name, mut problems) = (scenario.display().to_string(), Problems::default());
-            let tested = self.test_one(scenario, &mut report, &mut problems);
+            let tested =
+                owners.check_alone(scenario).and_then(|()| self.test_one(scenario, &mut report, &mut problems));
             let diff = problems.keep(tested).unwrap_or_default();
             let findings = problems.into_findings();
             let failed = !diff.is_empty() || findings.iter().any(|finding| finding.is_error());
@@ -91,7 +72,7 @@ impl Test {
             output::diagnostics(&findings);
             if failed { &mut report.failed } else { &mut report.passed }.push(name);
         }
-        report.orphaned = orphans(&scenarios);
+        report.orphaned = owners.orphans();
         let notes =
             |word: &str, paths: &[String]| paths.iter().map(|path| Line::styled(WARY, word) + path).collect::<Vec<_>>();
         let total = Line::styled(BOLD, format!("{} passed, {} failed", report.passed.len(), report.failed.len()));
@@ -123,16 +104,15 @@ impl Test {
             return Ok(recording(&events));
         }
         let scenario = BattleScenario::load(path, &self.rules.options())?;
-        let events: Vec<Event> = scenario.replay(1).collect::<Result<_>>()?;
-        events.last().map_or(Ok(()), |end| judge(&scenario, end, problems))?;
-        Ok(Recording::new(&events))
+        let (recording, end) = Recording::of_battle(scenario.replay(1))?;
+        end.map_or(Ok(()), |end| judge(&scenario, &end, problems))?;
+        Ok(recording)
     }
 
     /// Gives how the log differs from its snapshot, which is nothing if it passes.
     fn test_one(&self, path: &Path, report: &mut Report, problems: &mut Problems) -> Result<Vec<Line>> {
         let (recording, file) = (self.record(path, problems)?, snapshot_of(path));
-        let old = file.exists().then(|| Source::read(&file)).transpose()?;
-        old.as_ref().map_or(Ok(()), Recording::check_format)?;
+        let old = file.exists().then(|| Recording::read(&file)).transpose()?;
         let old = old.as_ref().map(|source| source.text.as_str());
         let accept =
             format!("If that is right: turnwright test {} --bless", output::shell_word(&path.to_string_lossy()));
@@ -146,28 +126,8 @@ impl Test {
         if !self.bless {
             return Ok([diff, vec![accept.into(), Line::default()]].concat());
         }
-        output::write_atomically(&file, &recording.snapshot(old, &path.to_string_lossy().replace('\\', "/")))?;
+        output::write_atomically(&file, &recording.snapshot(old, &path.to_string_lossy().replace('\\', "/"))?)?;
         report.blessed.push(file.display().to_string());
         Ok(Vec::new())
     }
-}
-
-/// The snapshots beside these scenarios that no scenario there has, tested or not.
-fn orphans(scenarios: &[PathBuf]) -> Vec<String> {
-    let mut homes: Vec<_> = scenarios.iter().map(|scenario| home(scenario)).collect();
-    homes.sort();
-    homes.dedup();
-    let mut orphans = Vec::new();
-    for (snapshots, folder) in homes {
-        let all = scenarios_under(&[Path::new(".").join(folder)]);
-        let claimed: Vec<_> =
-            all.iter().filter_map(|scenario| Some(snapshot_of(scenario).file_name()?.to_owned())).collect();
-        let files = fs::read_dir(&snapshots).into_iter().flatten().flatten();
-        let unclaimed = files.filter(|file| {
-            file.path().extension().is_some_and(|extension| extension == "snap") && !claimed.contains(&file.file_name())
-        });
-        orphans.extend(unclaimed.map(|file| file.path().display().to_string()));
-    }
-    orphans.sort();
-    orphans
 }

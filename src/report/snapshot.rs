@@ -1,5 +1,6 @@
 //! Snapshot files in insta's format, and how a log differs from one.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use similar::{ChangeTag, TextDiff};
@@ -7,16 +8,44 @@ use similar::{ChangeTag, TextDiff};
 use super::{BAD, DIM, GOOD, Line, Narrator, render};
 use crate::battle::Event;
 use crate::content::node::check_format;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::source::Source;
-use crate::text::plural;
+use crate::text::{is_control, plural};
 
 const CONTEXT_LINES: usize = 3;
 const MAX_DIFF_LINES: usize = 24;
 
-/// A game's log, line by line, each with the moment that it belongs to.
+/// The most that a snapshot may hold, and so the most of a log that is kept.
+const MAX_BYTES: u64 = 16 << 20;
+
+/// A game's log, with the moment that each line belongs to.
 #[derive(Default)]
-pub(crate) struct Recording(Vec<(String, String)>);
+pub(crate) struct Recording {
+    text: String,
+    lines: usize,
+    /// Each with the number of lines before it.
+    moments: Vec<(usize, String)>,
+}
+
+/// The lines that count. As in insta, the ends of lines and of the file make no difference.
+fn compared_lines(log: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    log.trim_end().lines().map(str::trim_end)
+}
+
+/// A string in YAML, which insta reads a header as. Rust's own escapes are not YAML's.
+fn quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if is_control(c) || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}') => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+fn too_long(moment: &str) -> Error {
+    Error::new(format!("the log passes {} MB in {moment}, which is too long for a snapshot", MAX_BYTES >> 20))
+        .help("lower `max_rounds`, or see why the battle does not end with `turnwright run`")
+}
 
 /// A snapshot's header, with its two `---` lines, and its body.
 fn split(snapshot: &str) -> (&str, &str) {
@@ -28,7 +57,7 @@ fn split(snapshot: &str) -> (&str, &str) {
 
 impl Recording {
     /// Refuses a snapshot whose header has a `format` newer than this build's.
-    pub fn check_format(snapshot: &Arc<Source>) -> Result<()> {
+    fn check_format(snapshot: &Arc<Source>) -> Result<()> {
         let mut header = split(&snapshot.text).0.lines().zip(1..);
         let Some((version, line)) = header.find_map(|(text, line)| Some((text.strip_prefix("format:")?, line))) else {
             return Ok(());
@@ -38,55 +67,72 @@ impl Recording {
         check_format("snapshot", version.trim().parse().map_err(unclear)?).map_err(|error| error.at(&place))
     }
 
-    pub fn new(events: &[Event]) -> Self {
+    /// Reads a snapshot, unless it is too long or of a newer format.
+    pub fn read(file: &Path) -> Result<Arc<Source>> {
+        let snapshot = Source::read_up_to(file, MAX_BYTES, "remove it, and lower the scenario's `max_rounds`")?;
+        Self::check_format(&snapshot).map(|()| snapshot)
+    }
+
+    /// Plays a battle no further than a snapshot could hold, and gives its last event too.
+    pub fn of_battle(events: impl Iterator<Item = Result<Event>>) -> Result<(Self, Option<Event>)> {
         let (mut narrator, mut recording) = (Narrator::default(), Self::default());
-        let (mut moment, mut round) = ("the set-up".to_owned(), 0);
+        let (mut moment, mut round, mut last) = ("the set-up".to_owned(), 0, None);
         for event in events {
+            let event = last.insert(event?);
             match event {
                 Event::Round { round: next } => (moment, round) = (format!("round {next}"), *next),
                 Event::Turn { turn, .. } => moment = format!("round {round}, turn {turn}"),
                 _ => {}
             }
             recording.add(&narrator.tell(event), &moment);
+            if recording.text.len() as u64 > MAX_BYTES {
+                return Err(too_long(&moment));
+            }
         }
-        recording
+        Ok((recording, last))
     }
 
     pub(super) fn add(&mut self, lines: &[Line], moment: &str) {
-        self.0.extend(render(lines, false).lines().map(|line| (line.to_owned(), moment.to_owned())));
+        if !lines.is_empty() && self.moments.last().is_none_or(|(_, last)| last != moment) {
+            self.moments.push((self.lines, moment.to_owned()));
+        }
+        self.lines += lines.len();
+        self.text += &render(lines, false);
+    }
+
+    fn moment_of(&self, line: usize) -> &str {
+        self.moments.iter().rfind(|(before, _)| *before <= line).map_or("", |(_, moment)| moment)
     }
 
     /// The file to write. It keeps the header of the `old` one.
-    pub fn snapshot(&self, old: Option<&str>, scenario: &str) -> String {
-        let header = old.map(|old| split(old).0).filter(|header| !header.is_empty());
-        let header = header.map_or_else(|| format!("---\nsource: {scenario:?}\n---\n"), str::to_owned);
-        self.0.iter().fold(header, |file, (line, _)| file + line.as_str() + "\n")
+    pub fn snapshot(&self, old: Option<&str>, scenario: &str) -> Result<String> {
+        let header = old.map(|old| split(old).0.trim_end()).filter(|header| !header.is_empty());
+        let header = header.map_or_else(|| format!("---\nsource: {}\n---", quoted(scenario)), str::to_owned);
+        let file = format!("{header}\n{}", self.text);
+        if file.len() as u64 > MAX_BYTES { Err(too_long(self.moment_of(self.lines))) } else { Ok(file) }
     }
 
-    /// Where the log first differs from a snapshot, and the diff from there. As in insta, the ends
-    /// of lines and of the file make no difference.
+    /// Where the log first differs from a snapshot, and the diff from there.
     pub fn difference(&self, snapshot: &str) -> Option<(String, Vec<Line>)> {
-        let old: Vec<&str> = split(snapshot).1.trim_end().lines().map(str::trim_end).collect();
-        let new: Vec<&str> = self.0.iter().map(|(line, _)| line.as_str()).collect();
-        let first = (0..old.len().max(new.len())).find(|&line| old.get(line) != new.get(line))?;
-        let start = first.saturating_sub(CONTEXT_LINES);
-        let [old_part, new_part] = [&old, &new].map(|lines| &lines[start..lines.len().min(first + MAX_DIFF_LINES / 2)]);
-        let diff = TextDiff::from_slices(old_part, new_part);
+        let logs = [split(snapshot).1, &self.text].map(compared_lines);
+        let [old_length, new_length] = logs.clone().map(Iterator::count);
+        let first = logs[0].clone().zip(logs[1].clone()).take_while(|(old, new)| old == new).count();
+        if first == old_length.max(new_length) {
+            return None;
+        }
+        let (start, end) = (first.saturating_sub(CONTEXT_LINES), first + MAX_DIFF_LINES / 2);
+        let [old_part, new_part] = logs.clone().map(|lines| lines.take(end).skip(start).collect::<Vec<_>>());
+        let diff = TextDiff::from_slices(&old_part, &new_part);
         let changes = diff.iter_all_changes().map(|change| match change.tag() {
             ChangeTag::Equal => Line::styled(DIM, format!("  {}", change.value())),
             ChangeTag::Delete => Line::styled(BAD, format!("- {}", change.value())),
             ChangeTag::Insert => Line::styled(GOOD, format!("+ {}", change.value())),
         });
         let mut lines: Vec<Line> = changes.collect();
-        if old.len().max(new.len()) > first + MAX_DIFF_LINES / 2 {
-            let [old_end, new_end] = [&old, &new].map(|lines| lines.last().copied().unwrap_or_default());
-            lines.push(Line::styled(
-                DIM,
-                format!(
-                    "  … {} more, ending:",
-                    plural(new.len().saturating_sub(first + MAX_DIFF_LINES / 2) as u64, "line")
-                ),
-            ));
+        if old_length.max(new_length) > end {
+            let [old_end, new_end] = logs.map(|mut lines| lines.next_back().unwrap_or_default());
+            let more = plural(new_length.saturating_sub(end) as u64, "line");
+            lines.push(Line::styled(DIM, format!("  … {more} more, ending:")));
             lines.extend(
                 [Line::styled(BAD, format!("- {old_end}")), Line::styled(GOOD, format!("+ {new_end}"))]
                     .into_iter()
@@ -94,6 +140,6 @@ impl Recording {
             );
             lines.extend((old_end == new_end).then(|| Line::styled(DIM, format!("  {new_end}"))));
         }
-        Some((self.0.get(first).or(self.0.last()).map(|(_, moment)| moment.clone()).unwrap_or_default(), lines))
+        Some((self.moment_of(first).to_owned(), lines))
     }
 }

@@ -3,6 +3,8 @@
 #[cfg(feature = "native")]
 mod agreement;
 mod bad_input;
+#[cfg(feature = "cli")]
+mod blessing;
 mod checks;
 #[cfg(feature = "cli")]
 mod cli;
