@@ -85,6 +85,8 @@ pub(crate) struct Fight {
     pub(super) ticking_unit: Unit,
     /// The effects that have landed too late to tick in their place, each with its unit.
     pub(super) late_ticks: Vec<(Unit, Effect)>,
+    /// The units that come onto the field together and have yet to run `on_enter`, the next last.
+    pub(super) arriving: Vec<Unit>,
     /// The blows that felled the units whose `on_faint` is still to run.
     pub(super) falling: Vec<Blow>,
     /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
@@ -158,6 +160,7 @@ impl World {
             due: Vec::new(),
             ticking_unit: Unit::NONE,
             late_ticks: Vec::new(),
+            arriving: Vec::new(),
             falling: Vec::new(),
             faints_wait: 0,
             next_hit: encounter.words.len(),
@@ -174,6 +177,7 @@ impl World {
         let fight = &mut self.game;
         fight.involved.clear();
         fight.due.clear();
+        fight.arriving.clear();
         fight.falling.clear();
         fight.late_ticks.clear();
         fight.move_in_use = Move::NONE;

@@ -119,8 +119,7 @@ impl World {
                     hp: world.points(ticks),
                     max_hp: world.get(unit, Unit::MAX_HP),
                 });
-                self.return_to_life(unit);
-                Ok(true)
+                self.return_to_life(unit).map(|()| true)
             }
             _ => Ok(false),
         }

@@ -45,32 +45,55 @@ impl World {
         self.forget_results(reads::ROSTER);
     }
 
-    pub(super) fn return_to_life(&mut self, unit: Unit) {
+    pub(super) fn return_to_life(&mut self, unit: Unit) -> Flow<()> {
         let has_room = self.has_room(self.get(unit, Unit::TEAM));
         self.change_status(unit, if has_room { Status::FIELD } else { Status::RESERVE });
+        if has_room { self.enter_alone(unit) } else { Ok(()) }
     }
 
     fn has_room(&self, team: Team) -> bool {
         self.get(team, Team::FIELDED) < self.game.encounter.sides[team.index()].active
     }
 
-    /// Fills each team's empty places, in listed order. They all come in before any `on_enter` runs.
+    /// Fills each team's empty places, in listed order. They all come in before any `on_enter`
+    /// runs, and the places that those empty are filled in turn.
     #[inline(never)]
     pub(super) fn send_in_reserves(&mut self) -> Flow<()> {
-        self.game.ranking.clear();
-        for index in 0..self.unit_count() {
-            let unit = self.unit(index);
-            if self.get(unit, Unit::STATUS) == Status::RESERVE && self.has_room(self.get(unit, Unit::TEAM)) {
-                self.change_status(unit, Status::FIELD);
-                self.log(|world| Event::Enter { unit: world.name(unit), leaves: None });
-                self.game.ranking.push((0.0, 0.0, unit));
+        // Only units that revive each other as they fall can need more waves. They wait a round.
+        for _ in 0..self.unit_count() {
+            for index in 0..self.unit_count() {
+                let unit = self.unit(index);
+                if self.get(unit, Unit::STATUS) == Status::RESERVE && self.has_room(self.get(unit, Unit::TEAM)) {
+                    self.change_status(unit, Status::FIELD);
+                    self.log(|world| Event::Enter { unit: world.name(unit), leaves: None });
+                    self.game.arriving.push(unit);
+                }
+            }
+            self.game.clock.has_vacancy = false;
+            self.enter_together()?;
+            if !self.game.clock.has_vacancy || self.game.clock.teams_left <= 1 {
+                break;
             }
         }
-        self.game.clock.has_vacancy = false;
-        for place in 0..self.game.ranking.len() {
-            self.trigger_on_field(self.game.ranking[place].2, EffectHook::Enter)?;
+        Ok(())
+    }
+
+    /// Runs `on_enter` for the units that are arriving, in listed order.
+    pub(super) fn enter_together(&mut self) -> Flow<()> {
+        self.game.arriving.reverse();
+        while let Some(unit) = self.game.arriving.pop() {
+            self.trigger_on_field(unit, EffectHook::Enter)?;
         }
         Ok(())
+    }
+
+    /// Runs `on_enter` for a unit that a script has brought on, unless that is about to happen.
+    fn enter_alone(&mut self, unit: Unit) -> Flow<()> {
+        self.nested(
+            |world| {
+                if world.game.arriving.contains(&unit) { Ok(()) } else { world.trigger(unit, EffectHook::Enter) }
+            },
+        )
     }
 
     /// Gives whether the swap happened. It needs one unit on the field and a living reserve.
@@ -86,7 +109,7 @@ impl World {
         self.change_status(unit, Status::RESERVE);
         self.change_status(reserve, Status::FIELD);
         self.log(|world| Event::Enter { unit: world.name(reserve), leaves: Some(world.name(unit)) });
-        self.nested(|world| world.trigger(reserve, EffectHook::Enter)).map(|()| true)
+        self.enter_alone(reserve).map(|()| true)
     }
 
     #[inline]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::data::HP;
 use super::event::{Entrant, Event};
 use super::fight::{World, reads};
-use super::hooks::{EffectHook, Formula};
+use super::hooks::Formula;
 use super::sheet::Sheet;
-use super::state::{Phase, Record, Unit};
+use super::state::{Phase, Record, Status, Unit};
 use crate::script::Flow;
 
 impl World {
@@ -17,6 +17,8 @@ impl World {
         self.game.clock.phase = Phase::RoundStart;
         self.announce();
         let encounter = Arc::clone(&self.game.encounter);
+        // Whoever an `on_added` brings on enters with the rest, once every effect is there.
+        self.game.arriving.extend(&encounter.units);
         let own = encounter.units.iter().map(|&unit| (unit, &encounter.sheets[unit.index()].1.effects));
         for (holder, effects) in own.chain([(Unit::NONE, &encounter.effects)]) {
             for starting in effects {
@@ -24,7 +26,9 @@ impl World {
                 self.add_effect(holder, starting.effect, starting.rounds, starting.stacks)?;
             }
         }
-        self.trigger_for_all(EffectHook::Enter)?;
+        let words = &self.runtime.memory[..];
+        self.game.arriving.retain(|&unit| Unit::STATUS.get(words, unit) == Status::FIELD);
+        self.enter_together()?;
         self.ends_here();
         Ok(())
     }

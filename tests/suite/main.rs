@@ -20,6 +20,7 @@ mod dice;
 mod docs;
 mod duel;
 mod effects;
+mod entering;
 #[cfg(feature = "cli")]
 mod explaining;
 #[cfg(all(feature = "cli", target_os = "linux"))]
