@@ -1,5 +1,7 @@
 //! A document as one page that needs no network. Plotly draws its figures from their JSON.
 
+use serde_json::Value;
+
 use super::{Document, Figure, Table};
 use crate::text::printable;
 
@@ -9,6 +11,16 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 
 
 fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// Control characters are spelt out in each string, because doing so in the JSON would break it.
+fn spelt_out(value: Value) -> Value {
+    match value {
+        Value::String(text) => printable(&text).into(),
+        Value::Array(items) => items.into_iter().map(spelt_out).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, value)| (key, spelt_out(value))).collect(),
+        other => other,
+    }
 }
 
 fn tagged(tag: &str, text: &str) -> String {
@@ -50,7 +62,8 @@ impl Document {
                 Figure::Table(data) => ("wide", table(data)),
                 Figure::Patch(text) => ("wide", patch(text)),
                 _ => {
-                    let (json, label) = (escaped(&serde_json::to_string(figure)?), escaped(title));
+                    let (json, label) =
+                        (escaped(&spelt_out(serde_json::to_value(figure)?).to_string()), escaped(title));
                     let class = if matches!(figure, Figure::Histograms { .. }) { "half" } else { "wide" };
                     (
                         class,
