@@ -80,7 +80,8 @@ impl Working<'_> {
         let call = |name: &str, args: &[String]| format!("{name}({})", args.join(", "));
         match detail {
             Detail::Adjustment { effect, before, after } => {
-                let text = format!("{effect} changes the amount from {} to {}", number(*before, 9), number(*after, 9));
+                let [before, after] = [*before, *after].map(Trace::number);
+                let text = format!("{effect} changes the amount from {before} to {after}");
                 self.push("effect", text, None, Some(span), pack);
             }
             Detail::Script(Trace::Enter { name, args }) => {
@@ -104,6 +105,16 @@ impl Working<'_> {
                 if let ("effectiveness", [kind, unit]) = (name.as_str(), &args[..]) {
                     self.chart_entries(kind, unit);
                 }
+            }
+            Detail::Script(Trace::CloseRounding { name, args, value, nearly }) => {
+                self.push("call", call(name, args), Some(value.clone()), Some(span), pack);
+                self.open.push(self.steps.len() - 1);
+                let why = format!("This is a hair from {nearly}, because floats hold most decimals only nearly.");
+                let fix = format!("To round as on paper, drop the noise first: `{name}(round(x, 6))`.");
+                for text in [why].into_iter().chain((args.len() == 1).then_some(fix)) {
+                    self.push("note", text, None, None, None);
+                }
+                self.open.pop();
             }
         }
     }
@@ -132,6 +143,7 @@ pub(crate) fn steps_text(steps: &[Step], coloured: bool) -> String {
         let indent = Line::from("  ".repeat(step.depth + usize::from(step.kind != "turn")));
         let style = match step.kind {
             "turn" | "event" => return vec![indent + Line::styled(BOLD, &step.text)],
+            "note" => return vec![indent + Line::styled(WARY, &step.text)],
             "effect" => WARY,
             "read" | "param" | "chart" => DIM,
             _ => anstyle::Style::new(),

@@ -37,6 +37,8 @@ mod project;
 mod random;
 #[cfg(feature = "cli")]
 mod regression;
+#[cfg(feature = "cli")]
+mod rounding;
 mod sandbox;
 #[cfg(feature = "cli")]
 mod session;

@@ -5,6 +5,7 @@ use rhai::Dynamic;
 use super::{Handle, Scripts, bindings, with_frame};
 use crate::script::api::{Body, Form, Function, Type};
 use crate::script::runtime::Site;
+use crate::text::number;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Trace {
@@ -31,6 +32,50 @@ pub(crate) enum Trace {
         args: Vec<String>,
         value: String,
     },
+    /// A function has rounded a number that lies a hair from `nearly`, which would have given another value.
+    CloseRounding {
+        name: String,
+        args: Vec<String>,
+        value: String,
+        nearly: String,
+    },
+}
+
+/// Enough to hide the noise of floats.
+const DECIMALS: usize = 9;
+
+fn without_noise(value: f64) -> f64 {
+    number(value, DECIMALS).parse().unwrap_or(value)
+}
+
+impl Trace {
+    /// A number without noise, unless it would then pass for a whole or a half that it is not:
+    /// those are where rounding turns.
+    pub fn number(value: f64) -> String {
+        let tidy = without_noise(value);
+        if tidy != value && (tidy * 2.0).fract() == 0.0 { format!("{value:?}") } else { number(value, DECIMALS) }
+    }
+}
+
+/// The step that a call to a maths function is, if it rounds and noise has decided which way.
+fn close_rounding(name: &str, args: &[&mut Dynamic]) -> Option<Trace> {
+    let decimals = args.get(1).and_then(|arg| arg.as_float().or_else(|_| arg.as_int().map(|int| int as f64)).ok());
+    let round: fn(f64) -> f64 = match name {
+        "floor" => f64::floor,
+        "ceiling" | "ceil" => f64::ceil,
+        "round" => f64::round,
+        "int" | "to_int" => f64::trunc,
+        _ => return None,
+    };
+    let (given, scale) = (args.first()?.as_float().ok()?, libm::pow(10.0, decimals.unwrap_or_default()));
+    let (tidy, tidy_scaled) = (without_noise(given), without_noise(given * scale));
+    let value = round(given * scale) / scale;
+    (value.is_finite() && value != round(tidy_scaled) / scale).then(|| Trace::CloseRounding {
+        name: name.to_owned(),
+        args: [format!("{given:?}")].into_iter().chain(decimals.map(Trace::number)).collect(),
+        value: Trace::number(value),
+        nearly: number(tidy, DECIMALS),
+    })
 }
 
 impl Scripts {
@@ -56,7 +101,7 @@ impl Scripts {
         if value.as_immutable_string_ref().is_ok_and(|text| text.is_empty()) {
             return "\"\"".to_owned();
         }
-        value.as_float().map_or_else(|_| value.to_string(), |number| crate::text::number(number, 9))
+        value.as_float().map_or_else(|_| value.to_string(), Trace::number)
     }
 
     pub(super) fn name_of(&self, handle: Handle) -> String {
@@ -69,9 +114,10 @@ impl Scripts {
 
     /// The step that a call to the host is, unless it is only maths or gives nothing of interest.
     pub(super) fn step_of(&self, function: &Function, args: &[&mut Dynamic], value: &Dynamic) -> Option<Trace> {
-        if matches!(function.body, Body::Builtin { .. })
-            || !matches!(function.returns, Type::Float | Type::Int | Type::Bool)
-        {
+        if matches!(function.body, Body::Builtin { .. }) {
+            return close_rounding(&function.name, args);
+        }
+        if !matches!(function.returns, Type::Float | Type::Int | Type::Bool) {
             return None;
         }
         let (name, value) = (function.name.clone(), self.shown(value));
