@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::branches::Halt;
 use super::encounter::Encounter;
 use super::fight::World;
+use super::health::hits_needed;
 use super::hooks::{FORMULAS, Formula};
 use super::runner::State;
 use super::state::{Move, Unit};
@@ -53,6 +54,8 @@ pub(crate) struct Evaluation {
     pub max: Option<f64>,
     pub mean: Option<f64>,
     pub defender_hp: Option<f64>,
+    /// How many of the largest blow fell the defender, and how many of the smallest. `None` is never.
+    pub hits_to_fell: Option<[Option<u64>; 2]>,
     /// `None` when the probabilities are exact.
     pub samples: Option<u64>,
     /// In rising order.
@@ -100,15 +103,21 @@ impl Encounter {
         let after_setup = world.save();
         let (outcomes, samples) = world.answers(&after_setup, seed, MAX_WAYS, |world| world.answer(&question))?;
         let number = Possibility::number;
+        let (min, max) = (outcomes.first().and_then(number), outcomes.last().and_then(number));
+        let hits_to_fell = defender.zip(max.zip(min)).map(|(defender, (max, min))| {
+            [max, min]
+                .map(|amount| hits_needed(Unit::TICKS.get(&after_setup.words, defender), world.ticks_lost(amount)))
+        });
         Ok(Evaluation {
             rules_hash: self.rules.hash.clone(),
             formula: hook(formula).name,
             arguments,
             value: outcomes.first().filter(|_| outcomes.len() == 1).map(|only| only.value.clone()),
-            min: outcomes.first().and_then(number),
-            max: outcomes.last().and_then(number),
+            min,
+            max,
             mean: outcomes.iter().map(|outcome| Some(number(outcome)? * outcome.probability)).sum(),
             defender_hp,
+            hits_to_fell,
             samples,
             outcomes,
         })

@@ -11,6 +11,11 @@ const MAX_TICKS: u64 = i64::MAX as u64;
 /// In ticks. Most decimal halves have no exact float, and must round as if they had.
 const SLACK: f64 = 1e-6;
 
+/// How many blows that each take `lost` ticks it needs to take them all, if any number would.
+pub(super) fn hits_needed(ticks: i64, lost: i64) -> Option<u64> {
+    (lost > 0).then(|| ticks.cast_unsigned().div_ceil(lost.cast_unsigned()))
+}
+
 impl World {
     /// Ticks as HP.
     #[inline]

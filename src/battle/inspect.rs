@@ -8,6 +8,7 @@ use super::data::HP;
 use super::encounter::Encounter;
 use super::evaluate::{Answer, MAX_WAYS, Possibility, Question};
 use super::fight::World;
+use super::health::hits_needed;
 use super::hooks::Formula;
 use super::state::{Field, Record, Unit};
 use crate::diagnostic::{Error, Result};
@@ -106,9 +107,16 @@ impl Encounter {
                 |power| outcomes.iter().filter_map(ticks).map(|(ticks, share)| ticks.powi(power) * share).sum::<f64>();
             let (mean, variance) = (moment(1), (moment(2) - moment(1).powi(2)).max(0.0));
             let [least, most] = samples.map_or([mean; 2], |samples| around(Z_FOR_HITS, mean, variance, samples));
-            let hp = Unit::TICKS.get(&state.words, units[1]) as f64;
-            let needed = |damage: f64| (hp / damage.max(f64::MIN_POSITIVE) * (1.0 - 1e-9)).ceil().min(1e15) as u64;
-            let (hits, bounds) = (mean > 0.0).then(|| (needed(mean), [most, least].map(needed))).unzip();
+            let hp = Unit::TICKS.get(&state.words, units[1]);
+            let needed =
+                |damage: f64| (hp as f64 / damage.max(f64::MIN_POSITIVE) * (1.0 - 1e-9)).ceil().min(1e15) as u64;
+            let ends = [outcomes.first()?, outcomes.last()?].map(|end| end.number().map(|blow| world.ticks_lost(blow)));
+            let (hits, bounds) = match ends {
+                // Every blow takes the same, so there is nothing to estimate.
+                [Some(lost), last] if last == Some(lost) => hits_needed(hp, lost).map(|hits| (hits, [hits; 2])),
+                _ => (mean > 0.0).then(|| (needed(mean), [most, least].map(needed))),
+            }
+            .unzip();
             Some(HitsToWin { attacker: world.name(units[0]), defender: world.name(units[1]), hits, bounds })
         };
         pairs.filter_map(hits).collect()

@@ -27,12 +27,13 @@ pub(crate) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String
             + Line::styled(BOLD, value)
             + mean.unwrap_or_default(),
     ];
-    if let (Some(hp), Some(min), Some(max)) = (evaluation.defender_hp, evaluation.min, evaluation.max) {
-        let hits = |amount: f64| (hp / amount - 1e-9).ceil().max(1.0);
-        let to_fell = match (min > 0.0, max > 0.0) {
-            (true, _) => format!("hits to fell it: {}", between(hits(max), hits(min), 0)),
-            (false, true) => format!("hits to fell it: {} or more", hits(max)),
-            (false, false) => "it never falls".to_owned(),
+    if let Evaluation { defender_hp: Some(hp), min: Some(min), max: Some(max), hits_to_fell: Some(hits), .. } =
+        *evaluation
+    {
+        let to_fell = match hits {
+            [Some(least), Some(most)] => format!("hits to fell it: {}", between(least as f64, most as f64, 0)),
+            [Some(least), None] => format!("hits to fell it: {least} or more"),
+            [None, _] => "it never falls".to_owned(),
         };
         let share = between(100.0 * min / hp, 100.0 * max / hp, 1);
         lines.push(format!("{share}% of {}'s {} HP, before effects; {to_fell}", arguments[1], number(hp, 6)).into());
