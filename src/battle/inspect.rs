@@ -54,6 +54,12 @@ pub(crate) struct HitsToWin {
     pub bounds: Option<[u64; 2]>,
 }
 
+impl World {
+    fn stat(&self, unit: Unit, place: usize) -> f64 {
+        self.get(unit, if place == HP { Unit::MAX_HP } else { Field::at(self.game.rules.layout.stats + place) })
+    }
+}
+
 impl Encounter {
     /// Each unit, with any dice in `setup` rolled as in the first trial.
     pub(crate) fn profiles(self: &Arc<Self>, seed: u64) -> Result<Vec<Profile>> {
@@ -64,8 +70,7 @@ impl Encounter {
             let sheet = &self.sheets[unit.index()].1;
             let stats = self.rules.data.stats.iter().enumerate().map(|(place, (name, stat))| StatValue {
                 name: name.value.clone(),
-                value: world
-                    .get(unit, if place == HP { Unit::MAX_HP } else { Field::at(self.rules.layout.stats + place) }),
+                value: world.stat(unit, place),
                 written: sheet.stats[place],
                 is_given: sheet.is_given[place],
                 is_free: !stat.is_derived && stat.share_of.is_none(),
@@ -74,6 +79,13 @@ impl Encounter {
             Profile { name: name.to_owned(), team: team.to_owned(), stats: stats.collect() }
         };
         Ok(self.units.iter().zip(self.unit_names()).map(profile).collect())
+    }
+
+    /// Each unit's stats as the first trial opens, when its starting effects have done their work.
+    pub(crate) fn opening_stats(self: &Arc<Self>, seed: u64) -> Result<Vec<Vec<f64>>> {
+        let world = World::after_setup_of(self, seed)?;
+        let stats = |&unit: &Unit| (0..self.rules.data.stats.len()).map(|place| world.stat(unit, place)).collect();
+        Ok(self.units.iter().map(stats).collect())
     }
 
     /// What the plan's curve can give for these arguments.

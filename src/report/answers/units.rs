@@ -1,4 +1,4 @@
-//! Each unit's values, as `setup` leaves them.
+//! Each unit's values, as `setup` leaves them and as it fights with them.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -18,6 +18,8 @@ struct Unit {
     stats: IndexMap<String, f64>,
     /// The stats that `setup` changed.
     derived: Vec<String>,
+    /// The stats that starting effects changed, as the battle opens.
+    with_effects: IndexMap<String, f64>,
 }
 
 /// Serialises to the output of `units --json`.
@@ -32,7 +34,12 @@ pub(crate) struct Units {
 impl Units {
     pub fn of(scenario: &BattleScenario) -> Result<Self> {
         let (encounter, seed) = (&scenario.encounter, scenario.seed());
-        let units = encounter.profiles(seed)?.into_iter().map(|profile| Unit {
+        let units = encounter.profiles(seed)?.into_iter().zip(encounter.opening_stats(seed)?);
+        let units = units.map(|(profile, opening)| Unit {
+            with_effects: (profile.stats.iter().zip(opening))
+                .filter(|(stat, value)| stat.value != *value)
+                .map(|(stat, value)| (stat.name.clone(), value))
+                .collect(),
             derived: profile
                 .stats
                 .iter()
@@ -53,27 +60,33 @@ impl Answer for Units {
         let sources = vec![rules(&self.packs, &self.rules_hash)];
         let mut document = Document { title: "Units after set-up".into(), sources, ..Document::default() };
         let stats = || self.units.iter().take(1).flat_map(|unit| unit.stats.keys());
+        let changed: Vec<&String> =
+            stats().filter(|stat| self.units.iter().any(|unit| unit.with_effects.contains_key(*stat))).collect();
         let row = |unit: &Unit| {
-            [Cell::text(&unit.name)].into_iter().chain(unit.stats.values().copied().map(Cell::Number)).collect()
+            let in_battle = changed.iter().map(|stat| unit.with_effects.get(*stat).unwrap_or(&unit.stats[*stat]));
+            [Cell::text(&unit.name)]
+                .into_iter()
+                .chain(unit.stats.values().chain(in_battle).copied().map(Cell::Number))
+                .collect()
         };
-        document.data = Table::new(["name"].into_iter().chain(stats().map(String::as_str)), self.units.iter().map(row));
-        for (title, is_derived) in [("Given", false), ("Derived", true)] {
-            let value = |unit: &Unit, stat: &String| {
-                let value = Some(unit.stats[stat]).filter(|&value| value != 0.0 || is_derived);
-                value
-                    .filter(|_| unit.derived.contains(stat) == is_derived)
-                    .map_or(Cell::Empty, |value| plain(Estimate::exact(value)))
-            };
+        let columns = stats().cloned().chain(changed.iter().map(|stat| format!("{stat} with effects")));
+        document.data = Table::new(["name".to_owned()].into_iter().chain(columns), self.units.iter().map(row));
+        let mut show = |title: &str, value: fn(&Unit, &String) -> Option<f64>| {
             let row = |stat: &String| {
-                [Cell::text(stat)].into_iter().chain(self.units.iter().map(|unit| value(unit, stat))).collect()
+                let cell = |unit| value(unit, stat).map_or(Cell::Empty, |value| plain(Estimate::exact(value)));
+                [Cell::text(stat)].into_iter().chain(self.units.iter().map(cell)).collect()
             };
-            let rows =
-                stats().map(row).filter(|row: &Vec<Cell>| !row[1..].iter().all(|cell| matches!(cell, Cell::Empty)));
+            let rows = stats().filter(|stat| self.units.iter().any(|unit| value(unit, stat).is_some())).map(row);
             let table = Table::new([""].into_iter().chain(self.units.iter().map(|unit| unit.name.as_str())), rows);
             if !table.rows.is_empty() {
                 document.show(title, Figure::Table(table));
             }
-        }
+        };
+        show("Given", |unit, stat| {
+            Some(unit.stats[stat]).filter(|&value| value != 0.0 && !unit.derived.contains(stat))
+        });
+        show("Derived", |unit, stat| unit.derived.contains(stat).then(|| unit.stats[stat]));
+        show("With starting effects", |unit, stat| unit.with_effects.get(stat).copied());
         let sentence = |HitsToWin { attacker, defender, hits, .. }: &HitsToWin| match hits {
             Some(hits) => format!("{attacker} fells {defender} in {} of mean damage.", plural(*hits, "hit")),
             None => format!("{attacker}'s first move does {defender} no damage."),

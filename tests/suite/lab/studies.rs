@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{assert_near, coin, covers, list, number};
-use crate::project::{Project, assert_mentions};
+use crate::project::{Project, assert_mentions, unit};
 
 #[test]
 fn three_types_make_a_cycle_and_a_weakling_ranks_last() {
@@ -126,4 +126,20 @@ fn a_plot_calls_any_function_with_no_battle() {
     assert_mentions(&project.fails("plot test scald 1..3", 1), &["did you mean `scaled`"]);
     assert_mentions(&project.fails("plot test die 0..3", 1), &["curves.rhai:2", "with sides=0"]);
     assert_mentions(&project.fails("plot test die 3", 1), &["no number varies"]);
+}
+
+#[test]
+fn units_shows_the_stats_that_a_unit_fights_with() {
+    let units = [unit("A", 30.0, 5.0, 2, "effects: [axe, (name: rage, stacks: 1)]"), unit("B", 30.0, 1.0, 1, "")];
+    let project = Project::new()
+        .effect("axe", "const ADD_STATS = #{ atk: 6 };")
+        .effect("rage", "const MULTIPLY_STATS = #{ atk: 1.5 }; fn on_enter(unit) { unit.enemies[0].max_hp = 24; }")
+        .units(&units);
+    let found = project.json("units fight.ron --json");
+    assert_eq!(found["units"][0]["stats"]["atk"], 10.0);
+    // (10 + 6) × 1.5, which hits for 12.
+    assert_eq!(found["units"][0]["with_effects"], json!({"atk": 24.0}));
+    assert_eq!(found["units"][1]["with_effects"], json!({"hp": 24.0}));
+    assert_mentions(&project.stdout("units fight.ron"), &["With starting effects", "A fells B in 2 hits"]);
+    assert_mentions(&project.stdout("units fight.ron --csv"), &["hp with effects,atk with effects\n", ",30,24\n"]);
 }
