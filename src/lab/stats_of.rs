@@ -36,11 +36,18 @@ impl StatsOf {
         self.stats.iter().any(|other| self.rivals.stands_for(&stat.name, &other.name))
     }
 
-    /// The `named` stats or, with none, those that the unit gives or implies.
+    /// Whether it stands for a stat that can be weighed itself, as a level does for points.
+    fn sums_up_others(&self, stat: &StatValue) -> bool {
+        let is_part = |other: &&StatValue| other.is_free && self.rivals.stands_for(&stat.name, &other.name);
+        self.stats.iter().filter(is_part).any(|part| self.is_implied(part))
+    }
+
+    /// The `named` stats or, with none, those that the unit gives, or the ones that they imply.
     pub fn choose(&self, named: &[Name]) -> Result<Vec<&StatValue>> {
         let free = || self.stats.iter().filter(|stat| stat.is_free);
         if named.is_empty() {
-            return Ok(free().filter(|stat| stat.is_given || self.is_implied(stat)).collect());
+            let is_own = |stat: &&StatValue| stat.is_given || self.is_implied(stat);
+            return Ok(free().filter(is_own).filter(|stat| !self.sums_up_others(stat)).collect());
         }
         let find = |(place, name): (usize, &Name)| {
             if named[..place].iter().any(|other| same_name(&other.value, &name.value)) {

@@ -64,7 +64,13 @@ fn a_chance_is_weighed_per_hundredth() {
 #[test]
 fn the_points_behind_a_level_can_be_weighed() {
     let found = Project::empty().json("weights arena --trials 2000 --json");
-    assert_eq!((list(&found["weights"]).len(), &found["weights"][0]["stat"]), (4, &json!("level")));
+    let stats = |found: &serde_json::Value| {
+        let mut names: Vec<_> = list(&found["weights"]).iter().map(|weight| weight["stat"].to_string()).collect();
+        names.sort();
+        names.join(" ").replace('"', "")
+    };
+    assert_eq!(stats(&found), "accuracy damage health");
+    assert_eq!(stats(&Project::empty().json("weights arena --stats level --trials 9 --json")), "level");
     assert!(
         list(&found["weights"])
             .iter()
