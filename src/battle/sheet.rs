@@ -52,7 +52,7 @@ impl Sheet {
         let merged = problems.keep(with_templates(row, templates, data));
         let (owner, row) = (owner.filter(|_| merged.is_some()), merged.as_ref().unwrap_or(row));
         let mut sheet = Self::from_row(name, row, owner, data, effects, &mut problems);
-        sheet.start_hp = problems.keep(row.optional("start_hp", Node::number)).flatten();
+        sheet.start_hp = problems.keep(row.optional("start_hp", start_hp)).flatten();
         let plays = row.optional("plays", |plays| plays.list()?.iter().map(|play| sheet.play(play, data)).collect());
         sheet.plays = problems.keep(plays).flatten().unwrap_or_default();
         problems.check().map(|()| sheet)
@@ -120,6 +120,12 @@ impl Sheet {
         let slot = own().position(|known| same_name(known, &name.value));
         Ok(Play { slot: slot.ok_or_else(|| unknown("move of this unit", &name, own()))?, target })
     }
+}
+
+/// Its upper limit is known only after `setup`.
+fn start_hp(node: &Node) -> Result<Located<f64>> {
+    let fainted = || node.span.error("`start_hp` must be above 0").help("leave it out to start at full HP");
+    Some(node.number()?).filter(|hp| hp.value > 0.0).ok_or_else(fainted)
 }
 
 /// The row laid over the template that it is `from`, and that one over its own.

@@ -138,7 +138,11 @@ fn check_subject(
     problems.wants_fallbacks = options.engine == Engine::Auto;
     let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?.into();
     if !subject.battle().teams.is_empty() {
-        Encounter::new(&rules, subject.battle(), problems)?;
+        let encounter = std::sync::Arc::new(Encounter::new(&rules, subject.battle(), problems)?);
+        // A unit's HP is known only after `setup`. A study may give what that needs.
+        if subject.study().is_none() {
+            encounter.profiles(options.seed.unwrap_or(subject.written.seed))?;
+        }
     }
     let Some(question) = subject.study().map(Study::question).transpose()? else { return Ok(()) };
     Variants::new(Loaded { subject, content, rules, problems: Problems::default() }, options).check(&question)

@@ -47,6 +47,8 @@ mod shards;
 mod simulation;
 mod snapshots;
 mod spreadsheets;
+#[cfg(feature = "cli")]
+mod starting_hp;
 mod studio;
 mod turn_loop;
 #[cfg(feature = "cli")]
