@@ -52,9 +52,9 @@ pub fn duel(first: &Monster, second: &Monster) -> Result<Verdict> {
     let text = format!("Battle(rules: [{PACK:?}], max_rounds: {MAX_ROUNDS}, units: [\n{one},\n{two},\n])");
     let subject = Subject::scenario(&Source::new("duel", text), None)?;
     let encounter = Arc::new(Encounter::new(&RULES.clone()?, subject.battle(), &mut Problems::default())?);
-    match Trials::new(&encounter, 1).play(1)? {
-        (_, Some(team)) => Ok(Verdict::Winner([first, second][team].name.clone())),
-        (crate::Outcome::Draw, None) => Ok(Verdict::Draw),
-        (_, None) => Err(Error::new("the duel did not end").help("give the monsters less HP, or more attack")),
+    match Trials::new(&encounter, 1).play(1, &|_| true)? {
+        Some((_, Some(team))) => Ok(Verdict::Winner([first, second][team].name.clone())),
+        Some((crate::Outcome::Draw, None)) => Ok(Verdict::Draw),
+        _ => Err(Error::new("the duel did not end").help("give the monsters less HP, or more attack")),
     }
 }

@@ -1,6 +1,6 @@
 //! Judges what a scenario expects, with sampling error in mind.
 
-use super::Simulation;
+use super::{Progress, Simulation};
 use crate::battle::Event;
 use crate::diagnostic::{Problems, Result};
 use crate::scenario::{BattleScenario, Range};
@@ -14,7 +14,12 @@ const GROWTH: u64 = 8;
 
 /// Adds an error for each expectation that fails, and a warning for each that is too close to call.
 /// `end` is the last event of the first trial.
-pub(crate) fn judge(scenario: &BattleScenario, end: &Event, problems: &mut Problems) -> Result<()> {
+pub(crate) fn judge(
+    scenario: &BattleScenario,
+    end: &Event,
+    progress: &Progress,
+    problems: &mut Problems,
+) -> Result<()> {
     let expected = &scenario.expectations;
     if let Event::End { outcome, winner, .. } = end {
         let found = winner
@@ -32,7 +37,7 @@ pub(crate) fn judge(scenario: &BattleScenario, end: &Event, problems: &mut Probl
     }
     let mut trials = FIRST_TRIALS.min(expected.trials);
     loop {
-        let summary = Simulation { trials: Some(trials), ..Simulation::default() }.run(scenario)?;
+        let summary = Simulation { trials: Some(trials), ..Simulation::default() }.run_with(scenario, progress)?;
         let rates = expected.win_rates.iter().map(|(team, range)| {
             let team = &summary.teams[*team];
             (format!("the win rate of {}", team.name), team.win_rate, wilson_at(Z, team.wins, trials), range)

@@ -1,5 +1,6 @@
 //! Many battles, one answer.
 
+mod battles;
 mod expectations;
 mod odds;
 mod runner;
@@ -7,6 +8,7 @@ mod sim;
 mod summary;
 mod words;
 
+pub(crate) use battles::{Battles, stopped_too_soon};
 pub(crate) use expectations::judge;
 pub(crate) use odds::odds;
 pub use odds::{Chances, Odds, TeamOdds, UnitOdds};

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::battles::Stalls;
 use crate::diagnostic::Result;
 
 /// Enough for the interpreter never to have to borrow more. Pages that go unused cost nothing.
@@ -22,6 +23,7 @@ pub struct Progress {
     done: AtomicU64,
     planned: AtomicU64,
     stopped: Flag,
+    pub(super) stalls: Stalls,
 }
 
 /// On a cache line of its own, because it is read after every trial.
@@ -40,7 +42,8 @@ impl Progress {
         self.planned.load(Relaxed)
     }
 
-    /// Makes the simulation return what it has, marked as partial.
+    /// Makes the simulation return what it has, marked as partial. A long battle is given up, so
+    /// if none has ended the simulation returns an error.
     pub fn stop(&self) {
         self.stopped.0.store(true, Relaxed);
     }
@@ -96,7 +99,7 @@ struct Queue<'a> {
     progress: &'a Progress,
 }
 
-/// Plays the trials, or at least one of them if stopped, and gives each thread's tally. The error
+/// Plays the trials, or begins at least one of them if stopped, and gives each thread's tally. The error
 /// is that of the first trial to fail.
 pub(crate) fn play<P: Player>(
     new_player: impl Fn() -> P + Sync,

@@ -4,9 +4,10 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::runner::{self, Player, Progress};
+use super::battles::{Battles, stopped_too_soon};
+use super::runner::{self, Progress};
 use super::summary::{Cast, Summary};
-use crate::battle::{Tally, Trials};
+use crate::battle::Tally;
 use crate::diagnostic::{Error, Result};
 use crate::scenario::BattleScenario;
 use crate::stats;
@@ -64,6 +65,9 @@ impl Simulation {
         while tally.trials() < target && (tally.trials() == 0 || !progress.is_stopped()) {
             let end = if estimate.is_some() { target.min(2 * tally.trials() + threads as u64) } else { target };
             tally.merge(&play(scenario, tally.trials() + 1..end + 1, threads, progress)?);
+            if tally.trials() == 0 {
+                return Err(stopped_too_soon());
+            }
             if let Some(margin) = self.margin.filter(|_| tally.trials() == target) {
                 let needed = trials_needed(&tally, margin).min(most);
                 progress.plan(needed);
@@ -91,27 +95,14 @@ impl Simulation {
     }
 }
 
-impl Player for Trials {
-    type Tally = Option<Tally>;
-
-    #[inline]
-    fn play(&mut self, trial: u64) -> Result<()> {
-        Trials::play(self, trial).map(drop)
-    }
-
-    fn into_tally(self) -> Self::Tally {
-        Trials::into_tally(self)
-    }
-}
-
-/// Plays some of a battle's trials into one tally.
+/// Plays some of a battle's trials into one tally, which a stop may leave empty.
 pub(crate) fn play(
     scenario: &BattleScenario,
     trials: Range<u64>,
     threads: usize,
     progress: &Progress,
 ) -> Result<Tally> {
-    let tallies = runner::play(|| Trials::new(&scenario.encounter, scenario.seed()), trials, threads, progress)?;
+    let tallies = runner::play(|| Battles::new(scenario, progress), trials, threads, progress)?;
     let mut total = Tally::new(&scenario.encounter);
     tallies.iter().flatten().for_each(|tally| total.merge(tally));
     Ok(total)

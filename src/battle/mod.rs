@@ -50,7 +50,7 @@ pub(crate) use inspect::{HitsToWin, Profile, StatValue};
 pub(crate) use player::Choice;
 pub(crate) use reference::reference;
 pub(crate) use rules::Rules;
-pub(crate) use runner::Trials;
+pub(crate) use runner::{Ending, Trials};
 pub(crate) use sheet::MAX_ROUNDS;
 pub use stepper::Replay;
 pub(crate) use stepper::{Played, Position, Standing, Stepper};

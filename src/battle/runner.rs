@@ -12,6 +12,12 @@ use crate::diagnostic::{Error, Result};
 use crate::dice::Dice;
 use crate::script::{Flow, Stop};
 
+/// A long battle asks whether to go on after about this many turns. Most end before they first ask.
+const TURNS_AT_ONCE: usize = 1024;
+
+/// How a battle ended, and the place of the team that won.
+pub(crate) type Ending = (Outcome, Option<usize>);
+
 /// A battle between two steps, without its dice.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(super) struct State {
@@ -51,13 +57,38 @@ impl World {
     }
 
     pub(super) fn step(&mut self) -> Flow<bool> {
-        self.advance::<true>()
+        self.advance::<true>(self.game.encounter.max_rounds)
     }
 
     #[inline(never)]
-    pub(super) fn play_out(&mut self) -> Flow<()> {
-        self.advance::<false>()?;
-        self.check_dice_used()
+    fn play_until(&mut self, last_round: i64) -> Flow<()> {
+        self.advance::<false>(last_round).map(drop)
+    }
+
+    /// Plays to the end, so many `rounds` at a time or with 0 a step at a time, for as long as it
+    /// `goes_on` from the round that it has reached. Gives whether it got there.
+    #[inline(always)]
+    fn play_out(&mut self, rounds: i64, goes_on: &dyn Fn(u64) -> bool) -> Flow<bool> {
+        if rounds > 0 {
+            self.play_until(rounds)?;
+        }
+        if self.game.clock.phase != Phase::Over && !self.play_on(rounds, goes_on)? {
+            return Ok(false);
+        }
+        self.check_dice_used().map(|()| true)
+    }
+
+    #[cold]
+    fn play_on(&mut self, rounds: i64, goes_on: &dyn Fn(u64) -> bool) -> Flow<bool> {
+        while self.game.clock.phase != Phase::Over && goes_on(self.game.clock.round.cast_unsigned()) {
+            if rounds == 0 {
+                self.step()?;
+            } else {
+                self.game.clock.phase = Phase::RoundStart;
+                self.play_until(self.game.encounter.max_rounds.min(self.game.clock.round + rounds))?;
+            }
+        }
+        Ok(self.game.clock.phase == Phase::Over)
     }
 
     /// The error of a failed step, with when it happened and to whom.
@@ -86,6 +117,7 @@ pub(crate) struct Trials {
     /// As far as every trial gets before the first die is rolled or the first blow lands.
     opening: State,
     seed: u64,
+    rounds_at_once: i64,
 }
 
 impl Trials {
@@ -93,20 +125,23 @@ impl Trials {
         let mut world = World::create(encounter, false);
         let opening = common_opening(&mut world, encounter);
         world.game.tally = Some(Tally::for_playing(encounter));
-        Self { world, opening, seed }
+        let rounds_at_once = encounter.max_rounds.min((TURNS_AT_ONCE / encounter.units.len().max(1)) as i64);
+        Self { world, opening, seed, rounds_at_once }
     }
 
-    /// Gives how the battle ended, and the place of the team that won.
+    /// A long battle asks now and then whether it `goes_on` from some round, and if not has no ending.
     #[inline]
-    pub fn play(&mut self, trial: u64) -> Result<(Outcome, Option<usize>)> {
+    pub fn play(&mut self, trial: u64, goes_on: &dyn Fn(u64) -> bool) -> Result<Option<Ending>> {
         let world = &mut self.world;
         world.start_from(self.opening.clock, &self.opening.words, Dice::new(self.seed, trial));
-        world.play_out().map_err(|stop| world.explain(stop))?;
+        if !world.play_out(self.rounds_at_once, goes_on).map_err(|stop| world.explain(stop))? {
+            return Ok(None);
+        }
         let outcome = world.outcome();
         if let Some(tally) = &mut world.game.tally {
             tally.finish(trial, outcome, &world.game.clock, &world.runtime.memory, &world.game.units);
         }
-        Ok(outcome)
+        Ok(Some(outcome))
     }
 
     /// The length of the trial last played.
@@ -144,8 +179,21 @@ mod tests {
     use crate::{BattleScenario, Options};
 
     fn events(world: &mut World) -> Vec<Event> {
-        world.play_out().unwrap();
+        world.play_out(0, &|_| true).unwrap();
         std::mem::take(&mut world.game.log)
+    }
+
+    #[test]
+    fn a_battle_is_the_same_however_often_it_asks_to_go_on() {
+        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
+            let encounter = BattleScenario::load(name, &Options::default()).unwrap().encounter;
+            let logs = [0, 1, 2, encounter.max_rounds].map(|rounds| {
+                let mut world = World::logging(&encounter, 1, 1);
+                assert!(world.play_out(rounds.min(encounter.max_rounds), &|_| true).unwrap());
+                world.game.log
+            });
+            assert!(logs.iter().all(|log| *log == logs[0]), "{name}");
+        }
     }
 
     #[test]

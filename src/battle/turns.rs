@@ -10,8 +10,10 @@ use crate::script::{EntryId, Flow, Word};
 impl World {
     /// Plays to the end or, if it `PAUSES`, one step: the set-up, a round's start, a turn or a
     /// round's end. Gives whether there may be more.
+    ///
+    /// If `last_round` is short of `max_rounds`, the battle is left in that round's end.
     #[inline(always)]
-    pub(super) fn advance<const PAUSES: bool>(&mut self) -> Flow<bool> {
+    pub(super) fn advance<const PAUSES: bool>(&mut self, last_round: i64) -> Flow<bool> {
         loop {
             if self.game.clock.phase == Phase::RoundStart {
                 self.start_round()?;
@@ -26,7 +28,7 @@ impl World {
                 }
             }
             match self.game.clock.phase {
-                Phase::Turn => self.end_round()?,
+                Phase::Turn => self.end_round(last_round)?,
                 Phase::Setup => self.set_up()?,
                 _ => return Ok(false),
             }
@@ -165,7 +167,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn end_round(&mut self) -> Flow<()> {
+    fn end_round(&mut self, last_round: i64) -> Flow<()> {
         self.game.clock.phase = Phase::RoundEnd;
         self.tick_effects()?;
         if self.game.clock.timed_effects > 0 {
@@ -174,9 +176,10 @@ impl World {
         if self.ends_here() {
             return Ok(());
         }
-        match self.game.clock.round >= self.game.encounter.max_rounds {
-            true => self.end(),
-            false => self.game.clock.phase = Phase::RoundStart,
+        if self.game.clock.round < last_round {
+            self.game.clock.phase = Phase::RoundStart;
+        } else if self.game.clock.round >= self.game.encounter.max_rounds {
+            self.end();
         }
         Ok(())
     }

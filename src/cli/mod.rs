@@ -5,6 +5,7 @@ mod completions;
 mod conversation;
 mod eval;
 mod explain;
+mod interrupt;
 mod lab;
 mod new;
 mod output;

@@ -1,43 +1,51 @@
-//! A long run's progress bar, and Ctrl-C.
+//! What is shown while a long run goes on.
 
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output;
 use crate::Progress;
 
 /// A run shorter than this shows no progress bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
 const BAR_REFRESH: Duration = Duration::from_millis(100);
-/// The status of a process that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+/// A wait is worth explaining after this long.
+const PATIENCE: Duration = Duration::from_secs(1);
 
-/// The first Ctrl-C stops the run, which prints what it has. A second ends the process.
-pub(super) fn stop_on_interrupt() -> Arc<Progress> {
-    let progress = Arc::new(Progress::default());
-    let shared = Arc::clone(&progress);
-    // If no handler can be set, Ctrl-C ends the process as usual.
-    let _ =
-        ctrlc::set_handler(move || if shared.is_stopped() { std::process::exit(INTERRUPTED) } else { shared.stop() });
-    progress
+/// Draws on stderr while `work` runs, if that is a terminal, and says why if it is slow.
+pub(super) fn with_progress_bar<T>(progress: &Progress, noun: &str, work: impl FnOnce() -> T) -> T {
+    let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left (Ctrl-C stops)");
+    let bar = move || {
+        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done())
+    };
+    attend(progress, bar, work)
 }
 
-/// Draws on stderr while `work` runs, if that is a terminal.
-pub(super) fn with_progress_bar<T>(progress: &Progress, noun: &str, work: impl FnOnce() -> T) -> T {
+/// The same with no bar.
+pub(super) fn with_hints<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    attend(progress, ProgressBar::hidden, work)
+}
+
+fn attend<T>(progress: &Progress, bar: impl FnOnce() -> ProgressBar + Send, work: impl FnOnce() -> T) -> T {
     let (running, finished) = mpsc::channel::<()>();
     let draw = move || {
         let is_running = |wait| finished.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+        let began = Instant::now();
         if !is_running(BAR_DELAY) {
             return;
         }
-        let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left (Ctrl-C stops)");
-        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done());
+        let (bar, mut has_warned) = (bar(), false);
         bar.reset_eta();
         while is_running(BAR_REFRESH) {
             bar.set_length(progress.planned());
             bar.set_position(progress.done());
+            if let Some(warning) = progress.stalemate().filter(|_| !has_warned && began.elapsed() >= PATIENCE) {
+                bar.suspend(|| output::diagnostics(&warning.into_warnings()));
+                has_warned = true;
+            }
         }
         bar.finish_and_clear();
     };

@@ -6,8 +6,8 @@ use super::output::{self, Done, Failure};
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
 use super::words::WordFlags;
+use crate::BattleScenario;
 use crate::report::{Narrator, render};
-use crate::{BattleScenario, Event};
 
 const FLUSH_BYTES: usize = 1 << 16;
 
@@ -34,11 +34,29 @@ impl Run {
             pass.clear(self.scenario.json)?;
             output::diagnostics(scenario.warnings());
             if self.scenario.json && pass.is_watched() {
-                let events: Vec<Event> = scenario.replay(self.trial).collect::<crate::Result<_>>()?;
-                return output::print(&output::json_line(&serde_json::json!({"events": events}))?).map(|()| None);
+                return self.print_as_one_line(&scenario, pass).map(|()| None);
             }
             self.print(&scenario, pass)
         })
+    }
+
+    /// The battle is played twice, so that a long one is never held whole and an error cuts no line short.
+    fn print_as_one_line(&self, scenario: &BattleScenario, pass: &Pass<'_>) -> Done {
+        for event in scenario.replay(self.trial) {
+            if pass.progress.is_stopped() {
+                return Err(Failure::Superseded);
+            }
+            event?;
+        }
+        let mut text = String::new();
+        for (place, event) in scenario.replay(self.trial).enumerate() {
+            if text.len() > FLUSH_BYTES {
+                output::print(&std::mem::take(&mut text))?;
+            }
+            text += if place == 0 { "{\"events\":[" } else { "," };
+            text += output::json_line(&serde_json::json!(event?))?.trim_end();
+        }
+        output::print(&(text + "]}\n"))
     }
 
     /// Gives the log's last line.

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::interrupt::stop_on_interrupt;
 use super::lab::LabFlags;
 use super::output::{self, Done, Failure};
-use super::progress::{stop_on_interrupt, with_progress_bar};
+use super::progress::with_progress_bar;
 use super::watch::repeat;
 use super::{sim, words};
 use crate::shard::{Merged, Part, Shard, Work, merge};

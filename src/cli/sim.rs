@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
-use super::progress::{stop_on_interrupt, with_progress_bar};
+use super::progress::{with_hints, with_progress_bar};
 use super::scenario::ScenarioFlags;
 use super::shard;
 use super::watch::Pass;
@@ -133,13 +134,14 @@ impl Sim {
                 pass.progress.stop();
             }
         };
-        let summary = simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
-        let summary = shown.and(summary.map_err(|error| self.scenario.with_replay(error).into()))?;
-        if summary.partial {
+        let run = || simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
+        let summary = with_hints(pass.progress, run);
+        shown?;
+        if summary.as_ref().map_or(pass.progress.is_stopped(), |summary| summary.partial) {
             *unfinished = Some(scenario);
             return Err(Failure::Superseded);
         }
-        show(summary).map(|()| None)
+        show(summary.map_err(|error| self.scenario.with_replay(error))?).map(|()| None)
     }
 
     fn once(&self, simulation: &Simulation) -> Done {

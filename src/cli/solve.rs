@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde::Serialize;
 
+use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
-use super::progress::stop_on_interrupt;
 use super::scenario::RuleFlags;
 use super::watch::{Pass, repeat};
 use super::words::parse_length;

@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::output::{self, Done, Failure};
+use super::progress::with_hints;
 use super::scenario::RuleFlags;
 use super::snapshots::{Owners, SCENARIOS, home, snapshot_of};
 use super::watch::repeat;
@@ -13,7 +14,7 @@ use crate::balance::judge;
 use crate::diagnostic::Problems;
 use crate::report::{BAD, BOLD, GOOD, Line, Recording, WARY, recording, render};
 use crate::scenario::{is_word_game, scenarios_under};
-use crate::{BattleScenario, Error, Result, WordEvent, WordScenario};
+use crate::{BattleScenario, Error, Progress, Result, WordEvent, WordScenario};
 
 /// Replay scenarios against their snapshots, and judge their expectations
 #[derive(Args)]
@@ -105,7 +106,8 @@ impl Test {
         }
         let scenario = BattleScenario::load(path, &self.rules.options())?;
         let (recording, end) = Recording::of_battle(scenario.replay(1))?;
-        end.map_or(Ok(()), |end| judge(&scenario, &end, problems))?;
+        let progress = Progress::default();
+        end.map_or(Ok(()), |end| with_hints(&progress, || judge(&scenario, &end, &progress, problems)))?;
         Ok(recording)
     }
 

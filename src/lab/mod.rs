@@ -79,8 +79,9 @@ impl Lab<'_> {
     }
 
     fn play(&self, variant: &Variant, trials: Range<u64>) -> Result<Tally> {
-        balance::play(&variant.scenario, trials, self.threads, self.progress)
-            .map_err(|error| self.blame(error, variant))
+        let played = balance::play(&variant.scenario, trials, self.threads, self.progress);
+        let tally = played.map_err(|error| self.blame(error, variant))?;
+        if tally.trials() == 0 { Err(balance::stopped_too_soon()) } else { Ok(tally) }
     }
 
     fn odds(&self, variant: &Variant) -> Result<Odds> {

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::Lab;
 use super::measure::Estimate;
-use crate::balance::{Player, play_with};
-use crate::battle::{Outcome, Trials};
+use crate::balance::{Battles, Player, play_with, stopped_too_soon};
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
 use crate::stats::{Z95, around, paired_interval};
@@ -57,7 +56,7 @@ impl PairTally {
 
 struct Pair<'a> {
     lab: Lab<'a>,
-    sides: [(&'a Variant, Trials); 2],
+    sides: [(&'a Variant, Battles<'a>); 2],
     tally: PairTally,
 }
 
@@ -65,12 +64,12 @@ impl Player for Pair<'_> {
     type Tally = PairTally;
 
     fn play(&mut self, trial: u64) -> Result<()> {
-        let [before, after] =
-            self.sides.each_mut().map(|(variant, trials)| -> Result<((Outcome, Option<usize>), i128)> {
-                let end = trials.play(trial).map_err(|error| self.lab.blame(error.in_trial(trial), variant))?;
-                Ok((end, trials.rounds().into()))
-            });
-        let ((before, rounds_before), (after, rounds_after), tally) = (before?, after?, &mut self.tally);
+        let [before, after] = self.sides.each_mut().map(|(variant, battles)| -> Result<_> {
+            let ending = battles.fight(trial).map_err(|error| self.lab.blame(error.in_trial(trial), variant))?;
+            Ok(ending.map(|ending| (ending, i128::from(battles.rounds()))))
+        });
+        let Some(((before, rounds_before), (after, rounds_after))) = before?.zip(after?) else { return Ok(()) };
+        let tally = &mut self.tally;
         tally.pairs += 1;
         for (sums, rounds) in tally.rounds.iter_mut().zip([rounds_before, rounds_after, rounds_after - rounds_before]) {
             *sums = [sums[0] + rounds, sums[1] + rounds * rounds];
@@ -92,18 +91,21 @@ impl Player for Pair<'_> {
 }
 
 impl Lab<'_> {
-    /// The versions must have the same teams. With no `trials`, compares their exact odds.
+    /// The versions must have the same teams and seed. With no `trials`, compares their exact odds.
     pub(super) fn compare(&self, versions: [&Variant; 2], trials: Option<u64>) -> Result<Comparison> {
         let Some(trials) = trials else { return self.compare_exactly(versions) };
-        let (first, names) = (&versions[0].scenario, || versions[1].scenario.encounter.team_names());
+        let names = || versions[1].scenario.encounter.team_names();
         let empty = PairTally { wins: vec![[0; 3]; names().count()], ..PairTally::default() };
         let new_pair = || Pair {
             lab: *self,
-            sides: versions.map(|variant| (variant, Trials::new(&variant.scenario.encounter, first.seed()))),
+            sides: versions.map(|variant| (variant, Battles::new(&variant.scenario, self.progress))),
             tally: empty.clone(),
         };
         let tallies = play_with(new_pair, 1..trials + 1, self.threads, self.progress)?;
         let PairTally { pairs, wins, flipped, first_flip, rounds } = tallies.into_iter().fold(empty, PairTally::merged);
+        if pairs == 0 {
+            return Err(stopped_too_soon());
+        }
         let teams = names().zip(wins).map(|(name, [lost, gained, kept])| {
             let value = (gained as f64 - lost as f64) / pairs as f64;
             let change = Estimate { value, interval: paired_interval(gained, lost, pairs) };

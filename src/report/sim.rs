@@ -41,10 +41,12 @@ pub(crate) fn comparison(before: Option<&Summary>, now: &Summary, coloured: bool
     });
     let rounds = arrow(before.map(|before| figure(before.rounds.mean)), figure(now.rounds.mean)) + " rounds";
     let basis = format!("{} {}", if now.partial { "Estimate from" } else { "From" }, plural(now.trials, "battle"));
-    render(
-        &[vec![Line::styled(DIM, basis)], table("<<", rows.chain([vec!["Length".into(), rounds]]).collect())].concat(),
-        coloured,
-    )
+    let timeouts = (now.timeouts > 0).then(|| {
+        let share = percent(now.timeouts as f64 / now.trials as f64);
+        vec!["Timeout".into(), Line::styled(WARY, share + " run to `max_rounds`")]
+    });
+    let rows = rows.chain([vec!["Length".into(), rounds]]).chain(timeouts);
+    render(&[vec![Line::styled(DIM, basis)], table("<<", rows.collect())].concat(), coloured)
 }
 
 pub(super) fn headings(names: &[&str]) -> Vec<Line> {

@@ -29,6 +29,8 @@ mod known_faults;
 #[cfg(feature = "cli")]
 mod lab;
 mod layering;
+#[cfg(feature = "cli")]
+mod long_runs;
 mod mechanics;
 mod mods;
 #[cfg(feature = "cli")]

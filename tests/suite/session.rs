@@ -63,6 +63,12 @@ impl Session {
         }
     }
 
+    /// As Ctrl-C does.
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status().unwrap().success());
+    }
+
     pub fn status(&mut self) -> Option<i32> {
         self.input = Box::new(std::io::sink());
         self.child.wait().unwrap().code()

@@ -11,8 +11,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
+use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
-use super::progress::{stop_on_interrupt, with_progress_bar};
+use super::progress::with_progress_bar;
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
 use crate::balance::thread_count;
@@ -122,8 +123,8 @@ impl LabFlags {
         let own = (!pass.is_watched()).then(stop_on_interrupt);
         let progress = own.as_deref().unwrap_or(pass.progress);
         let lab = Lab { threads: thread_count(self.threads), progress, replay };
-        let answer = with_progress_bar(progress, noun, || work(lab))?;
-        if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer) }
+        let answer = with_progress_bar(progress, noun, || work(lab));
+        if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer?) }
     }
 
     /// The same, where an error can say how to replay its trial.

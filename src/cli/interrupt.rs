@@ -1,0 +1,52 @@
+//! Ctrl-C. It stops a run, which prints what it has, or else ends the process and leaves nothing behind.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::time::Duration;
+
+use super::output;
+use crate::Progress;
+
+/// The status of a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+/// A run that takes longer than this to stop says how else to end it.
+const SLOW_STOP: Duration = Duration::from_secs(2);
+
+struct AtStake {
+    run: Weak<Progress>,
+    temporary_folders: Vec<PathBuf>,
+}
+
+static AT_STAKE: Mutex<AtStake> = Mutex::new(AtStake { run: Weak::new(), temporary_folders: Vec::new() });
+
+/// Ctrl-C waits for as long as this is held.
+fn at_stake() -> MutexGuard<'static, AtStake> {
+    static HANDLER: Once = Once::new();
+    // If no handler can be set, Ctrl-C ends the process as usual.
+    HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+    AT_STAKE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn interrupt() {
+    let at_stake = at_stake();
+    let Some(run) = at_stake.run.upgrade().filter(|run| !run.is_stopped()) else {
+        at_stake.temporary_folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        std::process::exit(INTERRUPTED);
+    };
+    run.stop();
+    let run = Arc::downgrade(&run);
+    let _ = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(SLOW_STOP);
+        if run.strong_count() > 0 {
+            output::message("Stopping after the step in hand. Ctrl-C again ends at once.");
+        }
+    });
+}
+
+/// The first Ctrl-C stops the run that has this. A second, or one after the run, ends the process.
+pub(super) fn stop_on_interrupt() -> Arc<Progress> {
+    let progress = Arc::new(Progress::default());
+    at_stake().run = Arc::downgrade(&progress);
+    progress
+}
