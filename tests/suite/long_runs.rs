@@ -22,10 +22,10 @@ fn stalemate(max_rounds: u32, each_side: usize, extra: &str) -> Project {
 fn every_long_run_says_that_its_battles_reach_max_rounds() {
     let project = stalemate(700, 1, r#"expect: (win_rate: {"A": [0, 0]}, trials: 1000000000),"#);
     let lines = [
-        "sim fight.ron --trials 1e14 --threads 1",
-        "sim fight.ron --trials 1e14 --threads 1 --watch",
-        "sweep fight.ron --vary units.A0.hp=1..2 --trials 1e14 --threads 1",
-        "diff fight.ron --set units.A0.hp=2 --trials 1e14 --threads 1",
+        "sim fight.ron --trials 1e12 --threads 1",
+        "sim fight.ron --trials 1e12 --threads 1 --watch",
+        "sweep fight.ron --vary units.A0.hp=1..2 --trials 1e12 --threads 1",
+        "diff fight.ron --set units.A0.hp=2 --trials 1e12 --threads 1",
         "test fight.ron",
     ];
     for mut session in lines.map(|line| Session::piped(project.command(line))) {
@@ -68,4 +68,21 @@ fn ctrl_c_stops_a_battle_that_would_take_hours() {
         session.until(last_words);
         assert_eq!(session.status(), Some(status), "{line}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_an_earlier_page_whole() {
+    let (project, line) = (stalemate(2000, 1, ""), "sweep fight.ron --vary units.A0.hp=1..2 --threads 1 --report");
+    project.stdout(&format!("{line} old.html --trials 1"));
+    let read = |page: &str| std::fs::read_to_string(project.root().join(page)).unwrap();
+    let whole = read("old.html");
+    for (page, last_words) in [("old.html", "old.html is left as it was"), ("new.html", "(partial)")] {
+        let mut session = Session::piped(project.command(&format!("{line} {page} --trials 1e12")));
+        session.until("max_rounds");
+        session.interrupt();
+        session.until(last_words);
+        assert_eq!(session.status(), Some(0));
+    }
+    assert!(read("old.html") == whole && read("new.html").contains("(partial)"));
 }

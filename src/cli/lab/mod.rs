@@ -21,6 +21,7 @@ use crate::lab::{Lab, Replayer};
 use crate::report::answers::Answer;
 use crate::report::document::Document;
 use crate::scenario::{Axis, Loaded, Subject, Variants};
+use crate::text::printable;
 use crate::{Options, Result};
 
 #[derive(Subcommand)]
@@ -153,6 +154,8 @@ impl LabFlags {
         let document = document(answer);
         // An early look is soon replaced, and not worth a page.
         let page = self.report.as_ref().filter(|_| !(document.partial && pass.is_watched()));
+        let kept = page.filter(|page| document.partial && page.is_file());
+        let page = page.filter(|_| kept.is_none());
         let written = page.map(|page| Ok::<_, Failure>(output::write_atomically(page, &document.to_html()?)?));
         pass.clear(json || self.csv)?;
         output::print(&match (json, self.csv) {
@@ -161,6 +164,9 @@ impl LabFlags {
             _ => as_text(&document),
         })?;
         written.transpose()?;
+        if let Some(page) = kept.map(|page| page.to_string_lossy()) {
+            output::message(&format!("note: {} is left as it was, because this result is partial", printable(&page)));
+        }
         if document.partial && self.csv {
             output::message("note: this is a partial result");
         }
