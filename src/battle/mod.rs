@@ -36,6 +36,7 @@ mod stats;
 mod stepper;
 mod strike;
 mod tally;
+mod ties;
 mod turns;
 mod view;
 

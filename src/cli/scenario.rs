@@ -117,3 +117,14 @@ impl ScenarioFlags {
         error.with_replay(|trial| self.replay_command(trial))
     }
 }
+
+/// Says what could mislead about the win rates that a scenario is about to give.
+pub(super) fn warn_before_rates(scenario: &BattleScenario) {
+    output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+    warn_of_tie(scenario);
+}
+
+pub(super) fn warn_of_tie(scenario: &BattleScenario) {
+    let tie = scenario.encounter.tie_in_initiative(scenario.seed());
+    output::diagnostics(&tie.map(Error::into_warnings).unwrap_or_default());
+}

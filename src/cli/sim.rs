@@ -8,7 +8,7 @@ use clap::Args;
 use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
 use super::progress::{with_hints, with_progress_bar};
-use super::scenario::ScenarioFlags;
+use super::scenario::{ScenarioFlags, warn_before_rates};
 use super::shard;
 use super::watch::Pass;
 use super::words::WordFlags;
@@ -72,7 +72,7 @@ impl Sim {
         let loaded = self.scenario.load_rules(&self.scenario.options())?;
         let (fingerprint, scenario, trials) =
             (loaded.fingerprint(), loaded.into_scenario()?, simulation.most_trials()?);
-        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+        warn_before_rates(&scenario);
         let played =
             shard::play(place, trials, |own, progress| play(&scenario, own, simulation.thread_count(), progress));
         let (tally, partial) = played.map_err(|error| self.scenario.with_replay(error))?;
@@ -121,7 +121,7 @@ impl Sim {
                 report + comparison(before.as_ref(), &summary, coloured).as_str()
             })?;
             if !summary.partial {
-                output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+                warn_before_rates(&scenario);
             }
             broken.filter(|_| !json).iter().for_each(|error| output::diagnostics(error.diagnostics()));
             *last = Some(summary);
@@ -147,7 +147,7 @@ impl Sim {
     fn once(&self, simulation: &Simulation) -> Done {
         let progress = stop_on_interrupt();
         let scenario = self.scenario.load()?;
-        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+        warn_before_rates(&scenario);
         let began = Instant::now();
         let summary = with_progress_bar(&progress, "battles", || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());

@@ -52,6 +52,8 @@ mod spreadsheets;
 #[cfg(feature = "cli")]
 mod starting_hp;
 mod studio;
+#[cfg(feature = "cli")]
+mod ties;
 mod turn_loop;
 #[cfg(feature = "cli")]
 mod watching;

@@ -7,7 +7,7 @@ use clap::Args;
 use super::write::Destinations;
 use super::{LabFlags, load};
 use crate::cli::output::{self, Done, Failure};
-use crate::cli::scenario::ScenarioFlags;
+use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
 use crate::cli::shard;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
@@ -261,6 +261,10 @@ impl StudyFlags {
             let (question, variants) = (study.question()?, pass.settled(load(subject, &options))?);
             variants.check(&question)?;
             super::warn_of_short_ranges(question.axes());
+            // A round robin shares out going first. Some scenarios are whole only with a study's values.
+            if let Some(plain) = variants.with(Vec::new()).ok().filter(|_| !matches!(question, Question::Matchups(_))) {
+                warn_of_tie(&plain.scenario);
+            }
             if let Some(rough) = question.roughly(FIRST_LOOK).filter(|_| pass.is_watched()) {
                 Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, extras)?;
             }
