@@ -91,6 +91,11 @@ impl Watch {
         loaded.filter(|_| !self.is_stale()).transpose()
     }
 
+    /// The folders that were packs when the files were last read.
+    pub fn packs(&self) -> impl Iterator<Item = &Path> {
+        self.read.keys().filter(|file| file.ends_with(crate::content::MANIFEST)).filter_map(|file| file.parent())
+    }
+
     /// Whether the files have changed since the last change was given out.
     pub fn is_stale(&self) -> bool {
         self.listing() != self.read

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use super::output::{self, Done, Failure};
+use super::stand_ins::OwnPacks;
 use super::watch::POLL_INTERVAL;
 use crate::reload::Watch;
 use crate::{Error, Result};
@@ -29,11 +30,11 @@ pub(super) fn is_person() -> bool {
 
 /// Goes on to the end of the input or, unless there are files to `watch`, of the game. Once
 /// nothing reads the log, it goes on only if the game `will_be_saved`.
-pub(super) fn converse(game: &mut impl Playable, mut watch: Option<Watch>, help: &str, will_be_saved: bool) -> Done {
+pub(super) fn converse(game: &mut impl Playable, watch: Option<Watch>, help: &str, will_be_saved: bool) -> Done {
     if is_person() {
         output::message(&format!("{help}\n"));
     }
-    let lines = read_lines();
+    let (lines, mut watch) = (read_lines(), watch.map(|watch| (OwnPacks::of(&watch), watch)));
     prompt(game)?;
     for number in 1.. {
         if (!game.is_waiting() && watch.is_none()) || (output::is_unread() && !will_be_saved) {
@@ -73,14 +74,14 @@ fn read_lines() -> mpsc::Receiver<String> {
 fn next_line(
     game: &mut impl Playable,
     lines: &mpsc::Receiver<String>,
-    mut watch: Option<&mut Watch>,
+    mut watch: Option<&mut (OwnPacks, Watch)>,
 ) -> Result<Option<String>, Failure> {
     loop {
         match lines.recv_timeout(POLL_INTERVAL) {
             Err(mpsc::RecvTimeoutError::Timeout) => {}
             line => return Ok(line.ok()),
         }
-        if let Some(watch) = &mut watch
+        if let Some((own_packs, watch)) = &mut watch
             && let Some(change) = watch.change()
         {
             match change.and_then(|()| game.load()) {
@@ -91,6 +92,7 @@ fn next_line(
                     output::message("The game goes on under the last rules that worked.");
                 }
             }
+            output::diagnostics(&own_packs.stand_ins(watch));
             prompt(game)?;
         }
     }

@@ -19,6 +19,7 @@ mod shard;
 mod sim;
 mod snapshots;
 mod solve;
+mod stand_ins;
 mod test;
 mod watch;
 mod welcome;

@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use super::output::{self, Done, Failure};
+use super::stand_ins::OwnPacks;
 use crate::reload::Watch;
 use crate::report::{BOLD, DIM, Line, render};
-use crate::{Options, Progress};
+use crate::{Diagnostic, Options, Progress};
 
 pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
@@ -18,6 +19,8 @@ pub(super) struct Pass<'a> {
     /// Stopped by a newer save.
     pub progress: &'a Progress,
     watch: Option<&'a Mutex<Watch>>,
+    /// Shown above every result.
+    warnings: &'a [Diagnostic],
 }
 
 impl Pass<'_> {
@@ -38,10 +41,12 @@ impl Pass<'_> {
     /// Makes room for a new result. An error leaves the last one on the screen.
     pub fn clear(&self, json: bool) -> Done {
         match self.is_watched() && !json {
-            true if stdout().is_terminal() => output::print_controls(CLEAR_SCREEN),
-            true => output::print("\n"),
-            false => Ok(()),
+            true if stdout().is_terminal() => output::print_controls(CLEAR_SCREEN)?,
+            true => output::print("\n")?,
+            false => {}
         }
+        output::diagnostics(self.warnings);
+        Ok(())
     }
 }
 
@@ -54,9 +59,10 @@ pub(super) fn repeat(
     mut command: impl FnMut(&Pass<'_>) -> Result<Option<String>, Failure>,
 ) -> Done {
     if !watches {
-        return command(&Pass { progress: &Progress::default(), watch: None }).map(drop);
+        return command(&Pass { progress: &Progress::default(), watch: None, warnings: &[] }).map(drop);
     }
-    let watch = Arc::new(Mutex::new(Watch::new(subjects, options)));
+    let watch = Watch::new(subjects, options);
+    let (mut own_packs, watch) = (OwnPacks::of(&watch), Arc::new(Mutex::new(watch)));
     let (mut progress, (sender, changes)) = (Arc::new(Progress::default()), mpsc::channel());
     let (polled, mut running) = (Arc::clone(&watch), Arc::clone(&progress));
     std::thread::spawn(move || {
@@ -68,7 +74,7 @@ pub(super) fn repeat(
                 if change.is_ok() {
                     std::mem::take(&mut running).stop();
                 }
-                if sender.send((change, Arc::clone(&running))).is_err() {
+                if sender.send((change, Arc::clone(&running), own_packs.stand_ins(&watch))).is_err() {
                     return;
                 }
             }
@@ -77,9 +83,10 @@ pub(super) fn repeat(
             std::thread::sleep(POLL_INTERVAL.max(began.elapsed() * 10));
         }
     });
-    let (mut change, mut last) = (Ok(()), None);
+    let (mut change, mut warnings, mut last) = (Ok(()), Vec::new(), None);
     loop {
-        match change.map_err(Failure::from).and_then(|()| command(&Pass { progress: &progress, watch: Some(&watch) })) {
+        let pass = Pass { progress: &progress, watch: Some(&watch), warnings: &warnings };
+        match change.map_err(Failure::from).and_then(|()| command(&pass)) {
             Ok(_) | Err(Failure::Superseded) if output::is_unread() => return Ok(()),
             Err(failure) if output::is_unread() => return Err(failure),
             Ok(Some(headline)) => {
@@ -101,6 +108,6 @@ pub(super) fn repeat(
             output::message(&format!("{DIM}Watching for a save. Ctrl-C ends.{DIM:#}"));
         }
         let Ok(next) = changes.recv() else { return Ok(()) };
-        (change, progress) = next;
+        (change, progress, warnings) = next;
     }
 }

@@ -50,6 +50,8 @@ mod simulation;
 mod snapshots;
 mod spreadsheets;
 #[cfg(feature = "cli")]
+mod stand_ins;
+#[cfg(feature = "cli")]
 mod starting_hp;
 mod studio;
 #[cfg(feature = "cli")]
