@@ -1,7 +1,7 @@
 //! Ctrl-C. It stops a run, which prints what it has, or else ends the process and leaves nothing behind.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 use std::time::Duration;
 
@@ -49,4 +49,26 @@ pub(super) fn stop_on_interrupt() -> Arc<Progress> {
     let progress = Arc::new(Progress::default());
     at_stake().run = Arc::downgrade(&progress);
     progress
+}
+
+/// A folder that is removed when this is dropped, or when Ctrl-C ends the process.
+pub(super) struct TemporaryFolder(tempfile::TempDir);
+
+impl TemporaryFolder {
+    pub fn new() -> std::io::Result<Self> {
+        let mut at_stake = at_stake();
+        let folder = tempfile::tempdir()?;
+        at_stake.temporary_folders.push(folder.path().to_owned());
+        Ok(Self(folder))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+/// Ctrl-C waits for `write`, which could otherwise make a temporary folder again as it is removed.
+pub(super) fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
+    let _waits = at_stake();
+    write()
 }

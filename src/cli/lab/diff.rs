@@ -1,11 +1,12 @@
 //! `turnwright diff`
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::LabFlags;
-use super::git::Revision;
+use super::revision::Revision;
 use crate::cli::output::{self, Done};
 use crate::cli::scenario::RuleFlags;
 use crate::cli::sim::parse_trials;
@@ -106,6 +107,8 @@ impl Diff {
         }
         repeat(self.rules.watch, &paths, &watched, |pass| {
             let scenarios = pass.settled(versions(&paths, revision.as_ref(), [&before, &after]))?;
+            let named = self.after.as_ref().map(|_| after.rules[0].as_path());
+            revision.iter().try_for_each(|revision| vet(revision, &scenarios, named))?;
             for (version, (given, options)) in [(&self.before, &before), (&self.after, &after)].into_iter().enumerate()
             {
                 given.iter().try_for_each(|_| check_used(&options.rules[0], &scenarios, version))?;
@@ -153,6 +156,9 @@ fn versions(paths: &[PathBuf], revision: Option<&Revision>, [before, after]: [&O
             }
             Err(error) => return Err(error.note(format!("in {name}"))),
         };
+        if let Some(revision) = revision {
+            revision.check_has(&path).and_then(|()| revision.check_has_packs(&later.loaded.content))?;
+        }
         let old_file = revision.and_then(|revision| revision.place_of(&path)).filter(|file| file.is_file());
         let earlier = Subject::read(old_file.as_deref().unwrap_or(&path)).and_then(|mut subject| {
             if let Some(revision) = revision.filter(|_| old_file.is_none()) {
@@ -170,6 +176,17 @@ fn versions(paths: &[PathBuf], revision: Option<&Revision>, [before, after]: [&O
     }
     let none = || Error::new("found no battle to compare").help("name some scenarios, or a folder of them");
     if found.is_empty() { Err(first_misfit.unwrap_or_else(none)) } else { Ok(found) }
+}
+
+/// Makes sure that the earlier packs are the revision's own, or says which are not.
+fn vet(revision: &Revision, scenarios: &[Versions], named: Option<&Path>) -> Result<()> {
+    let mut notes = BTreeSet::new();
+    for Versions { name, versions } in scenarios {
+        let vetted = revision.vet(versions.each_ref().map(|version| &version.loaded.content), named);
+        notes.extend(vetted.map_err(|error| error.note(format!("in {name}")))?);
+    }
+    notes.iter().for_each(|note| output::message(&printable(&format!("note: {note}"))));
+    Ok(())
 }
 
 /// Refuses a folder of packs that no scenario takes any from, which would compare the rules with themselves.

@@ -3,6 +3,7 @@
 mod diff;
 mod git;
 mod inspect;
+mod revision;
 mod studies;
 mod write;
 

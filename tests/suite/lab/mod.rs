@@ -3,6 +3,8 @@
 mod arena;
 mod diff;
 mod formats;
+#[cfg(unix)]
+mod git;
 mod odds;
 mod studies;
 mod sweep;
