@@ -8,10 +8,24 @@ const DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"];
 const FORMATS = { plain: ".4~r", rate: ".1%", points: "+.2%", change: "+.3~r" };
 const TICKS = { plain: "", rate: ".0%", points: "+~%", change: "" };
 const MOST_LABELLED_CELLS = 150;
+const LONGEST_NAME = { row: 56, column: 20 };
 const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 // Plotly reads tags in any text, and fields in a template.
 const plain = (text) => text.replace(/[&<>%$]/g, (c) => `&#${c.charCodeAt(0)};`);
+// Plotly merges equal categories, and loses one that every object has, such as `constructor`.
+// A long name would leave no room for the chart, so its middle is left to the table of data.
+const categories = (names, longest) => {
+  const taken = new Set();
+  return names.map((name) => {
+    const letters = [...name];
+    if (letters.length > longest) letters.splice(longest / 2, letters.length - longest, "…");
+    let label = plain(letters.join(""));
+    while (taken.has(label) || label in {}) label += "\u200b";
+    taken.add(label);
+    return label;
+  });
+};
 const style = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const colour = (index) => COLOURS[darkness.matches ? "dark" : "light"][index % COLOURS.light.length];
 const hover = (value, scale) => {
@@ -43,7 +57,8 @@ const FIGURES = {
   heat({ x, y, columns, rows, cells }) {
     const each = (read) => cells.map((row) => row.map((cell) => cell && read(cell)));
     const trace = {
-      type: "heatmap", x: columns.map(plain), y: rows.map(plain), z: each((cell) => cell.value),
+      type: "heatmap", x: categories(columns, LONGEST_NAME.column), y: categories(rows, LONGEST_NAME.row),
+      z: each((cell) => cell.value),
       customdata: each((cell) => cell.interval), zmin: 0, zmax: 1, xgap: 1, ygap: 1, hoverongaps: false,
       colorscale: [[0, "#e07b14"], [0.5, "#f0f0f0"], [1, "#3f8fd0"]], textfont: { color: "#000000" },
       colorbar: { tickformat: ".0%", thickness: 12, outlinewidth: 0 },
@@ -52,14 +67,16 @@ const FIGURES = {
       hovertemplate: `%{y}, %{x}: ${hover("z", "rate")}<extra></extra>`,
     };
     const axis = (title) => ({ type: "category", showgrid: false, title: titled(title) });
-    const height = Math.min(720, 110 + 36 * rows.length);
+    const longest = columns.reduce((most, name) => Math.max(most, Math.min(name.length, LONGEST_NAME.column)), 10);
+    const height = Math.min(720, 110 + 36 * rows.length) + 8 * (longest - 10);
     return [[trace], { xaxis: { ...axis(x), nticks: 26 }, yaxis: { ...axis(y), autorange: "reversed" }, height }];
   },
 
   bars({ scale, bars }) {
     const each = (read) => bars.map(([, bar]) => read(bar));
     const trace = {
-      type: "bar", orientation: "h", y: bars.map(([name]) => plain(name)), x: each((bar) => bar.value),
+      type: "bar", orientation: "h", y: categories(bars.map(([name]) => name), LONGEST_NAME.row),
+      x: each((bar) => bar.value),
       customdata: each((bar) => bar.interval), marker: { color: each((bar) => colour(bar.value < 0 ? 1 : 0)) },
       error_x: { array: each((bar) => bar.interval[1] - bar.value), arrayminus: each((bar) => bar.value - bar.interval[0]),
         color: style("--ink"), thickness: 1.5 },
@@ -88,19 +105,28 @@ const FIGURES = {
   },
 };
 
+function drawFigure(element) {
+  const figure = JSON.parse(element.dataset.figure);
+  const [traces, own] = FIGURES[figure.kind](figure);
+  const axis = { automargin: true, gridcolor: style("--rule"), zerolinecolor: style("--faint") };
+  const layout = {
+    height: 380, margin: { l: 50, r: 10, t: 10, b: 40 }, paper_bgcolor: style("--paper"), plot_bgcolor: style("--paper"),
+    font: { color: style("--ink"), family: "system-ui, sans-serif" }, legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
+    hoverlabel: { bgcolor: style("--card"), font: { color: style("--ink") }, namelength: -1 },
+    ...own, xaxis: { ...axis, ...own.xaxis }, yaxis: { ...axis, ...own.yaxis },
+  };
+  element.style.height = `${layout.height}px`;
+  Plotly.react(element, traces, layout, { responsive: true, displayModeBar: false });
+}
+
+// One chart that fails must not take the others with it.
 function draw() {
   for (const element of document.querySelectorAll(".figure")) {
-    const figure = JSON.parse(element.dataset.figure);
-    const [traces, own] = FIGURES[figure.kind](figure);
-    const axis = { automargin: true, gridcolor: style("--rule"), zerolinecolor: style("--faint") };
-    const layout = {
-      height: 380, margin: { l: 50, r: 10, t: 10, b: 40 }, paper_bgcolor: style("--paper"), plot_bgcolor: style("--paper"),
-      font: { color: style("--ink"), family: "system-ui, sans-serif" }, legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
-      hoverlabel: { bgcolor: style("--card"), font: { color: style("--ink") }, namelength: -1 },
-      ...own, xaxis: { ...axis, ...own.xaxis }, yaxis: { ...axis, ...own.yaxis },
-    };
-    element.style.height = `${layout.height}px`;
-    Plotly.react(element, traces, layout, { responsive: true, displayModeBar: false });
+    try {
+      drawFigure(element);
+    } catch (error) {
+      element.textContent = `This chart could not be drawn (${error.message}). Its figures are under "All the data".`;
+    }
   }
 }
 

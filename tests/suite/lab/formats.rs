@@ -3,13 +3,13 @@
 use std::fs;
 use std::process::Command;
 
-use crate::project::{Project, assert_mentions};
+use crate::project::{B, Project, assert_mentions, unit};
 
-const HOSTILE: &str = "=1+1;@x</script><img src=x onerror=document.title='run'><b>%{y}|\u{1b}[2J";
+const HOSTILE: &str = "=1+1;@x</script><img src=x onerror=document.title='run'><b>%{y}|\u{1b}[2J\u{202b}";
 const SWEEP: &str = "sweep fight.ron --vary units.B.hp=10..40:10 --vary units.B.atk=8,12 --mod lucky --trials 200";
 
 fn project() -> Project {
-    let units = format!("(name: {HOSTILE:?}, hp: 20, atk: 10, def: 5, spd: 10), {}", crate::project::B);
+    let units = format!("(name: {HOSTILE:?}, hp: 20, atk: 10, def: 5, spd: 10), {B}");
     Project::new().battle(&format!("units: [{units}]"))
 }
 
@@ -48,6 +48,20 @@ fn no_format_lets_a_name_act() {
     }
     let markdown = project.stdout("diff fight.ron --set units.B.hp=99 --trials 99 --markdown");
     assert!(markdown.contains("&lt;img") && markdown.contains("\\|") && !markdown.contains("<img"));
+}
+
+#[test]
+fn every_figure_is_json_whatever_is_in_a_name() {
+    let project = Project::new().units(&[unit("\u{2067}نار\u{2069}\u{7f}\u{85}", 9.0, 1.0, 2, ""), B.into()]);
+    for line in ["matchups fight.ron --trials 9", "odds fight.ron", "diff fight.ron --set units.B.hp=1 --trials 9"] {
+        project.stdout(&format!("{line} --report page.html"));
+        let page = fs::read_to_string(project.root().join("page.html")).unwrap();
+        let figures = page.split("data-figure=\"").skip(1).map(|rest| {
+            let json = rest.split_once('"').unwrap().0.replace("&quot;", "\"");
+            serde_json::from_str::<serde_json::Value>(&json).unwrap_or_else(|error| panic!("{error}: {json}"))
+        });
+        assert_mentions(&figures.map(|figure| figure.to_string()).collect::<String>(), &[r"\\u{2067}نار\\u{2069}"]);
+    }
 }
 
 #[test]
@@ -106,4 +120,9 @@ fn chromium_draws_the_page_in_light_and_dark_and_shows_values_on_hover() {
         assert_mentions(seen["hover"].as_str().unwrap(), &["B.atk 8", "100.0% (98.1% to 100.0%)"]);
     }
     assert_mentions(look(&project.root().join("names.html"), 1)["ticks"].as_str().unwrap(), &["<b>%{y}|"]);
+
+    let project = Project::new().units(&["constructor", "__proto__", "C"].map(|name| unit(name, 9.0, 1.0, 1, "")));
+    project.stdout("matchups fight.ron --trials 9 --report names.html");
+    let ticks = look(&project.root().join("names.html"), 1)["ticks"].as_str().unwrap().replace('\u{200b}', "");
+    assert_eq!(ticks, "constructor __proto__ C constructor __proto__ C");
 }
