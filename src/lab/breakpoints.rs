@@ -9,7 +9,7 @@ use crate::stats::z_among;
 
 /// A smaller step is of no interest, however sure.
 const LEAST_JUMP: f64 = 0.01;
-/// A larger step is a jump whatever the curve around it.
+/// A larger step needs no curve around it to be a jump.
 const CLIFF: f64 = 0.5;
 /// A jump is this many times steeper than the curve around it.
 const STEEPER: f64 = 2.0;
@@ -105,9 +105,38 @@ fn jumps(points: &[Point]) -> Vec<Found> {
         let (size, noise) =
             (higher.rate - lower.rate, (lower.bounds[1] - lower.rate).hypot(higher.rate - higher.bounds[0]));
         let found = (Break::Jump { win_rates: [step[0].rate, step[1].rate] }, [step[0].x, step[1].x]);
-        (size >= LEAST_JUMP && size - noise > (STEEPER * trend).min(CLIFF)).then_some(found)
+        (size >= LEAST_JUMP && size - noise > (STEEPER * trend).min(CLIFF) && !is_bend(points, at)).then_some(found)
     };
     points.windows(2).enumerate().filter_map(jump).collect()
+}
+
+/// Whether the step after a point could be a smooth curve going on from the step next to it.
+fn is_bend(points: &[Point], at: usize) -> bool {
+    let (from, to) = (points[at], points[at + 1]);
+    let sides = [
+        at.checked_sub(1).map(|before| [points[before], from, to]),
+        points.get(at + 2).map(|&after| [after, to, from]),
+    ];
+    // At an end, nothing shows that the curve does not go on getting steeper.
+    let may_steepen = sides.iter().any(Option::is_none) && (to.rate - from.rate).abs() <= CLIFF;
+    let steeper = if may_steepen { STEEPER * STEEPER } else { STEEPER };
+    sides.into_iter().flatten().any(|side| !stands_out(side, steeper))
+}
+
+/// Whether the step from `shared` to `far` is `steeper` times that from `near` to `shared`, and
+/// steeper than it beyond the noise of all three.
+fn stands_out([near, shared, far]: [Point; 3], steeper: f64) -> bool {
+    let (widths, way) = ((far.x - shared.x) / (shared.x - near.x), (far.rate - shared.rate).signum());
+    let is_steeper = |scale: fn(f64) -> f64| {
+        let [near, shared, far] = [near, shared, far].map(|point| way * scale(point.rate));
+        far - shared > steeper * widths * (shared - near)
+    };
+    // How far each rate may be out, in the direction that would make the step stand out less.
+    let doubt = |point: Point, toward: f64| (point.bounds[usize::from(toward > 0.0)] - point.rate).abs();
+    let noise = doubt(far, -way).hypot((1.0 + widths) * doubt(shared, way)).hypot(widths * doubt(near, -way));
+    let excess = way * (far.rate - shared.rate - widths * (shared.rate - near.rate));
+    // A rate has to flatten toward 0 and 1. On the scale of this angle, it does not.
+    excess > noise && is_steeper(|rate| rate) && is_steeper(|rate| libm::asin(rate.clamp(0.0, 1.0).sqrt()))
 }
 
 fn hits(cells: &[(f64, &Cell)]) -> Vec<Found> {
@@ -182,6 +211,53 @@ mod tests {
             [&[0.46, 0.57][..], &[0.0, 0.46, 0.75, 0.95], &[0.0, 1.0], &[0.0, 1.0, 0.0]].map(jumps_in),
             [0, 0, 1, 2]
         );
+    }
+
+    /// Curves of many shapes and speeds, at steps of 1 and 2, none of which moves 60 points in a step.
+    #[test]
+    fn under_one_smooth_curve_in_a_hundred_shows_a_jump() {
+        let shapes: [fn(f64) -> f64; 4] = [
+            |t| 1.0 / (1.0 + libm::exp(-4.0 * t)),
+            |t| libm::erfc(-1.77 * t) / 2.0,
+            |t| libm::exp(-libm::exp(-2.7 * t)),
+            |t| 0.9 * libm::exp(-1.6 * t * t),
+        ];
+        let has_jump = |&seed: &u64| {
+            let mut dice = Dice::new(seed, 0);
+            let (shape, step) = (shapes[seed as usize % 4], 1 + seed / 4 % 2);
+            let (middle, slope) = (dice.uniform(-2.0, 22.0), dice.uniform(0.02, 0.3));
+            let (trials, points) = ([400, 10_000, 1_000_000][seed as usize % 3], 20 / step + 1);
+            let point = |place: u64| {
+                let x = (place * step) as f64;
+                let (truth, noise) =
+                    (shape(slope * (x - middle)), (0..12).map(|_| dice.uniform(-0.5, 0.5)).sum::<f64>());
+                let mean = truth * trials as f64;
+                let wins = ((mean + noise * (mean * (1.0 - truth)).sqrt()).round() as u64).min(trials);
+                Point {
+                    x,
+                    rate: wins as f64 / trials as f64,
+                    bounds: wilson_at(z_among(points as usize), wins, trials),
+                }
+            };
+            !jumps(&(0..points).map(point).collect::<Vec<_>>()).is_empty()
+        };
+        let false_jumps = (0..1200).filter(has_jump).count();
+        println!("jumps in 1,200 smooth curves: {false_jumps}");
+        assert!(false_jumps < 12, "{false_jumps}");
+    }
+
+    #[test]
+    fn a_step_on_a_slope_is_found_at_the_usual_number_of_trials() {
+        let is_found = |&seed: &u64| {
+            let point = |place: u64| {
+                let (x, mut dice) = (place as f64, Dice::new(seed, place));
+                let truth = 0.3 + 0.01 * x + if place > 4 { 0.1 } else { 0.0 };
+                let wins = (0..10_000).filter(|_| dice.chance(truth)).count() as u64;
+                Point { x, rate: wins as f64 / 10_000.0, bounds: wilson_at(z_among(10), wins, 10_000) }
+            };
+            jumps(&(0..10).map(point).collect::<Vec<_>>()).iter().map(|(_, between)| *between).eq([[4.0, 5.0]])
+        };
+        assert_eq!((0..40).filter(is_found).count(), 40);
     }
 
     #[test]
