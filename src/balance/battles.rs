@@ -97,6 +97,10 @@ impl<'a> Battles<'a> {
     pub fn rounds(&self) -> u64 {
         self.trials.rounds()
     }
+
+    pub fn tally(&self) -> Option<&Tally> {
+        self.trials.tally()
+    }
 }
 
 impl Stalls {

@@ -1,10 +1,10 @@
 //! Judges what a scenario expects, with sampling error in mind.
 
-use super::{Progress, Simulation};
+use super::{Progress, play, thread_count};
 use crate::battle::Event;
 use crate::diagnostic::{Problems, Result};
 use crate::scenario::{BattleScenario, Range};
-use crate::stats::{around, wilson_at};
+use crate::stats::wilson_at;
 use crate::text::{count, number};
 
 /// Of a two-sided 99.9% interval, so that a suite of many ranges still seldom fails by chance.
@@ -37,16 +37,17 @@ pub(crate) fn judge(
     }
     let mut trials = FIRST_TRIALS.min(expected.trials);
     loop {
-        let summary = Simulation { trials: Some(trials), ..Simulation::default() }.run_with(scenario, progress)?;
+        let tally = play(scenario, 1..trials + 1, thread_count(None), progress)?;
         let rates = expected.win_rates.iter().map(|(team, range)| {
-            let team = &summary.teams[*team];
-            (format!("the win rate of {}", team.name), team.win_rate, wilson_at(Z, team.wins, trials), range)
+            let (name, wins) =
+                (scenario.encounter.team_names().nth(*team).unwrap_or_default(), tally.wins[*team].battles);
+            (format!("the win rate of {name}"), wins as f64 / trials as f64, wilson_at(Z, wins, trials), range)
         });
-        let (mean, variance) = (summary.rounds.mean, summary.rounds.variance);
+        let rounds = tally.rounds.moments();
         let length = expected
             .rounds
             .iter()
-            .map(|range| ("the mean length".to_owned(), mean, around(Z, mean, variance, trials), range));
+            .map(|range| ("the mean length".to_owned(), rounds.mean(), rounds.mean_interval(Z), range));
         let estimates: Vec<(String, f64, [f64; 2], &Range)> = rates.chain(length).collect();
         let is_inside = |[low, high]: [f64; 2], range: &Range| range.value[0] <= low && high <= range.value[1];
         let is_outside = |[low, high]: [f64; 2], range: &Range| high < range.value[0] || range.value[1] < low;

@@ -149,6 +149,10 @@ impl Trials {
         self.world.game.clock.round.cast_unsigned()
     }
 
+    pub fn tally(&self) -> Option<&Tally> {
+        self.world.game.tally.as_ref()
+    }
+
     pub fn into_tally(self) -> Option<Tally> {
         self.world.game.tally
     }

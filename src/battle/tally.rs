@@ -6,7 +6,7 @@ use super::encounter::Encounter;
 use super::event::Outcome;
 use super::state::{Clock, Move, Record, Unit};
 use super::strike::Blow;
-use crate::stats::{self, MAX_SAMPLE, ONE, Samples};
+use crate::stats::{self, MAX_SAMPLE, ONE, Samples, Sums};
 
 /// How often one outcome came up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,6 +96,17 @@ impl Tally {
 
     pub fn trials(&self) -> u64 {
         self.wins.iter().chain([&self.draws, &self.timeouts]).map(|count| count.battles).sum()
+    }
+
+    /// For each unit, the sums of its strikes so far.
+    pub fn hit_sums(&self) -> impl Iterator<Item = Sums> {
+        self.units.iter().zip(&self.usual_hits).map(|(unit, slots)| {
+            let mut sums = unit.hits.sums();
+            for &[amount, strikes] in slots.iter().filter(|[_, strikes]| *strikes > 0) {
+                sums.record_many(stats::sample(f64::from_bits(amount)), strikes);
+            }
+            sums
+        })
     }
 
     #[inline(always)]

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Lab;
+use super::batches::Batches;
 use crate::balance::{Chances, Odds};
 use crate::battle::Tally;
 use crate::diagnostic::Result;
 use crate::scenario::{BattleScenario, Variant};
-use crate::stats::{Samples, Z95, around, wilson, wilson_at};
+use crate::stats::{Samples, Sums, Z95, between_batches, wilson, wilson_at};
 
 const MAX_BARS: f64 = 40.0;
 /// An exact histogram leaves out this much of its tail.
@@ -93,14 +94,19 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    fn sampled(samples: &Samples) -> Option<Self> {
-        let found = samples.summary()?;
+    /// With `batches`, the intervals also hold if the samples within each hang together.
+    fn sampled(samples: &Samples, batches: &[Sums]) -> Option<Self> {
+        let (found, moments) = (samples.summary()?, samples.moments());
         let (first, weights) = (found.histogram.first()?, found.histogram.iter().map(|bar| bar.count as f64).collect());
+        let apart = [moments.mean_interval(Z95), moments.variance_interval(Z95)];
+        let together = between_batches(Z95, batches).unwrap_or(apart);
+        let [interval, variance_interval] =
+            [0, 1].map(|of| [apart[of][0].min(together[of][0]).max(0.0), apart[of][1].max(together[of][1])]);
         Some(Self {
             mean: found.mean,
-            interval: around(Z95, found.mean, found.variance, found.count),
+            interval,
             variance: found.variance,
-            variance_interval: samples.variance_interval(&found),
+            variance_interval,
             histogram: Some(Histogram { low: first.low, width: first.high - first.low, weights }),
         })
     }
@@ -137,8 +143,8 @@ pub(crate) struct Measure {
 }
 
 impl Measure {
-    /// The tally must have at least one battle.
-    pub fn sampled(scenario: &BattleScenario, tally: &Tally) -> Self {
+    /// The tally must have at least one battle. With no `batches`, strikes are taken as independent.
+    pub(super) fn sampled(scenario: &BattleScenario, tally: &Tally, batches: &Batches) -> Self {
         let (encounter, trials) = (&scenario.encounter, tally.trials());
         let teams = encounter.team_names().zip(&tally.wins).map(|(name, wins)| {
             let Estimate { value: win_rate, interval } = Estimate::rate(wins.battles, trials);
@@ -150,17 +156,18 @@ impl Measure {
                 sample_trial: wins.first_trial(),
             }
         });
-        let units = encounter.unit_names().zip(&tally.units).map(|((name, team), unit)| UnitMeasure {
-            name: name.into(),
-            team: team.into(),
-            damage_per_hit: Spread::sampled(&unit.hits),
-        });
+        let units =
+            encounter.unit_names().zip(&tally.units).enumerate().map(|(place, ((name, team), unit))| UnitMeasure {
+                name: name.into(),
+                team: team.into(),
+                damage_per_hit: Spread::sampled(&unit.hits, batches.get(place).map_or(&[], |own| own)),
+            });
         Self {
             trials: Some(trials),
             teams: teams.collect(),
             draw_rate: Estimate::rate(tally.draws.battles, trials),
             timeout_rate: Estimate::rate(tally.timeouts.battles, trials),
-            rounds: Spread::sampled(&tally.rounds).expect("every battle has a length"),
+            rounds: Spread::sampled(&tally.rounds, &[]).expect("every battle has a length"),
             units: units.collect(),
         }
     }
@@ -202,7 +209,10 @@ impl Lab<'_> {
     /// From the first so many `trials` or, with none, exactly.
     pub(super) fn measure(&self, variant: &Variant, trials: Option<u64>) -> Result<Measure> {
         match trials {
-            Some(trials) => Ok(Measure::sampled(&variant.scenario, &self.play(variant, 1..trials + 1)?)),
+            Some(trials) => {
+                let (tally, batches) = self.play_in_batches(variant, trials)?;
+                Ok(Measure::sampled(&variant.scenario, &tally, &batches))
+            }
             None => self.odds(variant).map(Measure::exact),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Each answer serialises to its command's JSON.
 
+mod batches;
 pub(crate) mod breakpoints;
 pub(crate) mod builds;
 pub(crate) mod changes;

@@ -7,7 +7,7 @@ use super::measure::Estimate;
 use crate::balance::{Battles, Player, play_with, stopped_too_soon};
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
-use crate::stats::{Z95, around, paired_interval};
+use crate::stats::{Moments, Z95, paired_interval};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Shift {
@@ -39,8 +39,8 @@ struct PairTally {
     wins: Vec<[u64; 3]>,
     flipped: u64,
     first_flip: Option<u64>,
-    /// The sum and the sum of squares of the rounds: before, after, and their difference.
-    rounds: [[i128; 2]; 3],
+    /// The sums of the first three powers of the rounds: before, after, and their difference.
+    rounds: [[i128; 3]; 3],
 }
 
 impl PairTally {
@@ -72,7 +72,7 @@ impl Player for Pair<'_> {
         let tally = &mut self.tally;
         tally.pairs += 1;
         for (sums, rounds) in tally.rounds.iter_mut().zip([rounds_before, rounds_after, rounds_after - rounds_before]) {
-            *sums = [sums[0] + rounds, sums[1] + rounds * rounds];
+            *sums = [sums[0] + rounds, sums[1] + rounds * rounds, sums[2] + rounds * rounds * rounds];
         }
         if before == after {
             before.1.into_iter().for_each(|team| tally.wins[team][2] += 1);
@@ -112,10 +112,9 @@ impl Lab<'_> {
             let [before, after] = [lost, gained].map(|own| Estimate::rate(own + kept, pairs));
             TeamShift { name: name.into(), win_rate: Shift { before, after, change } }
         });
-        let [before, after, change] = rounds.map(|[sum, squares]| {
-            let mean = sum as f64 / pairs as f64;
-            let variance = (squares as f64 - sum as f64 * mean).max(0.0) / (pairs - 1).max(1) as f64;
-            Estimate { value: mean, interval: around(Z95, mean, variance, pairs) }
+        let [before, after, change] = rounds.map(|powers| {
+            let moments = Moments::of_powers(pairs, powers);
+            Estimate { value: moments.mean(), interval: moments.mean_interval(Z95) }
         });
         let rounds = Shift { before, after, change };
         Ok(Comparison { teams: teams.collect(), rounds, flipped: Some(flipped), flipped_trial: first_flip })

@@ -11,7 +11,6 @@ use crate::battle::Tally;
 use crate::content::{Override, Setting};
 use crate::diagnostic::Result;
 use crate::scenario::{Grid, Interval, TunePlan, Variants};
-use crate::stats::around;
 
 /// Of a 99.9% interval, because a search looks many times.
 const Z: f64 = 3.3;
@@ -154,7 +153,7 @@ impl Search<'_> {
                 lab.measure(&variant, None)?
             } else {
                 tally.merge(&lab.play(&variant, done + 1..done + more + 1)?);
-                Measure::sampled(&variant.scenario, &tally)
+                Measure::sampled(&variant.scenario, &tally, &Vec::new())
             };
             let (team, rounds, trials) = (&measure.teams[self.team], &measure.rounds, measure.trials);
             let reading = Reading {
@@ -167,7 +166,7 @@ impl Search<'_> {
             };
             let bounds = match self.plan.target.team {
                 Some(_) => measure.win_rate_at(Z, self.team),
-                None => trials.map_or(rounds.interval, |trials| around(Z, rounds.mean, rounds.variance, trials)),
+                None => trials.map_or(rounds.interval, |_| tally.rounds.moments().mean_interval(Z)),
             };
             let judged = judge(self.aim(&reading) - self.target, bounds.map(|end| end - self.target));
             if let Some(judged) = judged.filter(|_| !lab.progress.is_stopped()) {

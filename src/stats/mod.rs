@@ -1,14 +1,17 @@
 //! Statistics kept in integers, so that tallies merge to the same bytes in any order.
 
+mod intervals;
+mod moments;
+
 use ethnum::U256;
+pub(crate) use intervals::*;
+pub(crate) use moments::{Moments, Sums, between_batches};
 use serde::{Deserialize, Serialize};
 
 /// Samples are whole numbers of millionths.
 pub(crate) const ONE: u64 = 1_000_000;
 /// A larger sample counts as this one.
 pub(crate) const MAX_SAMPLE: u64 = 1_000_000_000_000 * ONE;
-/// The standard normal quantile for a two-sided 95% interval.
-pub(crate) const Z95: f64 = 1.959_963_984_540_054;
 
 /// Bins grow with the value, 128 to each doubling. Adding this first keeps them few near zero.
 const BIN_ORIGIN: u64 = 1 << 16;
@@ -33,60 +36,6 @@ pub(crate) fn nearest_whole(value: f64, limit: u64) -> u64 {
     }
     let whole = (value + ORIGIN).to_bits().wrapping_sub(ORIGIN.to_bits());
     if whole >> 51 == 0 { whole } else { far_out(value, limit) }
-}
-
-/// The 95% Wilson interval for a proportion.
-pub(crate) fn wilson(successes: u64, trials: u64) -> [f64; 2] {
-    wilson_at(Z95, successes, trials)
-}
-
-/// The same, `z` standard deviations wide on each side.
-pub(crate) fn wilson_at(z: f64, successes: u64, trials: u64) -> [f64; 2] {
-    if trials == 0 {
-        return [0.0, 1.0];
-    }
-    let n = trials as f64;
-    let rate = successes as f64 / n;
-    let widening = z * z / n;
-    let centre = (rate + widening / 2.0) / (1.0 + widening);
-    let half = z * (rate * (1.0 - rate) / n + widening / (4.0 * n)).sqrt() / (1.0 + widening);
-    let low = if successes == 0 { 0.0 } else { centre - half };
-    let high = if successes == trials { 1.0 } else { centre + half };
-    [low, high]
-}
-
-/// The furthest that the Wilson interval reaches from the rate.
-pub(crate) fn margin(successes: u64, trials: u64) -> f64 {
-    let ([low, high], rate) = (wilson(successes, trials), successes as f64 / trials as f64);
-    (rate - low).max(high - rate)
-}
-
-/// How many standard deviations a difference must be, for none of so many `comparisons` to show
-/// one by chance more than once in a hundred studies. From the normal tail's bound, e^(-z²/2) / 2.
-pub(crate) fn z_among(comparisons: usize) -> f64 {
-    (2.0 * libm::log(100.0 * comparisons.max(1) as f64)).sqrt()
-}
-
-/// The interval of a mean, `z` standard errors wide on each side.
-pub(crate) fn around(z: f64, mean: f64, variance: f64, samples: u64) -> [f64; 2] {
-    let reach = z * (variance / samples.max(1) as f64).sqrt();
-    [mean - reach, mean + reach]
-}
-
-/// The mean of independent rates, each with its interval, and its own interval by MOVER.
-pub(crate) fn mean_of_rates(rates: impl Iterator<Item = (f64, [f64; 2])>) -> (f64, [f64; 2]) {
-    let (mut count, mut sum, mut down, mut up) = (0.0, 0.0, 0.0, 0.0);
-    for (rate, [low, high]) in rates {
-        (count, sum, down, up) = (count + 1.0, sum + rate, down + (rate - low).powi(2), up + (high - rate).powi(2));
-    }
-    (sum / count, [((sum - down.sqrt()) / count).max(0.0), ((sum + up.sqrt()) / count).min(1.0)])
-}
-
-/// The 95% interval of the change in a rate between paired trials, by Agresti and Min.
-pub(crate) fn paired_interval(gained: u64, lost: u64, pairs: u64) -> [f64; 2] {
-    let (gained, lost, pairs) = (gained as f64 + 0.5, lost as f64 + 0.5, pairs as f64 + 2.0);
-    let reach = Z95 * (gained + lost - (gained - lost).powi(2) / pairs).sqrt();
-    [((gained - lost - reach) / pairs).max(-1.0), ((gained - lost + reach) / pairs).min(1.0)]
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -239,19 +188,24 @@ impl Samples {
         settled.describe()
     }
 
-    /// The 95% interval of the variance, from the fourth moment of the bins.
-    pub fn variance_interval(&self, Distribution { count, mean, variance, .. }: &Distribution) -> [f64; 2] {
-        let moment = |power: i32| {
-            let part = |bin: &Bin| (bin.count + bin.repeats) as f64 * (value(bin.largest) - mean).powi(power);
-            self.bins.iter().map(part).sum::<f64>() / *count as f64
-        };
-        around(Z95, *variance, (moment(4) - moment(2).powi(2)).max(0.0), *count).map(|end| end.max(0.0))
+    /// The count, the sum and the squares of all that has been recorded.
+    pub fn sums(&self) -> Sums {
+        let squares = U256::from_words(self.square_carries.into(), self.squares);
+        let mut sums = Sums { count: self.bins.iter().map(|bin| bin.count).sum(), sum: self.sum, squares };
+        self.bins.iter().for_each(|bin| sums.record_many(bin.largest, bin.repeats));
+        sums
+    }
+
+    /// The mean and the variance are exact, and the shape is the bins'.
+    pub fn moments(&self) -> Moments {
+        let bins = self.bins.iter().map(|bin| (value(bin.largest), (bin.count + bin.repeats) as f64));
+        Moments::shaped_like(self.sums(), bins)
     }
 
     fn describe(&self) -> Option<Distribution> {
         let bins: Vec<Bin> = self.bins.iter().copied().filter(|bin| bin.count > 0).collect();
         let largest = bins.last()?.largest;
-        let count = self.count();
+        let (count, sums) = (self.count(), self.sums());
         let percentile = |percent: u128| {
             let rank = (u128::from(count) * percent).div_ceil(100);
             let mut seen = 0;
@@ -264,23 +218,13 @@ impl Samples {
         let [p5, p25, p50, p75, p95, p99] = [5, 25, 50, 75, 95, 99].map(percentile);
         Some(Distribution {
             count,
-            mean: self.sum as f64 / (count as f64 * ONE as f64),
-            variance: self.variance(count),
+            mean: sums.mean(),
+            variance: sums.variance(),
             min: value(self.smallest),
             max: value(largest),
             percentiles: Percentiles { p5, p25, p50, p75, p95, p99 },
             histogram: histogram(&bins, self.smallest, largest),
         })
-    }
-
-    /// The sample variance. The subtraction is exact, so equal samples give exactly 0.
-    fn variance(&self, count: u64) -> f64 {
-        if count < 2 {
-            return 0.0;
-        }
-        let squares = U256::from_words(self.square_carries.into(), self.squares);
-        let spread = U256::from(count) * squares - U256::from(self.sum) * U256::from(self.sum);
-        spread.as_f64() / (count as f64 * (count - 1) as f64 * (ONE * ONE) as f64)
     }
 }
 
@@ -417,37 +361,5 @@ mod tests {
         {
             assert_eq!(nearest_whole(value, MAX_SAMPLE), (value.round_ties_even() as u64).min(MAX_SAMPLE), "{value}");
         }
-    }
-
-    /// How many of a thousand intervals hold the truth. 950 are expected, give or take 7.
-    fn coverage(truth: f64, interval: impl Fn(&mut Dice) -> [f64; 2]) -> usize {
-        (0..1000)
-            .map(|trial| interval(&mut Dice::new(11, trial)))
-            .filter(|[low, high]| (*low..=*high).contains(&truth))
-            .count()
-    }
-
-    #[test]
-    fn a_mean_of_rates_and_a_paired_change_are_covered_95_times_in_100() {
-        let rate = |dice: &mut Dice, p: f64| {
-            let wins = (0..200).filter(|_| dice.chance(p)).count() as u64;
-            (wins as f64 / 200.0, wilson(wins, 200))
-        };
-        let mean = coverage(0.5, |dice| mean_of_rates([0.1, 0.6, 0.8].into_iter().map(|p| rate(dice, p))).1);
-        let paired = coverage(0.06, |dice| {
-            let draws: Vec<f64> = (0..400).map(|_| dice.uniform(0.0, 1.0)).collect();
-            let [gained, lost] =
-                [0.0..0.1, 0.1..0.14].map(|part| draws.iter().filter(|draw| part.contains(*draw)).count() as u64);
-            paired_interval(gained, lost, 400)
-        });
-        assert!((930..=970).contains(&mean) && (930..=970).contains(&paired), "{mean} and {paired}");
-    }
-
-    #[test]
-    fn wilson_interval_by_hand() {
-        let [low, high] = wilson(50, 100);
-        assert!((low - 0.403_831_5).abs() < 1e-6 && (high - 0.596_168_5).abs() < 1e-6);
-        let [low, high] = wilson(10, 10);
-        assert!((low - 0.722_467_2).abs() < 1e-6 && high == 1.0);
     }
 }
