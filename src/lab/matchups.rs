@@ -10,10 +10,11 @@ use crate::battle::{BattlePlan, TeamPlan};
 use crate::content::Override;
 use crate::diagnostic::{Error, Result};
 use crate::scenario::{MAX_CELLS, MatchupsPlan, Variants, enlist};
-use crate::stats::{mean_of_rates, wilson_at, z_among};
+use crate::stats::{mean_of_rates, wilson_at, z_among, z_for_ranking};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Matchup {
+    pub wins: u64,
     pub win_rate: Estimate,
     /// Draws and timeouts.
     pub undecided: u64,
@@ -24,7 +25,7 @@ pub(crate) struct Matchup {
 #[derive(Debug, Serialize)]
 pub(crate) struct Standing {
     pub name: String,
-    /// The mean over its opponents.
+    /// The mean over its opponents. Its interval allows for its rank having come from the same trials.
     pub win_rate: Estimate,
     pub beats: Vec<String>,
     pub loses_to: Vec<String>,
@@ -92,15 +93,18 @@ impl Lab<'_> {
         for (&[a, b], &[first, second]) in pairs.iter().zip(&results) {
             for (own, other, wins) in [(a, b, first), (b, a, second)] {
                 let (undecided, beats) = (2 * half - first - second, wilson_at(z, wins, first + second)[0] > 0.5);
-                matrix[own][other] = Some(Matchup { win_rate: Estimate::rate(wins, 2 * half), undecided, beats });
+                matrix[own][other] = Some(Matchup { wins, win_rate: Estimate::rate(wins, 2 * half), undecided, beats });
             }
         }
         let entrants: Vec<String> = teams.into_iter().map(|team| team.name.value).collect();
         let beats = |a: usize, b: usize| matrix[a][b].as_ref().is_some_and(|matchup: &Matchup| matchup.beats);
         let names = |places: &mut dyn Iterator<Item = usize>| places.map(|place| entrants[place].clone()).collect();
+        let z_for_ranking = z_for_ranking(entrants.len());
         let standing = |place: usize| {
-            let rates =
-                matrix[place].iter().flatten().map(|matchup| (matchup.win_rate.value, matchup.win_rate.interval));
+            let rates = matrix[place]
+                .iter()
+                .flatten()
+                .map(|matchup| (matchup.win_rate.value, wilson_at(z_for_ranking, matchup.wins, 2 * half)));
             let (value, interval) = mean_of_rates(rates);
             value.is_finite().then(|| Standing {
                 name: entrants[place].clone(),
