@@ -1,5 +1,7 @@
 //! Every way to spend a budget of points, raced against a set of enemies.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -33,6 +35,8 @@ pub(crate) struct Build {
     pub win_rate: Estimate,
     /// Against each enemy.
     pub trials: u64,
+    /// Whether its rates are from fresh trials, and not from those that ranked it.
+    pub confirmed: bool,
     pub against: Vec<Estimate>,
     /// Whether it clearly wins less than half of the time against every enemy.
     pub loses_to_all: bool,
@@ -48,9 +52,9 @@ pub(crate) struct Builds {
     pub budget: f64,
     pub enemies: Vec<Settings>,
     pub battles: u64,
-    /// What it would have taken to give every build the most trials.
+    /// What it would have taken to give every build the most trials, and to confirm as many.
     pub battles_without_racing: u64,
-    /// The best first.
+    /// The best first, as the race ranked them.
     pub builds: Vec<Build>,
 }
 
@@ -64,6 +68,12 @@ struct Runner {
 impl Runner {
     fn against(&self, z: f64) -> impl Iterator<Item = (f64, [f64; 2])> {
         self.wins.iter().map(move |&wins| (wins as f64 / self.trials as f64, wilson_at(z, wins, self.trials)))
+    }
+
+    /// Its mean win rate, and that against each enemy.
+    fn estimates(&self) -> (Estimate, Vec<Estimate>) {
+        let estimate = |(value, interval)| Estimate { value, interval };
+        (estimate(mean_of_rates(self.against(Z95))), self.against(Z95).map(estimate).collect())
     }
 }
 
@@ -146,7 +156,17 @@ impl Lab<'_> {
             .map_err(|error| error.help("take a larger `--step`, or fewer stats or enemies"))?;
         let runner = |values| Runner { values, trials: 0, wins: vec![0; enemies.len()] };
         let mut runners: Vec<Runner> = ways.into_iter().map(runner).collect();
-        let battles_without_racing = (runners.len() * enemies.len()) as u64 * plan.trials;
+        let contests = ((runners.len() + runners.len().min(2 * PODIUM)) * enemies.len()) as u64;
+        let battles_without_racing = contests.saturating_mul(plan.trials);
+        // Each enemy has trials of its own, so that the errors of the mean are independent.
+        let play = |lab: Lab<'_>, runner: &Runner, trials: Range<u64>| {
+            let against = |enemy: usize| {
+                let variant = variants.with([enemies.changes(enemy), unit.set(&stats, &runner.values)].concat())?;
+                let first = enemy as u64 * plan.trials + 1;
+                Ok(lab.play(&variant, first + trials.start..first + trials.end)?.wins[unit.team].battles)
+            };
+            (0..enemies.len()).map(against).collect::<Result<Vec<u64>>>()
+        };
         let mut racing: Vec<usize> = (0..runners.len()).collect();
         while !racing.is_empty() && !self.progress.is_stopped() {
             let next = |runner: &Runner| (runner.trials * GROWTH).max(FIRST_TRIALS).min(plan.trials);
@@ -154,13 +174,7 @@ impl Lab<'_> {
             self.progress.plan_more(due * enemies.len() as u64);
             let race = |job: usize, lab: Lab<'_>| {
                 let runner = &runners[racing[job]];
-                let against = |enemy: usize| {
-                    let variant = variants.with([enemies.changes(enemy), unit.set(&stats, &runner.values)].concat())?;
-                    // Each enemy has trials of its own, so that the errors of the mean are independent.
-                    let first = enemy as u64 * plan.trials + 1;
-                    Ok(lab.play(&variant, first + runner.trials..first + next(runner))?.wins[unit.team].battles)
-                };
-                (0..enemies.len()).map(against).collect::<Result<Vec<u64>>>()
+                play(lab, runner, runner.trials..next(runner))
             };
             for (more, &place) in self.each(racing.len(), race)?.into_iter().zip(&racing) {
                 runners[place].trials = next(&runners[place]);
@@ -169,20 +183,37 @@ impl Lab<'_> {
             runners.retain(|runner| runner.trials > 0);
             racing = in_doubt(&runners, plan.trials);
         }
+        runners.retain(|runner| runner.trials > 0);
+        runners.sort_by(|a, b| mean_of_rates(b.against(Z95)).0.total_cmp(&mean_of_rates(a.against(Z95)).0));
+        let mut builds = judged(&runners, &stats);
+
+        // The trials that chose the ends of the ranking flatter the best, and wrong the worst.
+        let ends: Vec<usize> =
+            (0..runners.len()).filter(|&place| place < PODIUM || place + PODIUM >= runners.len()).collect();
+        self.progress.plan_more(ends.iter().map(|&place| runners[place].trials * enemies.len() as u64).sum());
+        let fresh = enemies.len() as u64 * plan.trials;
+        let confirm =
+            |job: usize, lab: Lab<'_>| play(lab, &runners[ends[job]], fresh..fresh + runners[ends[job]].trials);
+        for (wins, &place) in self.each(ends.len(), confirm)?.into_iter().zip(&ends) {
+            runners[place].wins = wins;
+            (builds[place].win_rate, builds[place].against) = runners[place].estimates();
+            builds[place].confirmed = true;
+        }
+        let played = |build: &Build| build.trials * (1 + u64::from(build.confirmed)) * enemies.len() as u64;
         Ok(Builds {
             basis: self.basis(variants),
             unit: unit.unit.value.clone(),
             budget,
             enemies: (0..enemies.len()).map(|enemy| settings(&enemies.changes(enemy), enemies.cell(enemy))).collect(),
-            battles: runners.iter().map(|runner| runner.trials).sum::<u64>() * enemies.len() as u64,
+            battles: builds.iter().map(played).sum(),
             battles_without_racing,
-            builds: ranked(runners, &stats),
+            builds,
         })
     }
 }
 
-fn ranked(mut runners: Vec<Runner>, stats: &[&StatValue]) -> Vec<Build> {
-    runners.sort_by(|a, b| mean_of_rates(b.against(Z95)).0.total_cmp(&mean_of_rates(a.against(Z95)).0));
+/// The runners are in order, the best first.
+fn judged(runners: &[Runner], stats: &[&StatValue]) -> Vec<Build> {
     let points = |runner: &Runner| stats.iter().map(|stat| stat.name.clone()).zip(runner.values.clone()).collect();
     let sure: Vec<Vec<_>> = runners.iter().map(|runner| runner.against(Z).collect()).collect();
     let beats = |better: usize, worse: usize| {
@@ -192,12 +223,13 @@ fn ranked(mut runners: Vec<Runner>, stats: &[&StatValue]) -> Vec<Build> {
         enemies().all(|enemy| is_clear(enemy) || is_foregone(enemy)) && enemies().any(is_clear)
     };
     let build = |(place, runner): (usize, &Runner)| {
-        let (value, interval) = mean_of_rates(runner.against(Z95));
+        let (win_rate, against) = runner.estimates();
         Build {
             points: points(runner),
-            win_rate: Estimate { value, interval },
+            win_rate,
             trials: runner.trials,
-            against: runner.against(Z95).map(|(value, interval)| Estimate { value, interval }).collect(),
+            confirmed: false,
+            against,
             loses_to_all: sure[place].iter().all(|(_, [_, high])| *high < 0.5),
             beaten_by: (0..place.min(CHALLENGERS))
                 .find(|&other| beats(other, place))

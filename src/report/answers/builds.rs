@@ -40,8 +40,10 @@ impl Answer for Builds {
         let how_many =
             |test: &dyn Fn(&Build) -> bool| count(self.builds.iter().filter(|build| test(build)).count() as u64);
         let all = plural(self.builds.len() as u64, "build");
-        let end =
-            |build: &Build| format!("{}, which wins {}", spelt(&build.points), Scale::Rate.with_reach(build.win_rate));
+        let end = |build: &Build| {
+            let basis = if build.confirmed { "on fresh trials" } else { "on the trials that ranked it" };
+            format!("{}, which wins {} {basis}", spelt(&build.points), Scale::Rate.with_reach(build.win_rate))
+        };
         document.findings = vec![
             format!("The best of {all} is {}.", end(best)),
             format!(

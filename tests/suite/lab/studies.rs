@@ -95,7 +95,9 @@ fn builds_are_ranked_and_trials_go_where_there_is_doubt() {
     builds.iter().for_each(|build| assert_near(&build["win_rate"]["value"], truth(build), 0.1));
     assert!(builds[..5].iter().any(|build| covers(&build["win_rate"]["interval"], truth(build))));
     assert!(number(&builds[3]["trials"]) > number(&builds[33]["trials"]));
-    assert!(number(&found["battles"]) < number(&found["battles_without_racing"]) / 3.0);
+    assert!(number(&found["battles"]) < number(&found["battles_without_racing"]) / 2.5);
+    let confirmed: Vec<usize> = (0..66).filter(|&place| builds[place]["confirmed"] == true).collect();
+    assert_eq!(confirmed, [0, 1, 2, 3, 4, 61, 62, 63, 64, 65]);
     assert_eq!(coin("").json(&format!("{line} --threads 5")), found);
 }
 
