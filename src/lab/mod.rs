@@ -6,6 +6,8 @@ mod batches;
 pub(crate) mod breakpoints;
 pub(crate) mod builds;
 pub(crate) mod changes;
+#[cfg(all(test, feature = "native"))]
+mod coverage;
 pub(crate) mod diff;
 pub(crate) mod matchups;
 pub(crate) mod measure;

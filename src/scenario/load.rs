@@ -115,6 +115,11 @@ impl Loaded {
         self.subject.written.seed
     }
 
+    #[cfg(test)]
+    pub fn reseed(&mut self, seed: u64) {
+        self.subject.written.seed = seed;
+    }
+
     /// Differs whenever the battle does, apart from its rules and its seed.
     pub fn fingerprint(&self) -> String {
         let (mut hasher, battle) = (Hasher::default(), self.subject.battle());
