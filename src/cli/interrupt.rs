@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 use super::output;
@@ -14,11 +14,11 @@ const INTERRUPTED: i32 = 130;
 const SLOW_STOP: Duration = Duration::from_secs(2);
 
 struct AtStake {
-    run: Weak<Progress>,
+    run: Option<Arc<Progress>>,
     temporary_folders: Vec<PathBuf>,
 }
 
-static AT_STAKE: Mutex<AtStake> = Mutex::new(AtStake { run: Weak::new(), temporary_folders: Vec::new() });
+static AT_STAKE: Mutex<AtStake> = Mutex::new(AtStake { run: None, temporary_folders: Vec::new() });
 
 /// Ctrl-C waits for as long as this is held.
 fn at_stake() -> MutexGuard<'static, AtStake> {
@@ -30,24 +30,21 @@ fn at_stake() -> MutexGuard<'static, AtStake> {
 
 fn interrupt() {
     let at_stake = at_stake();
-    let Some(run) = at_stake.run.upgrade().filter(|run| !run.is_stopped()) else {
+    let Some(run) = at_stake.run.as_ref().filter(|run| !run.is_stopped()) else {
         at_stake.temporary_folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
         std::process::exit(INTERRUPTED);
     };
     run.stop();
-    let run = Arc::downgrade(&run);
-    let _ = std::thread::Builder::new().spawn(move || {
+    let _ = std::thread::Builder::new().spawn(|| {
         std::thread::sleep(SLOW_STOP);
-        if run.strong_count() > 0 {
-            output::message("Stopping after the step in hand. Ctrl-C again ends at once.");
-        }
+        output::message("Stopping after the step in hand. Ctrl-C again ends at once.");
     });
 }
 
-/// The first Ctrl-C stops the run that has this. A second, or one after the run, ends the process.
+/// The first Ctrl-C stops the run that has this. A second ends the process.
 pub(super) fn stop_on_interrupt() -> Arc<Progress> {
     let progress = Arc::new(Progress::default());
-    at_stake().run = Arc::downgrade(&progress);
+    at_stake().run = Some(Arc::clone(&progress));
     progress
 }
 
