@@ -167,7 +167,10 @@ fn versions(paths: &[PathBuf], revision: Option<&Revision>, [before, after]: [&O
             Loaded::new(subject, before)
         });
         match earlier {
-            Ok(earlier) => found.push(Versions { name, versions: [Variants::new(earlier, before), later] }),
+            Ok(earlier) => {
+                revision.map_or(Ok(()), |revision| revision.check_built_ins(&earlier.content, &path, &before.rules))?;
+                found.push(Versions { name, versions: [Variants::new(earlier, before), later] });
+            }
             Err(_) if revision.is_some() && old_file.is_none() => {
                 leave_out(&name, "it is new, and needs the new rules")
             }

@@ -117,7 +117,10 @@ impl Revision {
 
     /// Refuses a path of the working tree that lies in a submodule which the revision needs and lacks.
     pub fn check_has(&self, path: &Path) -> Result<()> {
-        let place = self.place_of(path).unwrap_or_default();
+        self.place_of(path).map_or(Ok(()), |place| self.check_fetched(&place))
+    }
+
+    fn check_fetched(&self, place: &Path) -> Result<()> {
         self.missing.iter().find(|submodule| place.starts_with(self.tree.join(submodule))).map_or(Ok(()), |submodule| {
             let message =
                 format!("the submodule {} lacks the commit that {} has it at", submodule.display(), self.name);
@@ -128,6 +131,27 @@ impl Revision {
     /// The same for every pack of the working tree's version.
     pub fn check_has_packs(&self, later: &Content) -> Result<()> {
         later.packs.iter().filter_map(folder_on_disk).try_for_each(|pack| self.check_has(pack))
+    }
+
+    /// Refuses a built-in pack that was loaded only because the revision's own is out of reach: for
+    /// a `scenario` of the working tree, with the revision's folders of packs that were `given`.
+    pub fn check_built_ins(&self, earlier: &Content, scenario: &Path, given: &[PathBuf]) -> Result<()> {
+        let near = self.place_of(scenario.parent().unwrap_or(scenario)).unwrap_or_default();
+        let above = near.ancestors().take_while(|folder| folder.starts_with(&self.tree));
+        let folders: Vec<PathBuf> = given.iter().cloned().chain(above.map(|folder| folder.join("rules"))).collect();
+        let built_in = earlier.packs.iter().filter(|pack| folder_on_disk(pack).is_none());
+        for place in built_in.flat_map(|pack| folders.iter().map(|folder| folder.join(&pack.name))) {
+            self.check_fetched(&place)?;
+            if let Some(link) = place.ancestors().take(2).find(|link| link.is_symlink() && !link.exists()) {
+                let link = link.strip_prefix(&self.tree).unwrap_or(link).display();
+                let error = Error::new(format!(
+                    "in {}, {link} is a link to nothing, and a built-in pack would stand in",
+                    self.name
+                ));
+                return Err(error.help("restore what it leads to, or use `--before DIR`"));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses to compare a pack of the user's with a built-in one, unless it is in a folder that

@@ -141,6 +141,24 @@ fn a_built_in_pack_never_stands_in_for_the_users() {
 }
 
 #[test]
+fn nor_does_one_when_the_users_is_out_of_reach_on_both_sides() {
+    if !has_git() {
+        return;
+    }
+    let duel = r#"Battle(rules: "monsters", units: [(from: Ashwing), (from: Mossling)])"#;
+    let project = Project::empty().file("game/scenarios/duel.ron", duel);
+    let root = project.root().join("game");
+    symlink("../nowhere", root.join("rules")).unwrap();
+    commit(&root);
+    assert_mentions(&diff(&project, "", &[]).1, &["error: in HEAD, rules is a link to nothing"]);
+    // As in a clone that has not fetched its submodules.
+    git(&root, "rm rules");
+    git(&root, &format!("update-index --add --cacheinfo 160000,{},rules", "1".repeat(40)));
+    git(&root, "commit -m submodule");
+    assert_mentions(&diff(&project, "", &[]).1, &["error: the submodule rules lacks"]);
+}
+
+#[test]
 fn ctrl_c_leaves_no_temporary_folder() {
     if !has_git() {
         return;
