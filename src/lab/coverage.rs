@@ -7,10 +7,11 @@ use std::fs;
 use indexmap::IndexMap;
 
 use super::Lab;
-use super::measure::Spread;
+use super::measure::{Measure, Spread};
 use crate::balance::{Progress, Simulation};
 use crate::scenario::{Loaded, Options, Question, Subject, Variants};
 
+/// Unless `TURNWRIGHT_CASES` multiplies them.
 const SEEDS: u64 = 400;
 /// 95%, less the 2.7 standard errors of so many seeds.
 const LEAST: f64 = 0.92;
@@ -43,7 +44,8 @@ fn assert_covers(case: &str, damage: &str, scenario: &str, claims: impl Fn(Lab<'
     let question = subject.study().unwrap().question().unwrap();
     let mut variants = Variants::new(Loaded::new(subject, &options).unwrap(), &options);
     let mut counts = IndexMap::<_, [f64; 2]>::new();
-    for seed in 0..SEEDS {
+    let times = std::env::var("TURNWRIGHT_CASES").map_or(1, |times| times.parse().unwrap());
+    for seed in 0..SEEDS * times {
         // `tune` also uses the seed after its own.
         variants.loaded.reseed(10 * seed);
         let lab = Lab { threads: 1, progress: &Progress::default(), replay: None };
@@ -56,13 +58,17 @@ fn assert_covers(case: &str, damage: &str, scenario: &str, claims: impl Fn(Lab<'
     assert!(!counts.is_empty() && counts.values().all(|[held, all]| held / all >= LEAST), "{case}: {counts:?}");
 }
 
+fn only_cell(lab: Lab<'_>, variants: &Variants, question: &Question) -> Measure {
+    let Question::Sweep(plan) = question else { unreachable!() };
+    lab.sweep(variants, plan).unwrap().cells.remove(0).measure
+}
+
 /// A strikes B, who does no harm. Each truth is a mean and a variance.
 fn assert_spreads(case: &str, blow: &str, fields: &str, damage: [f64; 2], rounds: Option<[f64; 2]>) {
     let scenario = format!("{fields}, study: Sweep(vary: \"units.A.spare=0..0\", trials: 200)");
     let formula = format!("if attacker.name == \"A\" {{ {blow} }} else {{ 0 }}");
     assert_covers(case, &formula, &scenario, |lab, variants, question| {
-        let Question::Sweep(plan) = question else { unreachable!() };
-        let measure = lab.sweep(variants, plan).unwrap().cells.remove(0).measure;
+        let measure = only_cell(lab, variants, question);
         let both = |names: [&'static str; 2], spread: &Spread, [mean, variance]: [f64; 2]| {
             [(names[0], spread.interval, mean), (names[1], spread.variance_interval, variance)]
         };
@@ -108,8 +114,7 @@ fn rates_of_a_cell_and_of_a_run_to_a_margin() {
     let fields = "max_rounds: 1, units: [(name: A, aim: 30), (name: B, aim: 90)]";
     let scenario = format!("{fields}, study: Sweep(vary: \"units.A.spare=0..0\", trials: 200)");
     assert_covers("rates", SHOT, &scenario, |lab, variants, question| {
-        let Question::Sweep(plan) = question else { unreachable!() };
-        let measure = lab.sweep(variants, plan).unwrap().cells.remove(0).measure;
+        let measure = only_cell(lab, variants, question);
         // About half of the runs stop at their first 1,000 trials.
         let to_margin = Simulation { margin: Some(0.0303), threads: 1.try_into().ok(), trials: None };
         let summary = to_margin.run(&variants.with(Vec::new()).unwrap().scenario).unwrap();

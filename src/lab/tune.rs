@@ -14,6 +14,8 @@ use crate::scenario::{Grid, Interval, TunePlan, Variants};
 
 /// Of a 99.9% interval, because a search looks many times.
 const Z: f64 = 3.3;
+/// Of a 95% interval from trials that stopped when they were clear, as Pocock gives it for six looks.
+const Z_SHOWN: f64 = 2.45;
 const SCANNED_STEPS: u32 = 8;
 const FIRST_TRIALS: u64 = 1000;
 /// A value this near the target, as a share of the tolerance, is played until it is proved good or not.
@@ -155,19 +157,17 @@ impl Search<'_> {
                 tally.merge(&lab.play(&variant, done + 1..done + more + 1)?);
                 Measure::sampled(&variant.scenario, &tally, &Vec::new())
             };
-            let (team, rounds, trials) = (&measure.teams[self.team], &measure.rounds, measure.trials);
+            let (rounds, trials) = (&measure.rounds, measure.trials);
+            let rounds_at = |z| trials.map_or(rounds.interval, |_| tally.rounds.moments().mean_interval(z));
             let reading = Reading {
                 value,
-                win_rate: team.win_rate,
-                interval: team.interval,
-                rounds: rounds.estimate(),
+                win_rate: measure.teams[self.team].win_rate,
+                interval: measure.win_rate_at(Z_SHOWN, self.team),
+                rounds: Estimate { value: rounds.mean, interval: rounds_at(Z_SHOWN) },
                 trials,
                 seed,
             };
-            let bounds = match self.plan.target.team {
-                Some(_) => measure.win_rate_at(Z, self.team),
-                None => trials.map_or(rounds.interval, |_| tally.rounds.moments().mean_interval(Z)),
-            };
+            let bounds = if self.plan.target.team.is_some() { measure.win_rate_at(Z, self.team) } else { rounds_at(Z) };
             let judged = judge(self.aim(&reading) - self.target, bounds.map(|end| end - self.target));
             if let Some(judged) = judged.filter(|_| !lab.progress.is_stopped()) {
                 return Ok(Some((judged, reading)));

@@ -50,9 +50,9 @@ pub(crate) fn mean_of_rates(rates: impl Iterator<Item = (f64, [f64; 2])>) -> (f6
     (sum / count, [((sum - down.sqrt()) / count).max(0.0), ((sum + up.sqrt()) / count).min(1.0)])
 }
 
-/// The 95% interval of the change in a rate between paired trials, by Agresti and Min.
+/// The 95% interval of the change in a rate between paired trials, by Bonett and Price.
 pub(crate) fn paired_interval(gained: u64, lost: u64, pairs: u64) -> [f64; 2] {
-    let (gained, lost, pairs) = (gained as f64 + 0.5, lost as f64 + 0.5, pairs as f64 + 2.0);
+    let (gained, lost, pairs) = (gained as f64 + 1.0, lost as f64 + 1.0, pairs as f64 + 2.0);
     let reach = Z95 * (gained + lost - (gained - lost).powi(2) / pairs).sqrt();
     [((gained - lost - reach) / pairs).max(-1.0), ((gained - lost + reach) / pairs).min(1.0)]
 }
