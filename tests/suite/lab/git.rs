@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -35,6 +35,14 @@ fn commit(folder: &Path) {
 fn game(pack: &str) -> Project {
     let project = Project::empty().file("game/scenarios/shot.ron", SCENARIO);
     project.file(&format!("{pack}/pack.ron"), COIN_PACK).file(&format!("{pack}/damage.rhai"), COIN_DAMAGE)
+}
+
+/// A project that names a pack which is built in, and its folder.
+fn game_of_monsters() -> (Project, PathBuf) {
+    let duel = r#"Battle(rules: "monsters", units: [(from: Ashwing), (from: Mossling)])"#;
+    let project = Project::empty().file("game/scenarios/duel.ron", duel);
+    let root = project.root().join("game");
+    (project, root)
 }
 
 /// Adds 7 points to A's chance.
@@ -128,9 +136,7 @@ fn a_built_in_pack_never_stands_in_for_the_users() {
     if !has_git() {
         return;
     }
-    let duel = r#"Battle(rules: "monsters", units: [(from: Ashwing), (from: Mossling)])"#;
-    let project = Project::empty().file("game/scenarios/duel.ron", duel);
-    let root = project.root().join("game");
+    let (project, root) = game_of_monsters();
     commit(&root);
     assert!(project.command("new --copy monsters").current_dir(&root).output().unwrap().status.success());
     assert_mentions(&diff(&project, "", &[]).1, &["error: HEAD has no rules/monsters", "built-in", "--after rules"]);
@@ -145,9 +151,7 @@ fn nor_does_one_when_the_users_is_out_of_reach_on_both_sides() {
     if !has_git() {
         return;
     }
-    let duel = r#"Battle(rules: "monsters", units: [(from: Ashwing), (from: Mossling)])"#;
-    let project = Project::empty().file("game/scenarios/duel.ron", duel);
-    let root = project.root().join("game");
+    let (project, root) = game_of_monsters();
     symlink("../nowhere", root.join("rules")).unwrap();
     commit(&root);
     assert_mentions(&diff(&project, "", &[]).1, &["error: in HEAD, rules is a link to nothing"]);
