@@ -27,7 +27,7 @@ impl World {
 impl Encounter {
     /// A warning, if enemies tie in initiative as every battle opens, or in many rounds. Rules with
     /// no `initiative` mean units to act in listed order.
-    pub(crate) fn tie_in_initiative(self: &Arc<Self>, seed: u64) -> Option<Error> {
+    pub(crate) fn tie_in_initiative(self: &Arc<Self>, seed: u64, most_trials: u64) -> Option<Error> {
         let program = &self.rules.program;
         if program.library().files[program.site(Formula::Initiative.entry()).file()].pack == 0 {
             return None;
@@ -35,7 +35,7 @@ impl Encounter {
         let mut world = World::create(self, false);
         let (mut first, mut rounds, mut tied_rounds, mut always_opens_tied) = (None, 0, 0, true);
         let trials = TRIALS.min((STEPS / self.units.len().max(1)).max(1) as u64);
-        for trial in 1..=trials {
+        for trial in 1..=trials.min(most_trials) {
             world.start_from(self.clock, &self.words, Dice::new(seed, trial));
             // A crowd has its first round's order looked at, and no more.
             for _ in 0..if trials < TRIALS { 2 } else { STEPS / TRIALS as usize } {

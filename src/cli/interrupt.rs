@@ -48,6 +48,11 @@ pub(super) fn stop_on_interrupt() -> Arc<Progress> {
     progress
 }
 
+/// Whether Ctrl-C has stopped the latest run.
+pub(super) fn was_interrupted() -> bool {
+    at_stake().run.as_ref().is_some_and(|run| run.is_stopped())
+}
+
 /// A folder that is removed when this is dropped, or when Ctrl-C ends the process.
 pub(super) struct TemporaryFolder(tempfile::TempDir);
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::interrupt::was_interrupted;
 use super::output::{self, Done, Failure};
 use super::watch::{Pass, repeat};
 use crate::reload::Watch;
@@ -118,13 +119,11 @@ impl ScenarioFlags {
     }
 }
 
-/// Says what could mislead about the win rates that a scenario is about to give.
-pub(super) fn warn_before_rates(scenario: &BattleScenario) {
-    output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
-    warn_of_tie(scenario);
-}
-
-pub(super) fn warn_of_tie(scenario: &BattleScenario) {
-    let tie = scenario.encounter.tie_in_initiative(scenario.seed());
-    output::diagnostics(&tie.map(Error::into_warnings).unwrap_or_default());
+/// Follows a result of so many `trials`. Looking plays some again, so it is not for a run that has
+/// failed or been stopped.
+pub(super) fn warn_of_tie(scenario: &BattleScenario, trials: Option<u64>) {
+    if !was_interrupted() {
+        let tie = scenario.encounter.tie_in_initiative(scenario.seed(), trials.unwrap_or(u64::MAX));
+        output::diagnostics(&tie.map(Error::into_warnings).unwrap_or_default());
+    }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
 use super::progress::{with_hints, with_progress_bar};
-use super::scenario::{ScenarioFlags, warn_before_rates};
+use super::scenario::{ScenarioFlags, warn_of_tie};
 use super::shard;
 use super::watch::Pass;
 use super::words::WordFlags;
@@ -72,7 +72,7 @@ impl Sim {
         let loaded = self.scenario.load_rules(&self.scenario.options())?;
         let (fingerprint, scenario, trials) =
             (loaded.fingerprint(), loaded.into_scenario()?, simulation.most_trials()?);
-        warn_before_rates(&scenario);
+        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
         let played =
             shard::play(place, trials, |own, progress| play(&scenario, own, simulation.thread_count(), progress));
         let (tally, partial) = played.map_err(|error| self.scenario.with_replay(error))?;
@@ -121,7 +121,8 @@ impl Sim {
                 report + comparison(before.as_ref(), &summary, coloured).as_str()
             })?;
             if !summary.partial {
-                warn_before_rates(&scenario);
+                output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+                warn_of_tie(&scenario, Some(summary.trials));
             }
             broken.filter(|_| !json).iter().for_each(|error| output::diagnostics(error.diagnostics()));
             *last = Some(summary);
@@ -147,11 +148,12 @@ impl Sim {
     fn once(&self, simulation: &Simulation) -> Done {
         let progress = stop_on_interrupt();
         let scenario = self.scenario.load()?;
-        warn_before_rates(&scenario);
+        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
         let began = Instant::now();
         let summary = with_progress_bar(&progress, "battles", || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());
         print(&summary, self.scenario.json, |trial| self.scenario.replay_command(trial))?;
+        warn_of_tie(&scenario, Some(summary.trials));
         if self.error.is_some_and(|margin| summary.margin() > margin) && !summary.partial {
             output::message("note: --trials ran out before the intervals were as narrow as --error asks");
         }

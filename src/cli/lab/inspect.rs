@@ -6,7 +6,7 @@ use super::{LabFlags, load};
 use crate::Result;
 use crate::balance::odds;
 use crate::cli::output::{self, Done};
-use crate::cli::scenario::{ScenarioFlags, warn_before_rates};
+use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
 use crate::lab::plot::Plotted;
 use crate::report::answers;
 use crate::scenario::{Axis, Subject, argument};
@@ -25,9 +25,9 @@ impl Odds {
     pub fn execute(&self) -> Done {
         self.scenario.repeat(|pass| {
             let scenario = pass.settled(self.scenario.load())?;
-            warn_before_rates(&scenario);
+            output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
             let found = self.lab.work(pass, "thousandths", None, |lab| odds(&scenario, lab.progress, lab.progress))?;
-            self.lab.show(&found, self.scenario.json, pass)
+            self.lab.show(&found, self.scenario.json, pass).inspect(|_| warn_of_tie(&scenario, None))
         })
     }
 }

@@ -261,16 +261,16 @@ impl StudyFlags {
             let (question, variants) = (study.question()?, pass.settled(load(subject, &options))?);
             variants.check(&question)?;
             super::warn_of_short_ranges(question.axes());
-            // A round robin shares out going first. Some scenarios are whole only with a study's values.
-            if let Some(plain) = variants.with(Vec::new()).ok().filter(|_| !matches!(question, Question::Matchups(_))) {
-                warn_of_tie(&plain.scenario);
-            }
             if let Some(rough) = question.roughly(FIRST_LOOK).filter(|_| pass.is_watched()) {
                 Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, extras)?;
             }
             let headline = Run { flags: self, variants: &variants, pass, is_rough: false }.answer(&question, extras)?;
             if let Some(file) = &self.save {
                 output::write_atomically(file, &variants.loaded.with_study(&study, &options))?;
+            }
+            // A round robin shares out going first. Some scenarios are whole only with a study's values.
+            if let Some(plain) = variants.with(Vec::new()).ok().filter(|_| !matches!(question, Question::Matchups(_))) {
+                warn_of_tie(&plain.scenario, None);
             }
             Ok(headline)
         })
