@@ -8,6 +8,7 @@ use super::data::HP;
 use super::encounter::Encounter;
 use super::evaluate::{Answer, MAX_WAYS, Possibility, Question};
 use super::fight::World;
+use super::health::hits_needed;
 use super::hooks::Formula;
 use super::state::{Field, Record, Unit};
 use crate::diagnostic::{Error, Result};
@@ -53,6 +54,12 @@ pub(crate) struct HitsToWin {
     pub bounds: Option<[u64; 2]>,
 }
 
+impl World {
+    fn stat(&self, unit: Unit, place: usize) -> f64 {
+        self.get(unit, if place == HP { Unit::MAX_HP } else { Field::at(self.game.rules.layout.stats + place) })
+    }
+}
+
 impl Encounter {
     /// Each unit, with any dice in `setup` rolled as in the first trial.
     pub(crate) fn profiles(self: &Arc<Self>, seed: u64) -> Result<Vec<Profile>> {
@@ -63,8 +70,7 @@ impl Encounter {
             let sheet = &self.sheets[unit.index()].1;
             let stats = self.rules.data.stats.iter().enumerate().map(|(place, (name, stat))| StatValue {
                 name: name.value.clone(),
-                value: world
-                    .get(unit, if place == HP { Unit::MAX_HP } else { Field::at(self.rules.layout.stats + place) }),
+                value: world.stat(unit, place),
                 written: sheet.stats[place],
                 is_given: sheet.is_given[place],
                 is_free: !stat.is_derived && stat.share_of.is_none(),
@@ -73,6 +79,13 @@ impl Encounter {
             Profile { name: name.to_owned(), team: team.to_owned(), stats: stats.collect() }
         };
         Ok(self.units.iter().zip(self.unit_names()).map(profile).collect())
+    }
+
+    /// Each unit's stats as the first trial opens, when its starting effects have done their work.
+    pub(crate) fn opening_stats(self: &Arc<Self>, seed: u64) -> Result<Vec<Vec<f64>>> {
+        let world = World::after_setup_of(self, seed)?;
+        let stats = |&unit: &Unit| (0..self.rules.data.stats.len()).map(|place| world.stat(unit, place)).collect();
+        Ok(self.units.iter().map(stats).collect())
     }
 
     /// What the plan's curve can give for these arguments.
@@ -106,9 +119,16 @@ impl Encounter {
                 |power| outcomes.iter().filter_map(ticks).map(|(ticks, share)| ticks.powi(power) * share).sum::<f64>();
             let (mean, variance) = (moment(1), (moment(2) - moment(1).powi(2)).max(0.0));
             let [least, most] = samples.map_or([mean; 2], |samples| around(Z_FOR_HITS, mean, variance, samples));
-            let hp = Unit::TICKS.get(&state.words, units[1]) as f64;
-            let needed = |damage: f64| (hp / damage.max(f64::MIN_POSITIVE) * (1.0 - 1e-9)).ceil().min(1e15) as u64;
-            let (hits, bounds) = (mean > 0.0).then(|| (needed(mean), [most, least].map(needed))).unzip();
+            let hp = Unit::TICKS.get(&state.words, units[1]);
+            let needed =
+                |damage: f64| (hp as f64 / damage.max(f64::MIN_POSITIVE) * (1.0 - 1e-9)).ceil().min(1e15) as u64;
+            let ends = [outcomes.first()?, outcomes.last()?].map(|end| end.number().map(|blow| world.ticks_lost(blow)));
+            let (hits, bounds) = match ends {
+                // Every blow takes the same, so there is nothing to estimate.
+                [Some(lost), last] if last == Some(lost) => hits_needed(hp, lost).map(|hits| (hits, [hits; 2])),
+                _ => (mean > 0.0).then(|| (needed(mean), [most, least].map(needed))),
+            }
+            .unzip();
             Some(HitsToWin { attacker: world.name(units[0]), defender: world.name(units[1]), hits, bounds })
         };
         pairs.filter_map(hits).collect()

@@ -37,6 +37,7 @@ mod stats;
 mod stepper;
 mod strike;
 mod tally;
+mod ties;
 mod turns;
 mod view;
 
@@ -51,7 +52,7 @@ pub(crate) use inspect::{HitsToWin, Profile, StatValue};
 pub(crate) use player::Choice;
 pub(crate) use reference::reference;
 pub(crate) use rules::Rules;
-pub(crate) use runner::Trials;
+pub(crate) use runner::{Ending, Trials};
 pub(crate) use sheet::MAX_ROUNDS;
 pub use stepper::Replay;
 pub(crate) use stepper::{Played, Position, Standing, Stepper};

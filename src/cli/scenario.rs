@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::interrupt::was_interrupted;
 use super::output::{self, Done, Failure};
 use super::watch::{Pass, repeat};
 use crate::reload::Watch;
@@ -115,5 +116,14 @@ impl ScenarioFlags {
     /// Adds to an error in a trial how to see that trial.
     pub fn with_replay(&self, error: Error) -> Error {
         error.with_replay(|trial| self.replay_command(trial))
+    }
+}
+
+/// Follows a result of so many `trials`. Looking plays some again, so it is not for a run that has
+/// failed or been stopped.
+pub(super) fn warn_of_tie(scenario: &BattleScenario, trials: Option<u64>) {
+    if !was_interrupted() {
+        let tie = scenario.encounter.tie_in_initiative(scenario.seed(), trials.unwrap_or(u64::MAX));
+        output::diagnostics(&tie.map(Error::into_warnings).unwrap_or_default());
     }
 }

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
-use super::progress::{stop_on_interrupt, with_progress_bar};
-use super::scenario::ScenarioFlags;
+use super::progress::{with_hints, with_progress_bar};
+use super::scenario::{ScenarioFlags, warn_of_tie};
 use super::shard;
 use super::watch::Pass;
 use super::words::WordFlags;
@@ -121,6 +122,7 @@ impl Sim {
             })?;
             if !summary.partial {
                 output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
+                warn_of_tie(&scenario, Some(summary.trials));
             }
             broken.filter(|_| !json).iter().for_each(|error| output::diagnostics(error.diagnostics()));
             *last = Some(summary);
@@ -128,16 +130,19 @@ impl Sim {
         };
         let mut shown: Done = Ok(());
         let mut estimate = |summary| {
-            shown =
-                std::mem::replace(&mut shown, Ok(())).and_then(|()| show(summary)).inspect_err(|_| pass.progress.stop())
+            shown = std::mem::replace(&mut shown, Ok(())).and_then(|()| show(summary));
+            if shown.is_err() || output::is_unread() {
+                pass.progress.stop();
+            }
         };
-        let summary = simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
-        let summary = shown.and(summary.map_err(|error| self.scenario.with_replay(error).into()))?;
-        if summary.partial {
+        let run = || simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
+        let summary = with_hints(pass.progress, run);
+        shown?;
+        if summary.as_ref().map_or(pass.progress.is_stopped(), |summary| summary.partial) {
             *unfinished = Some(scenario);
             return Err(Failure::Superseded);
         }
-        show(summary).map(|()| None)
+        show(summary.map_err(|error| self.scenario.with_replay(error))?).map(|()| None)
     }
 
     fn once(&self, simulation: &Simulation) -> Done {
@@ -148,6 +153,7 @@ impl Sim {
         let summary = with_progress_bar(&progress, "battles", || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());
         print(&summary, self.scenario.json, |trial| self.scenario.replay_command(trial))?;
+        warn_of_tie(&scenario, Some(summary.trials));
         if self.error.is_some_and(|margin| summary.margin() > margin) && !summary.partial {
             output::message("note: --trials ran out before the intervals were as narrow as --error asks");
         }

@@ -2,9 +2,12 @@
 //!
 //! Each answer serialises to its command's JSON.
 
+mod batches;
 pub(crate) mod breakpoints;
 pub(crate) mod builds;
 pub(crate) mod changes;
+#[cfg(all(test, feature = "native"))]
+mod coverage;
 pub(crate) mod diff;
 pub(crate) mod matchups;
 pub(crate) mod measure;
@@ -81,8 +84,9 @@ impl Lab<'_> {
     }
 
     fn play(&self, variant: &Variant, trials: Range<u64>) -> Result<Tally> {
-        balance::play(&variant.scenario, trials, self.threads, self.progress)
-            .map_err(|error| self.blame(error, variant))
+        let played = balance::play(&variant.scenario, trials, self.threads, self.progress);
+        let tally = played.map_err(|error| self.blame(error, variant))?;
+        if tally.trials() == 0 { Err(balance::stopped_too_soon()) } else { Ok(tally) }
     }
 
     fn odds(&self, variant: &Variant) -> Result<Odds> {

@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use super::Lab;
 use super::measure::Estimate;
-use crate::balance::{Player, play_with};
-use crate::battle::{Outcome, Trials};
+use crate::balance::{Battles, Player, play_with, stopped_too_soon};
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
-use crate::stats::{Z95, around, paired_interval};
+use crate::stats::{Moments, Z95, paired_interval};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Shift {
@@ -40,8 +39,8 @@ struct PairTally {
     wins: Vec<[u64; 3]>,
     flipped: u64,
     first_flip: Option<u64>,
-    /// The sum and the sum of squares of the rounds: before, after, and their difference.
-    rounds: [[i128; 2]; 3],
+    /// The sums of the first three powers of the rounds: before, after, and their difference.
+    rounds: [[i128; 3]; 3],
 }
 
 impl PairTally {
@@ -57,7 +56,7 @@ impl PairTally {
 
 struct Pair<'a> {
     lab: Lab<'a>,
-    sides: [(&'a Variant, Trials); 2],
+    sides: [(&'a Variant, Battles<'a>); 2],
     tally: PairTally,
 }
 
@@ -65,15 +64,15 @@ impl Player for Pair<'_> {
     type Tally = PairTally;
 
     fn play(&mut self, trial: u64) -> Result<()> {
-        let [before, after] =
-            self.sides.each_mut().map(|(variant, trials)| -> Result<((Outcome, Option<usize>), i128)> {
-                let end = trials.play(trial).map_err(|error| self.lab.blame(error.in_trial(trial), variant))?;
-                Ok((end, trials.rounds().into()))
-            });
-        let ((before, rounds_before), (after, rounds_after), tally) = (before?, after?, &mut self.tally);
+        let [before, after] = self.sides.each_mut().map(|(variant, battles)| -> Result<_> {
+            let ending = battles.fight(trial).map_err(|error| self.lab.blame(error.in_trial(trial), variant))?;
+            Ok(ending.map(|ending| (ending, i128::from(battles.rounds()))))
+        });
+        let Some(((before, rounds_before), (after, rounds_after))) = before?.zip(after?) else { return Ok(()) };
+        let tally = &mut self.tally;
         tally.pairs += 1;
         for (sums, rounds) in tally.rounds.iter_mut().zip([rounds_before, rounds_after, rounds_after - rounds_before]) {
-            *sums = [sums[0] + rounds, sums[1] + rounds * rounds];
+            *sums = [sums[0] + rounds, sums[1] + rounds * rounds, sums[2] + rounds * rounds * rounds];
         }
         if before == after {
             before.1.into_iter().for_each(|team| tally.wins[team][2] += 1);
@@ -92,28 +91,30 @@ impl Player for Pair<'_> {
 }
 
 impl Lab<'_> {
-    /// The versions must have the same teams. With no `trials`, compares their exact odds.
+    /// The versions must have the same teams and seed. With no `trials`, compares their exact odds.
     pub(super) fn compare(&self, versions: [&Variant; 2], trials: Option<u64>) -> Result<Comparison> {
         let Some(trials) = trials else { return self.compare_exactly(versions) };
-        let (first, names) = (&versions[0].scenario, || versions[1].scenario.encounter.team_names());
+        let names = || versions[1].scenario.encounter.team_names();
         let empty = PairTally { wins: vec![[0; 3]; names().count()], ..PairTally::default() };
         let new_pair = || Pair {
             lab: *self,
-            sides: versions.map(|variant| (variant, Trials::new(&variant.scenario.encounter, first.seed()))),
+            sides: versions.map(|variant| (variant, Battles::new(&variant.scenario, self.progress))),
             tally: empty.clone(),
         };
         let tallies = play_with(new_pair, 1..trials + 1, self.threads, self.progress)?;
         let PairTally { pairs, wins, flipped, first_flip, rounds } = tallies.into_iter().fold(empty, PairTally::merged);
+        if pairs == 0 {
+            return Err(stopped_too_soon());
+        }
         let teams = names().zip(wins).map(|(name, [lost, gained, kept])| {
             let value = (gained as f64 - lost as f64) / pairs as f64;
             let change = Estimate { value, interval: paired_interval(gained, lost, pairs) };
             let [before, after] = [lost, gained].map(|own| Estimate::rate(own + kept, pairs));
             TeamShift { name: name.into(), win_rate: Shift { before, after, change } }
         });
-        let [before, after, change] = rounds.map(|[sum, squares]| {
-            let mean = sum as f64 / pairs as f64;
-            let variance = (squares as f64 - sum as f64 * mean).max(0.0) / (pairs - 1).max(1) as f64;
-            Estimate { value: mean, interval: around(Z95, mean, variance, pairs) }
+        let [before, after, change] = rounds.map(|powers| {
+            let moments = Moments::of_powers(pairs, powers);
+            Estimate { value: moments.mean(), interval: moments.mean_interval(Z95) }
         });
         let rounds = Shift { before, after, change };
         Ok(Comparison { teams: teams.collect(), rounds, flipped: Some(flipped), flipped_trial: first_flip })

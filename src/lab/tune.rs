@@ -11,10 +11,11 @@ use crate::battle::Tally;
 use crate::content::{Override, Setting};
 use crate::diagnostic::Result;
 use crate::scenario::{Grid, Interval, TunePlan, Variants};
-use crate::stats::around;
 
 /// Of a 99.9% interval, because a search looks many times.
 const Z: f64 = 3.3;
+/// Of a 95% interval from trials that stopped when they were clear, as Pocock gives it for six looks.
+const Z_SHOWN: f64 = 2.45;
 const SCANNED_STEPS: u32 = 8;
 const FIRST_TRIALS: u64 = 1000;
 /// A value this near the target, as a share of the tolerance, is played until it is proved good or not.
@@ -154,21 +155,19 @@ impl Search<'_> {
                 lab.measure(&variant, None)?
             } else {
                 tally.merge(&lab.play(&variant, done + 1..done + more + 1)?);
-                Measure::sampled(&variant.scenario, &tally)
+                Measure::sampled(&variant.scenario, &tally, &Vec::new())
             };
-            let (team, rounds, trials) = (&measure.teams[self.team], &measure.rounds, measure.trials);
+            let (rounds, trials) = (&measure.rounds, measure.trials);
+            let rounds_at = |z| trials.map_or(rounds.interval, |_| tally.rounds.moments().mean_interval(z));
             let reading = Reading {
                 value,
-                win_rate: team.win_rate,
-                interval: team.interval,
-                rounds: rounds.estimate(),
+                win_rate: measure.teams[self.team].win_rate,
+                interval: measure.win_rate_at(Z_SHOWN, self.team),
+                rounds: Estimate { value: rounds.mean, interval: rounds_at(Z_SHOWN) },
                 trials,
                 seed,
             };
-            let bounds = match self.plan.target.team {
-                Some(_) => measure.win_rate_at(Z, self.team),
-                None => trials.map_or(rounds.interval, |trials| around(Z, rounds.mean, rounds.variance, trials)),
-            };
+            let bounds = if self.plan.target.team.is_some() { measure.win_rate_at(Z, self.team) } else { rounds_at(Z) };
             let judged = judge(self.aim(&reading) - self.target, bounds.map(|end| end - self.target));
             if let Some(judged) = judged.filter(|_| !lab.progress.is_stopped()) {
                 return Ok(Some((judged, reading)));

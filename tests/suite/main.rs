@@ -3,9 +3,13 @@
 #[cfg(feature = "native")]
 mod agreement;
 mod bad_input;
+#[cfg(feature = "cli")]
+mod blessing;
 mod checks;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod closed_pipes;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "native")]
@@ -16,6 +20,7 @@ mod dice;
 mod docs;
 mod duel;
 mod effects;
+mod entering;
 #[cfg(feature = "cli")]
 mod explaining;
 #[cfg(all(feature = "cli", target_os = "linux"))]
@@ -24,6 +29,8 @@ mod known_faults;
 #[cfg(feature = "cli")]
 mod lab;
 mod layering;
+#[cfg(feature = "cli")]
+mod long_runs;
 mod mechanics;
 mod mods;
 #[cfg(feature = "native")]
@@ -34,6 +41,8 @@ mod project;
 mod random;
 #[cfg(feature = "cli")]
 mod regression;
+#[cfg(feature = "cli")]
+mod rounding;
 mod sandbox;
 #[cfg(feature = "cli")]
 mod session;
@@ -42,8 +51,14 @@ mod shards;
 mod simulation;
 mod snapshots;
 mod spreadsheets;
+#[cfg(feature = "cli")]
+mod stand_ins;
+#[cfg(feature = "cli")]
+mod starting_hp;
 mod studio;
 mod tables;
+#[cfg(feature = "cli")]
+mod ties;
 mod turn_loop;
 #[cfg(feature = "cli")]
 mod watching;

@@ -3,6 +3,7 @@
 mod diff;
 mod git;
 mod inspect;
+mod revision;
 mod studies;
 mod write;
 
@@ -11,8 +12,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
+use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
-use super::progress::{stop_on_interrupt, with_progress_bar};
+use super::progress::with_progress_bar;
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
 use crate::balance::thread_count;
@@ -20,6 +22,7 @@ use crate::lab::{Lab, Replayer};
 use crate::report::answers::Answer;
 use crate::report::document::Document;
 use crate::scenario::{Axis, Loaded, Subject, Variants};
+use crate::text::printable;
 use crate::{Options, Result};
 
 #[derive(Subcommand)]
@@ -122,8 +125,8 @@ impl LabFlags {
         let own = (!pass.is_watched()).then(stop_on_interrupt);
         let progress = own.as_deref().unwrap_or(pass.progress);
         let lab = Lab { threads: thread_count(self.threads), progress, replay };
-        let answer = with_progress_bar(progress, noun, || work(lab))?;
-        if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer) }
+        let answer = with_progress_bar(progress, noun, || work(lab));
+        if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer?) }
     }
 
     /// The same, where an error can say how to replay its trial.
@@ -152,6 +155,8 @@ impl LabFlags {
         let document = document(answer);
         // An early look is soon replaced, and not worth a page.
         let page = self.report.as_ref().filter(|_| !(document.partial && pass.is_watched()));
+        let kept = page.filter(|page| document.partial && page.is_file());
+        let page = page.filter(|_| kept.is_none());
         let written = page.map(|page| Ok::<_, Failure>(output::write_atomically(page, &document.to_html()?)?));
         pass.clear(json || self.csv)?;
         output::print(&match (json, self.csv) {
@@ -160,6 +165,9 @@ impl LabFlags {
             _ => as_text(&document),
         })?;
         written.transpose()?;
+        if let Some(page) = kept.map(|page| page.to_string_lossy()) {
+            output::message(&format!("note: {} is left as it was, because this result is partial", printable(&page)));
+        }
         if document.partial && self.csv {
             output::message("note: this is a partial result");
         }

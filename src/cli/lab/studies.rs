@@ -7,7 +7,7 @@ use clap::Args;
 use super::write::Destinations;
 use super::{LabFlags, load};
 use crate::cli::output::{self, Done, Failure};
-use crate::cli::scenario::ScenarioFlags;
+use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
 use crate::cli::shard;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
@@ -267,6 +267,10 @@ impl StudyFlags {
             let headline = Run { flags: self, variants: &variants, pass, is_rough: false }.answer(&question, extras)?;
             if let Some(file) = &self.save {
                 output::write_atomically(file, &variants.loaded.with_study(&study, &options))?;
+            }
+            // A round robin shares out going first. Some scenarios are whole only with a study's values.
+            if let Some(plain) = variants.with(Vec::new()).ok().filter(|_| !matches!(question, Question::Matchups(_))) {
+                warn_of_tie(&plain.scenario, None);
             }
             Ok(headline)
         })
