@@ -391,12 +391,16 @@ pub(crate) struct Declarations {
     pub functions: Vec<Function>,
     pub domains: Arc<[Domain]>,
     by_name: HashMap<String, Vec<usize>>,
+    /// By the variant of the handle that they take first, or else 0. Hundreds may share a name.
+    by_variant: HashMap<u32, HashMap<String, Vec<usize>>>,
 }
 
 impl Declarations {
     pub fn add(&mut self, function: Function) -> &mut Function {
         let index = self.functions.len();
         self.by_name.entry(function.name.clone()).or_default().push(index);
+        let variant = if let Some((_, Type::Handle(kind))) = function.params.first() { kind.variant } else { 0 };
+        self.by_variant.entry(variant).or_default().entry(function.name.clone()).or_default().push(index);
         self.functions.push(function);
         &mut self.functions[index]
     }
@@ -405,6 +409,13 @@ impl Declarations {
     pub fn named(&self, form: Form, name: &str) -> impl Iterator<Item = &Function> + Clone + use<'_> {
         let indexes = self.by_name.get(name).into_iter().flatten();
         indexes.map(|&index| &self.functions[index]).filter(move |function| function.form == form)
+    }
+
+    /// The same, without those of other variants than a first argument's.
+    pub fn named_for(&self, form: Form, name: &str, variant: u32) -> impl Iterator<Item = &Function> + use<'_> {
+        let indexes = [Some(variant).filter(|&own| own > 0), Some(0)].map(|own| self.by_variant.get(&own?)?.get(name));
+        let functions = indexes.into_iter().flatten().flatten().map(|&index| &self.functions[index]);
+        functions.filter(move |function| function.form == form)
     }
 
     pub fn of_form(&self, form: Form) -> impl Iterator<Item = &Function> {

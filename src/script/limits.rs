@@ -19,6 +19,8 @@ pub(crate) const MAX_ARRAY_ITEMS: usize = 10_000;
 pub(crate) const MAX_MAP_ITEMS: usize = 1_000;
 /// A last guard, far past what the limit on work lets a script keep.
 pub(crate) const MAX_HEAP_WORDS: usize = 1 << 25;
+/// The names in a file, times the functions and closures before each. Parsing takes time for each.
+pub(crate) const MAX_NAME_COMPARISONS: u64 = 1_000_000_000;
 /// Rhai keeps lines and columns in 16 bits.
 pub(crate) const MAX_LINES: usize = 60_000;
 pub(crate) const MAX_LINE_BYTES: usize = 8_000;

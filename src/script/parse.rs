@@ -7,7 +7,7 @@ use rhai::Position;
 use super::interpreter::sandbox;
 use super::limits::{MAX_LINE_BYTES, MAX_LINES};
 use super::syntax::Script;
-use super::tokens::{self, FUNCTION_MARK};
+use super::tokens::{self, FUNCTION_MARK, TOO_MANY_FUNCTIONS};
 use crate::diagnostic::{Error, Problems, Result};
 use crate::source::Source;
 use crate::text::{count, typographic_hint};
@@ -51,6 +51,7 @@ fn syntax_error(source: &Arc<Source>, error: &rhai::ParseError) -> Error {
     let last = source.text.trim_end().len().saturating_sub(1);
     let span = source.token_at(offset(source, error.position()).min(last));
     let help = match error.err_type() {
+        other if other.to_string().contains(TOO_MANY_FUNCTIONS) => "split it into several files",
         _ if let Some(hint) = typographic_hint(span.whole_line().text()) => hint,
         _ if sandbox::BANNED_WORDS.contains(&span.text()) => {
             let error = span.error(format!("`{}` is not available to rules", span.text()));

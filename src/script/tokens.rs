@@ -1,10 +1,11 @@
 //! The places in a script that Rhai's tree does not keep, taken from its tokens.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rhai::{AST, ParseError, Position, Token};
+use rhai::{AST, LexError, ParseError, Position, Token};
 
 use super::interpreter::sandbox;
+use super::limits::MAX_NAME_COMPARISONS;
 use super::parse::offset;
 use crate::source::Source;
 
@@ -12,32 +13,55 @@ use crate::source::Source;
 /// of the same name, as it does in the text that the interpreter runs.
 pub(super) const FUNCTION_MARK: &str = "__tw_function";
 
+pub(super) const TOO_MANY_FUNCTIONS: &str =
+    "a script this long with this many functions and closures would take too long to read";
+
 /// A token, after its offset.
 type Placed = (usize, Token);
 
 pub(super) struct Tokens(Vec<Placed>);
 
-pub(super) fn compile(source: &Source) -> Result<(AST, Tokens), ParseError> {
-    let tokens = Arc::new(Mutex::new(Vec::<(Position, Token)>::new()));
-    let seen = Arc::clone(&tokens);
-    let mut engine = sandbox::parser();
-    #[expect(deprecated, reason = "marked as volatile, and the version of Rhai is pinned")]
-    engine.on_parse_token(move |token, position, _| {
-        let Ok(mut tokens) = seen.lock() else { return token };
-        let names_function = matches!(tokens.last(), Some((_, Token::Fn)));
-        tokens.push((position, token.clone()));
+/// The tokens so far.
+#[derive(Default)]
+struct Seen {
+    tokens: Vec<(Position, Token)>,
+    functions: u64,
+    /// Rhai compares each name with that of every function before it.
+    comparisons: u64,
+}
+
+impl Seen {
+    /// Gives the token that the parser is to see.
+    fn add(&mut self, token: Token, position: Position) -> Token {
+        let before = self.tokens.last().map(|(_, token)| token);
+        let names_function = before == Some(&Token::Fn);
+        let starts_value =
+            matches!(before, Some(Token::LeftParen | Token::LeftBracket | Token::Comma | Token::Equals | Token::Colon));
+        self.functions += u64::from(names_function || (starts_value && matches!(token, Token::Pipe | Token::Or)));
+        self.comparisons += if matches!(token, Token::Identifier(_)) { self.functions } else { 0 };
+        self.tokens.push((position, token.clone()));
         match token {
+            _ if self.comparisons > MAX_NAME_COMPARISONS => {
+                Token::LexError(Box::new(LexError::Runtime(TOO_MANY_FUNCTIONS.into())))
+            }
             Token::Identifier(name) if names_function => {
                 Token::Identifier(Box::new(format!("{name}{FUNCTION_MARK}").into()))
             }
             token => token,
         }
+    }
+}
+
+pub(super) fn compile(source: &Source) -> Result<(AST, Tokens), ParseError> {
+    let seen = Arc::new(Mutex::new(Seen::default()));
+    let (shared, mut engine) = (Arc::clone(&seen), sandbox::parser());
+    #[expect(deprecated, reason = "marked as volatile, and the version of Rhai is pinned")]
+    engine.on_parse_token(move |token, position, _| {
+        shared.lock().unwrap_or_else(PoisonError::into_inner).add(token, position)
     });
     let ast = engine.compile(&source.text)?;
-    let tokens = tokens
-        .lock()
-        .map(|mut tokens| tokens.drain(..).map(|(position, token)| (offset(source, position), token)).collect());
-    Ok((ast, Tokens(tokens.unwrap_or_default())))
+    let tokens = std::mem::take(&mut seen.lock().unwrap_or_else(PoisonError::into_inner).tokens);
+    Ok((ast, Tokens(tokens.into_iter().map(|(position, token)| (offset(source, position), token)).collect())))
 }
 
 impl Tokens {

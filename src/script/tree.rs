@@ -93,8 +93,7 @@ impl Reader {
             for repeat in &mut self.script.loops[first_loop..] {
                 repeat.with_this = self.uses_this.then(|| name.clone());
             }
-            let named_at = self.tokens.function_name_before(start);
-            let at = named_at.filter(|_| !is_closure).unwrap_or(start);
+            let at = if is_closure { start } else { self.tokens.function_name_before(start).unwrap_or(start) };
             if function.this_type.is_some() {
                 self.refuse(at, "a function cannot be tied to a type", "write `fn name(…)`: it can still use `this`");
             }

@@ -56,9 +56,20 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
     for ((name, types), candidates) in overloads {
         let scripts = Arc::clone(scripts);
         add_raw(module, &name, &types, false, move |context, args| {
-            let mut functions = candidates.iter().map(|&index| &scripts.host.functions[index]);
-            let Some(function) = functions.find(|function| takes(function, args)) else {
-                return Err(mismatch(&scripts.host.functions[candidates[0]], args));
+            let first = &scripts.host.functions[candidates[0]];
+            let variant =
+                args.first().and_then(|arg| Some(arg.read_lock::<Handle>()?.kind.variant)).filter(|&own| own > 0);
+            let function = match variant {
+                Some(own) => {
+                    scripts.host.named_for(first.form, &first.name, own).find(|function| takes(function, args))
+                }
+                None => candidates
+                    .iter()
+                    .map(|&index| &scripts.host.functions[index])
+                    .find(|function| takes(function, args)),
+            };
+            let Some(function) = function else {
+                return Err(mismatch(first, args));
             };
             let result = with_frame(|frame| {
                 if frame.open_lines > 0 && function.footprint.overlaps(Footprint::ACTS) {
@@ -102,10 +113,12 @@ fn rust_signatures(function: &Function) -> Vec<Vec<TypeId>> {
 }
 
 fn takes(function: &Function, args: &[&mut Dynamic]) -> bool {
-    function.params.iter().zip(args).all(|((_, param), arg)| match param {
-        Type::Handle(kind) => arg.read_lock::<Handle>().is_some_and(|handle| handle.kind.is_a(*kind)),
-        _ => true,
-    })
+    function.params.len() == args.len()
+        && function.params.iter().zip(args).all(|((_, param), arg)| match param {
+            Type::Int => arg.is_int(),
+            Type::Handle(kind) => arg.read_lock::<Handle>().is_some_and(|handle| handle.kind.is_a(*kind)),
+            _ => true,
+        })
 }
 
 fn mismatch(function: &Function, args: &[&mut Dynamic]) -> Box<EvalAltResult> {

@@ -110,7 +110,9 @@ impl<'a> Lowerer<'a> {
             is_known && library.resolve(self.frame.function.file, call, host).is_none()
         };
         let other = rest.iter().find(|step| matches!(&step.link.access, Access::Method(call, _) if !is_hosts(call)));
-        if let Some(step) = other.filter(|_| host.named(Form::Setter, name).any(|setter| setter.belongs_to(*kind))) {
+        if let Some(step) =
+            other.filter(|_| host.named_for(Form::Setter, name, kind.variant).any(|setter| setter.belongs_to(*kind)))
+        {
             self.interpret(step.link.at, "a helper called on a property", "pass the number as an argument");
         }
     }

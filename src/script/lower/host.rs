@@ -121,13 +121,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn property(&mut self, owner: &Value, name: &str, at: usize) -> Value {
-        let getters: Vec<&Function> = self.scripts.host.named(Form::Getter, name).collect();
+        let getters: Vec<&Function> = self.scripts.host.named_for(Form::Getter, name, owner.ty.variant()).collect();
+        let is_hosts = self.scripts.host.named(Form::Getter, name).next().is_some();
         let (rhais, owners) = (format!("get${name}"), std::slice::from_ref(owner));
         if let Ty::Map(_) = owner.ty {
             let key = self.name(name);
             return self.entry(owner, &key, at);
         } else if owner.is_unknown() {
-            if getters.is_empty() && !catalogue::has(&rhais) && !self.may_be_a_key(name) {
+            if !is_hosts && !catalogue::has(&rhais) && !self.may_be_a_key(name) {
                 let known = self.scripts.host.of_form(Form::Getter).map(|getter| getter.name.as_str());
                 self.mistake(at, format!("unknown property `{name}`"), suggest(name, known));
             }
@@ -148,11 +149,7 @@ impl Lowerer<'_> {
                 (format!("{} has no `{name}`", ty.describe()), name_hint(name).unwrap_or(help).to_owned())
             }
         };
-        if matches!(owner.ty, Ty::Handle(_))
-            && getters.is_empty()
-            && !catalogue::has(&rhais)
-            && !self.may_be_a_key(name)
-        {
+        if matches!(owner.ty, Ty::Handle(_)) && !is_hosts && !catalogue::has(&rhais) && !self.may_be_a_key(name) {
             return self.mistake(at, message, help);
         }
         self.fails(&format!("$0.{name}"), owners, at, message, help)
@@ -177,10 +174,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn set_property(&mut self, owner: &Value, name: &str, write: &Write<'_>, at: usize) -> Value {
-        let host = &self.scripts.host;
+        let named = |form| self.scripts.host.named_for(form, name, owner.ty.variant());
         let owned = |function: &&Function| matches!(owner.ty, Ty::Handle(kind) if function.belongs_to(kind));
-        let (getter, setters) =
-            (host.named(Form::Getter, name).find(owned), host.named(Form::Setter, name).filter(owned));
+        let (getter, setters) = (named(Form::Getter).find(owned), named(Form::Setter).filter(owned));
         let (setters, line): (Vec<&Function>, _) = (setters.collect(), format!("$0.{name} = $1"));
         let old = match write.operator.is_some() || getter.is_some() || owner.is_unknown() {
             true => self.property(owner, name, at),

@@ -279,6 +279,10 @@ impl Ty {
         Self::of_members(self.members().iter().filter(|member| !member.is_unit()).cloned().collect())
     }
 
+    pub fn variant(&self) -> u32 {
+        if let Self::Handle(kind) = self { kind.variant } else { 0 }
+    }
+
     /// The type of a list's items.
     pub fn item(&self) -> Self {
         match self {
