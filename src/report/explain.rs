@@ -138,6 +138,9 @@ impl Working<'_> {
     }
 }
 
+/// A longer step, such as a whole array, does not push out the places of the others.
+const MAX_ALIGNED: usize = 80;
+
 pub(crate) fn steps_text(steps: &[Step], coloured: bool) -> String {
     let row = |step: &Step| {
         let indent = Line::from("  ".repeat(step.depth + usize::from(step.kind != "turn")));
@@ -153,7 +156,9 @@ pub(crate) fn steps_text(steps: &[Step], coloured: bool) -> String {
         let place = step.file.as_ref().zip(step.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default();
         let pack =
             step.pack.as_ref().filter(|_| step.kind == "function").map(|pack| format!(" ({pack})")).unwrap_or_default();
-        vec![indent + Line::styled(style, &step.text) + value, Line::styled(DIM, place + pack.as_str())]
+        let (text, place) =
+            (indent + Line::styled(style, &step.text) + value, Line::styled(DIM, place + pack.as_str()));
+        if text.width() > MAX_ALIGNED { vec![text + Line::from("  ") + place] } else { vec![text, place] }
     };
     render(&table("<<", steps.iter().map(row).collect()), coloured)
 }

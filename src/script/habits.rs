@@ -54,6 +54,12 @@ pub(super) fn name_hint(name: &str) -> Option<&'static str> {
         "random" | "rand" | "rand_int" | "randint" | "rand_float" => {
             Some("the dice are `chance`, `roll`, `roll_best` and `uniform`")
         }
+        "any" => Some("write `some`"),
+        "every" => Some("write `all`"),
+        "includes" | "has" | "contains_key" => Some("write `contains`"),
+        "sorted" => Some("write `order`"),
+        "first" | "last" => Some("write `list[0]` or `list[-1]`, or `get(0)` if the list may be empty"),
+        "join" => Some("write list.reduce(|all, item| `${all} ${item}`, \"\")"),
         "println" | "echo" => Some("`say(…);` adds a line to the log"),
         _ => None,
     }

@@ -58,6 +58,9 @@ fn syntax_error(source: &Arc<Source>, error: &rhai::ParseError) -> Error {
             if ["print", "debug"].contains(&span.text()) {
                 return error.help("`say(…);` adds a line to the log");
             }
+            if span.text() == "curry" {
+                return error.help("write a closure, as in `|x| f.call(2, x)`");
+            }
             return error
                 .help("a pack's scripts see each other's functions, the battle and the dice, and nothing else");
         }

@@ -216,7 +216,10 @@ impl Runtime {
             return Ok(());
         }
         let message = format!("the script did more than {} units of work", text::count(MAX_WORK as u64));
-        Err(self.fail_with(message, "look for a loop that never ends, or for data that keeps growing"))
+        Err(self.fail_with(
+            message,
+            "look for a loop that never ends, or that goes over large data: each use of a variable costs its size",
+        ))
     }
 
     /// Counts one use of a value.

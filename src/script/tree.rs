@@ -187,7 +187,7 @@ impl Reader {
                 let operator = assignment.0.get_op_assignment_info().map(|info| info.5);
                 self.script.uses_power |= operator == Some("**");
                 let (target, value) = (self.boxed(&assignment.1.lhs), self.boxed(&assignment.1.rhs));
-                if let Expr::Chain(_, links) = &target.kind
+                if let (Expr::Chain(_, links), None) = (&target.kind, operator)
                     && let Some(Link { access: Access::Property(name), .. }) = links.last()
                 {
                     self.script.assigned.insert(name.clone());

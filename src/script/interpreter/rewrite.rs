@@ -62,6 +62,7 @@ pub(in crate::script) fn with_written_names(message: &str, library: &Library) ->
         };
         format!("{name}{rest}")
     };
+    let message = message.replace(std::any::type_name::<super::Handle>(), "handle");
     message.split_inclusive(|c| !is_in_name(c)).map(written).collect()
 }
 

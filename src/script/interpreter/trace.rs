@@ -98,6 +98,13 @@ impl Scripts {
         if let Ok(items) = value.as_array_ref() {
             return format!("[{}]", items.iter().map(|item| self.shown(item)).collect::<Vec<_>>().join(", "));
         }
+        if let Ok(map) = value.as_map_ref() {
+            let entries: Vec<String> = map.iter().map(|(key, item)| format!("{key}: {}", self.shown(item))).collect();
+            return format!("#{{{}}}", entries.join(", "));
+        }
+        if let Some(pointer) = value.read_lock::<rhai::FnPtr>() {
+            return super::with_written_names(pointer.fn_name(), &self.library);
+        }
         if value.as_immutable_string_ref().is_ok_and(|text| text.is_empty()) {
             return "\"\"".to_owned();
         }

@@ -15,6 +15,8 @@ use crate::script::ir::{Callee, Reg};
 use crate::script::methods::CHANGERS;
 use crate::script::runtime::{Flow, Runtime};
 
+const NOTHING_HELP: &str = "a missing key gives nothing, and so do `sort`, `reverse`, `push` and `trim`, which change a variable. `order` gives a sorted copy";
+
 /// `name($0, $1, …)`, as a method if it can be one, so that it may change its first operand.
 pub(super) fn call_line(name: &str, operands: usize) -> String {
     let rest: Vec<String> = (1..operands).map(|place| format!("${place}")).collect();
@@ -96,7 +98,8 @@ impl Lowerer<'_> {
         help: impl AsRef<str>,
     ) -> Value {
         if !self.is_excused(operands) {
-            self.wrong_type(at, message, help);
+            let is_nothing = self.uses_data && operands.iter().any(|operand| operand.ty == Ty::Nothing);
+            self.wrong_type(at, message, if is_nothing { NOTHING_HELP } else { help.as_ref() });
         }
         self.bound_to_fail(line, operands, at)
     }
@@ -140,7 +143,7 @@ impl Lowerer<'_> {
             "to_lower" | "to_upper" | "min" | "max" if *first == Ty::Char => (Ty::Char, None),
             _ if first.is_text() => match (name, args.len()) {
                 ("contains" | "starts_with" | "ends_with", _) => (Ty::Bool, None),
-                ("index_of" | "bytes", _) => (Ty::Int, None),
+                ("index_of", _) => (Ty::Int, None),
                 ("sub_string" | "min" | "max", _) => (Ty::Text, None),
                 ("split" | "split_rev", _) => (Ty::array(&Ty::Text), None),
                 ("to_chars", _) => (Ty::array(&Ty::Char), None),

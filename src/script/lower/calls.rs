@@ -1,6 +1,7 @@
 //! Calls by name: finding what each means, or what is wrong with it.
 
 use super::Lowerer;
+use super::findings::UNCOMPILED_HELP;
 use super::types::Ty;
 use super::value::Value;
 use crate::script::api::{Form, Function};
@@ -136,7 +137,7 @@ impl<'a> Lowerer<'a> {
         }
         match args.iter().any(Value::is_unknown) {
             true => Value::UNKNOWN,
-            false => self.interpret(at, format!("`{name}`"), "write it with `for`, `if` and `switch`"),
+            false => self.interpret(at, format!("`{name}`"), UNCOMPILED_HELP),
         }
     }
 

@@ -152,7 +152,12 @@ impl<'a> Lowerer<'a> {
     fn store(&mut self, slot: usize, Step { link, args }: &Step<'a>, write: &Write<'_>) -> Value {
         let owner = self.locals[slot].clone();
         let key = match (&link.access, &owner.ty) {
-            (Access::Property(name), Ty::Map(_)) => self.name(name),
+            (Access::Property(name), Ty::Map(shape)) => {
+                if write.operator.is_none() {
+                    self.check_new_key(shape, name, link.at);
+                }
+                self.name(name)
+            }
             (Access::Property(name), _) => return self.set_property(&owner, name, write, link.at),
             _ => args[0].clone(),
         };

@@ -37,7 +37,8 @@ impl<'a> Lowerer<'a> {
         match &value.ty {
             ty if ty.facts().last_shared < Some(depth) => value,
             Ty::Either(_) => self.split(&value, at, &|this, member| this.outlive(member, depth, at)),
-            Ty::Function(callable) if !self.is_too_large(at) => {
+            _ if self.is_too_large(at) => Value::UNKNOWN,
+            Ty::Function(callable) => {
                 let (mut held, mut had) = (Vec::new(), self.held(callable, &value).into_iter());
                 let mut captures = callable.captures.clone();
                 for capture in &mut captures {
@@ -51,7 +52,7 @@ impl<'a> Lowerer<'a> {
                 }
                 Value::new(Ty::function(callable.function, captures), self.words_of_array(&held, at))
             }
-            _ => Value { ty: Ty::MIXED, regs: Vec::new() },
+            _ => self.rebuilt(&value, at, &|this, item| this.outlive(item, depth, at)),
         }
     }
 
@@ -164,7 +165,11 @@ impl<'a> Lowerer<'a> {
 
     fn wrong_parameters(&mut self, method: &str, params: usize, at: usize) -> Value {
         let message = methods::wrong_parameters(method, params);
-        self.wrong_type(at, &message, "the script reference says what each method passes");
+        let help = match method {
+            methods::CALL => "pass one value for each of its parameters",
+            _ => "the script reference says what each method passes",
+        };
+        self.wrong_type(at, &message, help);
         self.fail_with(&message, at)
     }
 }

@@ -161,6 +161,7 @@ impl<'a> Lowerer<'a> {
                 let items = self.usable(items, *over_at);
                 self.for_each(&items, &Value::NOTHING, at, &|this, value, index| {
                     counter.iter().for_each(|counter| this.declare(counter, index.clone(), Mutability::Free));
+                    this.lint_lost_change(item, &value, &repeat.body);
                     this.declare(item, value, Mutability::Free);
                     round(this);
                 })

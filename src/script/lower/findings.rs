@@ -6,6 +6,8 @@ use super::value::Value;
 use crate::diagnostic::{Error, Problems};
 use crate::script::runtime::Site;
 
+pub(super) const UNCOMPILED_HELP: &str =
+    "the script reference lists what compiles. Loop with `while`, or over `to_chars()` of text";
 /// The most reasons that are given for one hook.
 const MAX_OBSTACLES: usize = 5;
 
@@ -118,8 +120,8 @@ impl Lowerer<'_> {
             Ty::Unknown => self.interpret(at, "a value whose type is not known", "give it one type"),
             Ty::Mixed { .. } => self.interpret(
                 at,
-                "a value that nests without end, or that mixes ranges or closures with other things",
-                "keep data a few levels deep, and a range or a closure in a variable of its own",
+                "a value that nests without end, or that mixes a range with other things",
+                "keep data a few levels deep, and a range in a variable of its own",
             ),
             _ => value,
         }

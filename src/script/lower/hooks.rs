@@ -185,7 +185,11 @@ impl Lowerer<'_> {
         if !result.ty.is_unit() {
             let (name, wanted) = (hook.name, hook.returns.describe());
             let message = format!("`{name}` returns {}, but must return {wanted}", result.ty.describe());
-            self.wrong_type(at, message, "its value is that of its last expression, or of a `return`");
+            let help = "its value is that of its last expression, or of a `return`";
+            if self.doubts.is_some() {
+                self.warn(at, message.replace("` returns ", "` may return "), help);
+            }
+            self.wrong_type(at, message, help);
         }
         let found = if result.ty.is_numeric() { &Ty::Number } else { &result.ty };
         self.fail_with(&messages::wrong_return(hook, &found.describe()), at)

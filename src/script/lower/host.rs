@@ -2,12 +2,14 @@
 
 use super::Lowerer;
 use super::chains::Write;
+use super::findings::UNCOMPILED_HELP;
 use super::types::Ty;
 use super::value::Value;
 use crate::script::api::{Body, Form, Function, Kind, Type};
 use crate::script::habits::name_hint;
 use crate::script::interpreter::catalogue;
 use crate::script::ir::{Callee, Class, Inst, Op, Reg};
+use crate::script::library::File;
 use crate::text::{nearest, suggest};
 
 impl Lowerer<'_> {
@@ -137,7 +139,7 @@ impl Lowerer<'_> {
             return value;
         } else if self.rhai_accepts(&rhais, owners) {
             let value = self.list_function(name, owner, &[], at).or_else(|| self.text_function(name, owner, &[], at));
-            return value.unwrap_or_else(|| self.interpret(at, format!("`{name}`"), "work it out another way"));
+            return value.unwrap_or_else(|| self.interpret(at, format!("`{name}`"), UNCOMPILED_HELP));
         }
         let (message, help) = match &owner.ty {
             &Ty::Handle(kind) => self.unknown_property(kind, name),
@@ -152,7 +154,18 @@ impl Lowerer<'_> {
         if matches!(owner.ty, Ty::Handle(_)) && !is_hosts && !catalogue::has(&rhais) && !self.may_be_a_key(name) {
             return self.mistake(at, message, help);
         }
-        self.fails(&format!("$0.{name}"), owners, at, message, help)
+        let line = format!("$0.{name}");
+        let is_written = |file: &File| file.script.keys.contains(name) || file.script.assigned.contains(name);
+        if matches!(owner.ty, Ty::Handle(_))
+            && !is_hosts
+            && !catalogue::has(&rhais)
+            && !self.scripts.library.files.iter().any(is_written)
+        {
+            // No other type that the value may have could excuse it.
+            self.slip(at, message, help);
+            return self.bound_to_fail(&line, owners, at);
+        }
+        self.fails(&line, owners, at, message, help)
     }
 
     /// A message and a fix.

@@ -1,9 +1,20 @@
 //! Warnings for what is valid Rhai, but seldom what a designer means.
 
+use std::collections::BTreeMap;
+
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
 use crate::script::syntax::{Expr, Node};
+
+/// The key that a name is one slip from. A digit tells real keys apart.
+pub(super) fn slip_of<'k>(name: &str, keys: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    let letters = |key: &str| key.replace(|c: char| c.is_ascii_digit(), "");
+    let is_slip = |key: &&str| {
+        strsim::osa_distance(&name.to_lowercase(), &key.to_lowercase()) <= 1 && letters(key) != letters(name)
+    };
+    keys.filter(|key| key.len().max(name.len()) > 2).find(is_slip)
+}
 
 impl<'a> Lowerer<'a> {
     pub(super) fn text_from(&self, at: usize) -> &'a str {
@@ -64,10 +75,44 @@ impl<'a> Lowerer<'a> {
                     "put the text between backticks: `…`",
                 );
             }
+            Expr::Array(rows) => self.lint_rows(rows.iter()),
+            Expr::Map(rows) => self.lint_rows(rows.iter().map(|(_, row)| row)),
             Expr::Block(statements) => {
                 statements.iter().rev().skip(1).for_each(|statement| self.lint_unused(statement))
             }
             _ => {}
+        }
+    }
+
+    /// Warns of a key that one row of a table has in place of nearly the same in all the others.
+    fn lint_rows<'n>(&mut self, rows: impl Iterator<Item = &'n Node>) {
+        let entries = |row: &'n Node| if let Expr::Map(entries) = &row.kind { Some(entries) } else { None };
+        let rows: Vec<_> = rows.filter_map(entries).collect();
+        let mut counts = BTreeMap::<&str, usize>::new();
+        rows.iter().copied().flatten().for_each(|(key, _)| *counts.entry(key).or_default() += 1);
+        let usual: Vec<&str> = counts
+            .iter()
+            .filter(|(_, count)| rows.len() > 2 && **count + 1 == rows.len())
+            .map(|(key, _)| *key)
+            .collect();
+        for (row, (key, value)) in rows.iter().flat_map(|row| row.iter().map(move |entry| (row, entry))) {
+            let lacking = usual.iter().copied().filter(|usual| row.iter().all(|(own, _)| own != usual));
+            if let Some(near) = slip_of(key, lacking).filter(|_| counts[key.as_str()] == 1) {
+                self.warn(value.at, format!("only this row has the key `{key}`"), format!("did you mean `{near}`?"));
+            }
+        }
+    }
+
+    /// Warns of a `for` that ends by changing its own copy of a record.
+    pub(super) fn lint_lost_change(&mut self, name: &str, item: &Value, body: &Node) {
+        if let (Ty::Map(_), Expr::Block(statements)) = (&item.ty, &body.kind)
+            && let Some(Node { kind: Expr::Assign { target, .. }, at }) = statements.last()
+            && let Expr::Chain(root, links) = &target.kind
+            && links.len() == 1
+            && matches!(&root.kind, Expr::Variable(own) if own == name)
+        {
+            let help = "write `list.for_each(|| this.key = …)`, or assign to `list[i].key`";
+            self.warn(*at, format!("`{name}` is a copy of the item, so this change is lost"), help);
         }
     }
 

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         self.code.op(Op::IntAdd, &[list.reg(), offset])
     }
 
-    /// The item at an index that is known to be in range.
+    /// The item of a list or a map, at an index that is known to be in range.
     pub(super) fn item(&mut self, list: &Value, index: Reg) -> Value {
         let value = match &list.ty {
             Ty::List(kind) => {
@@ -37,6 +37,10 @@ impl Lowerer<'_> {
             Ty::Array(item) => {
                 let index = self.slot_index(list, index);
                 self.read_slot(item, index, 0)
+            }
+            Ty::Map(shape) => {
+                let index = self.slot_index(list, index);
+                self.read_slot(&shape.values(), index, 0)
             }
             _ => Value::UNKNOWN,
         };
@@ -55,6 +59,9 @@ impl Lowerer<'_> {
             (ty, Ty::Range { .. }) if ty.is_text() => return self.borrow_value("$0[$1]", &operands, &Ty::Text, at),
             (Ty::Map(_), _) => {
                 (at, format!("a map's key must be text, not {found}"), "use a name, such as `unit.name`")
+            }
+            (ty, Ty::Range { .. }) if ty.is_list() => {
+                (at, "an index cannot be a range".into(), "write `extract(range)`")
             }
             (ty, _) if ty.is_list() || ty.is_text() => {
                 (at, format!("an index must be an integer, not {found}"), "convert a float with `.to_int()`")
@@ -170,6 +177,9 @@ impl Lowerer<'_> {
         let is_list = first.ty.is_list();
         let are_ints = |args: &[Value]| args.iter().all(|arg| arg.ty == Ty::Int);
         Some(match (name, rest) {
+            ("start" | "end", []) if matches!(first.ty, Ty::Range { step: None, .. }) => {
+                Value::new(Ty::Int, first.regs[usize::from(name == "end")])
+            }
             ("len", []) if is_list => Value::new(Ty::Int, self.length(first)),
             ("is_empty", []) if is_list => {
                 let length = self.length(first);

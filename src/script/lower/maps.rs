@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::Lowerer;
+use super::lints::slip_of;
 use super::types::{Field, Shape, Ty};
 use super::value::Value;
 use crate::script::api::{Binding, bind};
-use crate::script::heap::Slot;
+use crate::script::heap::{Slot, tag};
 use crate::script::ir::{Comparison, Op, Reg};
 use crate::script::runtime::{Flow, Runtime};
 use crate::script::syntax::Node;
-use crate::text::{nearest, suggest};
+use crate::text::nearest;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn map(&mut self, node: &Node, entries: &'a [(String, Node)]) -> Value {
@@ -18,15 +19,19 @@ impl<'a> Lowerer<'a> {
         if let Some(constant) = self.written_value(node) {
             return self.literal(&constant, node.at);
         }
-        let values: BTreeMap<&String, Value> = entries.iter().map(|(key, value)| (key, self.operand(value))).collect();
-        let slot = |(key, value): (&&String, &Value)| {
+        let values = entries.iter().map(|(key, value)| (key.as_str(), self.operand(value))).collect();
+        self.record(values, node.at)
+    }
+
+    pub(super) fn record(&mut self, values: BTreeMap<&str, Value>, at: usize) -> Value {
+        let slot = |(key, value): (&&str, &Value)| {
             let key = self.name(key).reg();
             self.keyed(key, value)
         };
         let slots: Vec<[Reg; 2]> = values.iter().map(slot).collect();
-        let fields = values.into_iter().map(|(key, value)| (key.clone(), Field { ty: value.ty, is_sure: true }));
-        let map = Value::new(Ty::map(fields.collect(), Ty::Never), self.list_of_slots(&slots, node.at));
-        self.usable(map, node.at)
+        let fields = values.into_iter().map(|(key, value)| (key.to_owned(), Field { ty: value.ty, is_sure: true }));
+        let map = Value::new(Ty::map(fields.collect(), Ty::Never), self.list_of_slots(&slots, at));
+        self.usable(map, at)
     }
 
     /// A value as the slot of a map.
@@ -65,24 +70,44 @@ impl<'a> Lowerer<'a> {
             }
         };
         let place = self.find_entry(map, key, at);
-        self.read_slot(&ty, place, 0)
+        let value = self.read_slot(&ty, place, 0);
+        // In a table of names, it is one of those.
+        if let Some((table, &reg)) = self.code.known(map.reg()).zip(value.regs.last()) {
+            let slots =
+                self.shared.pool.words[table as u32 as usize..].chunks(Slot::WORDS).take((table >> 32) as usize);
+            let names = slots.filter(|slot| slot[0] & tag::MASK == tag::TEXT).map(|slot| slot[1]);
+            self.code.spellings.insert(reg, names.collect());
+        }
+        value
     }
 
     /// A key that this map cannot have. If another map may, the script may be testing for it.
     fn missing_entry(&mut self, shape: &Shape, name: &str, at: usize) -> Value {
-        let scripts = self.scripts.library.files.iter().map(|file| &file.script);
-        if scripts.into_iter().any(|script| script.keys.contains(name) || script.assigned.contains(name)) {
+        let scripts = || self.scripts.library.files.iter().map(|file| &file.script);
+        if scripts().any(|script| script.keys.contains(name) || script.assigned.contains(name)) {
             return Value::NOTHING;
         }
-        let (message, keys) = (format!("this map has no `{name}`"), || shape.fields.keys().map(String::as_str));
-        match nearest(name, keys()) {
-            Some(_) => self.wrong_type(at, message, suggest(name, keys())),
-            None if matches!(name, "len" | "is_empty" | "keys" | "values") => {
-                self.wrong_type(at, message, format!("write `{name}()`"));
-            }
+        let help = match slip_of(name, shape.fields.keys().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if matches!(name, "len" | "is_empty" | "keys" | "values") => format!("write `{name}()`"),
             None => return Value::NOTHING,
+        };
+        // A script that tests for the key may mean it to be optional.
+        let after = self.text_from(at).trim_start_matches(|c: char| c.is_alphanumeric() || "_\"]) ".contains(c));
+        match ["??", "?.", "?[", "== ()", "!= ()"].iter().any(|test| after.starts_with(test)) {
+            true => self.warn(at, format!("no map has the key `{name}`"), help),
+            false => self.slip(at, format!("this map has no `{name}`"), help),
         }
         Value::UNIT
+    }
+
+    /// Warns of a new key that is nearly one which the map has.
+    pub(super) fn check_new_key(&mut self, shape: &Shape, name: &str, at: usize) {
+        let is_written = self.scripts.library.files.iter().any(|file| file.script.keys.contains(name));
+        let keys = shape.fields.keys().map(String::as_str);
+        if let Some(near) = slip_of(name, keys).filter(|_| !is_written && !shape.fields.contains_key(name)) {
+            self.warn(at, format!("this adds the key `{name}` to the map"), format!("did you mean `{near}`?"));
+        }
     }
 
     /// Warns of a table that is looked up by type, say, and has a key that is nearly one.

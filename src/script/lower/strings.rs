@@ -132,6 +132,7 @@ impl<'a> Lowerer<'a> {
         let function = match (name, rest.len()) {
             _ if !text.ty.is_text() || !rest.iter().all(|arg| arg.ty.is_text()) => return None,
             ("len", 0) => bind!(|runtime: Runtime, text: u64| -> u64 { runtime.text_of(text).chars().count() as u64 }),
+            ("bytes", 0) => bind!(|runtime: Runtime, text: u64| -> u64 { runtime.text_of(text).len() as u64 }),
             ("is_empty", 0) => bind!(|runtime: Runtime, text: u64| -> bool { runtime.text_of(text).is_empty() }),
             ("starts_with", 1) => test!(starts_with),
             ("ends_with", 1) => test!(ends_with),

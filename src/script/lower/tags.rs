@@ -46,12 +46,26 @@ impl<'a> Lowerer<'a> {
             self.code.abandon();
             return Value::UNKNOWN;
         }
-        let word = self.code.emit(Class::Int, |reg| Inst::ReadHeap(reg, index, offset + 1));
+        // Only a constant's place is known.
+        let constant =
+            self.code.known(index).and_then(|index| self.shared.pool.words.get(index as u32 as usize + offset + 1));
+        let word = match constant.copied().filter(|_| !ty.is_tagged()) {
+            Some(word) => self.constant_word(ty, word),
+            None => self.code.emit(Class::Int, |reg| Inst::ReadHeap(reg, index, offset + 1)),
+        };
         if !ty.is_tagged() {
             return self.code.typed(ty.clone(), &[word]);
         }
         let parts = [self.code.emit(Class::Int, |reg| Inst::ReadHeap(reg, index, offset)), self.code.word(tag::MASK)];
         Value { ty: ty.clone(), regs: vec![self.code.op(Op::And, &parts), word] }
+    }
+
+    fn constant_word(&mut self, ty: &Ty, word: u64) -> Reg {
+        let reg = self.code.word(word);
+        if *ty == Ty::Name {
+            self.code.spellings.insert(reg, [word].into());
+        }
+        reg
     }
 
     /// The same value under a type that [`Ty::or`] made from its own.

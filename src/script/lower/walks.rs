@@ -83,16 +83,10 @@ impl Lowerer<'_> {
     /// Calls the function for the item at an index. Gives its value, and the item.
     fn visit(&mut self, walk: Walk<'_>, args: &[Value], index: &Value) -> (Value, Value) {
         let Walk { name, over, function, at, .. } = walk;
-        let (item, (value, changed)) = match (&over.ty, self.key_at(over, index)) {
-            (Ty::Map(shape), Some(key)) => {
-                let place = self.slot_index(over, index.reg());
-                let item = self.read_slot(&shape.values(), place, 0);
-                (item.clone(), self.invoke_for(name, function, &[key], (&item, None), at))
-            }
-            _ => {
-                let item = self.item(over, index.reg());
-                (item.clone(), self.invoke_for(name, function, args, (&item, Some(index)), at))
-            }
+        let item = self.item(over, index.reg());
+        let (value, changed) = match self.key_at(over, index) {
+            Some(key) => self.invoke_for(name, function, &[key], (&item, None), at),
+            None => self.invoke_for(name, function, args, (&item, Some(index)), at),
         };
         if changed.is_some() && name != "for_each" {
             self.interpret(
@@ -149,6 +143,29 @@ impl Lowerer<'_> {
             _ => Field { is_sure: false, ..field },
         });
         Value::new(ty, results.reg())
+    }
+
+    /// An array or a map, with what `change` makes of each item.
+    pub(super) fn rebuilt(&mut self, whole: &Value, at: usize, change: &dyn Fn(&mut Self, Value) -> Value) -> Value {
+        if let Ty::Map(shape) = &whole.ty
+            && shape.is_exact()
+        {
+            let field = |key| {
+                let name = self.name(key);
+                let old = self.entry(whole, &name, at);
+                (key, change(self, old))
+            };
+            let fields = shape.fields.keys().map(String::as_str).map(field).collect();
+            return self.record(fields, at);
+        }
+        let (walk, empty) =
+            (Walk { name: "map", over: whole, slot: 0, function: &Value::UNIT, at }, self.empty_array());
+        let [results] = self.each_index(whole, at, [empty], &|this, results, index| {
+            let item = this.item(whole, index.reg());
+            let item = change(this, item);
+            this.add_result(walk, results, index, &item);
+        });
+        self.finished(walk, results)
     }
 
     fn transform(&mut self, walk: Walk<'_>, other: Option<&Value>) -> Value {

@@ -14,6 +14,7 @@ fn hp_of(unit) { unit.hp }
 fn add(a, b) { a + b }
 fn adder(n) { |x| x + n }
 fn compose(f, g) { |x| g.call(f.call(x)) }
+fn both(n) { let all = [|x| x * n, adder(n)]; #{ all: all, one: |x| all[0].call(x) - n } }
 fn apply(f, x) { f.call(x) }
 fn record(unit, n) { #{ who: unit, n: n, tag: unit.name, list: [n] } }
 fn grow(n) { for i in 0..2 { this.push(n); } this.len() }
@@ -227,6 +228,8 @@ pub fn expressions(sort: Sort) -> &'static [&'static str] {
             "(@|n!)",
             "adder(@n)",
             "compose(@F, @F)",
+            "both(@n).all[@i % 2]",
+            "both(@n).one",
             "(if @b { @F } else { @F })",
             "[@F, @F][@i % 2]",
             "RULES[if @b { \"twice\" } else { \"half\" }]",

@@ -11,12 +11,16 @@ fn check_fails_on_a_mistake_that_a_pack_can_play_with() {
         ("#{ score: 1 }.scroe", "did you mean `score`?"),
         ("attacker.enemies.map(|u| #{ who: u, score: u.hp }).filter(|r| r.scor > 1)", "did you mean `score`?"),
         ("[#{ who: defender }].map(|r| r.who.akt)", "did you mean `atk`?"),
+        ("#{ a: || defender.hpp, b: || 1 }[attacker.name].call()", "did you mean `hp`?"),
+        ("let row = #{ score: 1 }; row.scroe += 1", "did you mean `score`?"),
+        ("defender.add_effect(#{ Fire: \"posion\" }.Fire)", "did you mean `poison`?"),
+        ("defender.add_effect(#{ Fire: \"posion\" }[move.type] ?? \"poison\")", "did you mean `poison`?"),
         ("attacker.moves.map(|m| m.hp)", "a move has no `hp`"),
         ("attacker.enemies.find(|u| u.hp > 0).power", "a unit has no `power`"),
         ("attacker.moves.find(|m| m.name == \"embr\")", "did you mean `ember`?"),
         ("attacker.enemies.sum()", "give it a closure"),
         ("let all = attacker.enemies; all.sort()", "give `sort` a comparer"),
-        ("[2, 1].sort(|a, b| a - b)[0]", "nothing cannot be indexed"),
+        ("[2, 1].sort(|a, b| a - b)[0]", "`order` gives a sorted copy"),
         ("[1].filter(|a, b, c| true)", "with 3 parameters"),
         ("[1].map(|x| this.hp)", "there is no `this` here"),
         ("for key in ROW {}", "its `keys()`"),
@@ -44,6 +48,10 @@ fn traps_are_warnings() {
         ("attacker.enemies.filter(|u| u.hp)", "takes as false"),
         ("attacker.enemies.sort(|a, b| a.hp - b.hp)", "only a copy of `enemies`"),
         ("#{ Fier: 2 }[move.type]", "did you mean `Fire`?"),
+        ("#{ hits: 2 }.hit ?? 1", "did you mean `hits`?"),
+        ("let row = #{ score: 1 }; row.scroe = 2", "adds the key `scroe`"),
+        ("[#{ weight: 1 }, #{ wieght: 2 }, #{ weight: 3 }]", "only this row has the key `wieght`"),
+        ("let rows = [#{ n: 1 }]; for row in rows { row.n += 1; }", "this change is lost"),
         ("floor((7 - 10) / 2)", "`/ 2.0`"),
         ("floor((attacker.atk.to_int() - 10) / 2)", "`/ 2.0`"),
         ("floor(roll(-3, 3) / 2)", "`/ 2.0`"),
@@ -60,7 +68,7 @@ fn what_tests_for_nothing_first_is_left_alone() {
         fn hp(unit) { if unit == () { return 0; } unit.hp }";
     for body in [
         "bonus(#{ extra: 1 }) + bonus(#{}) + lucky(#{ luck: 1 }) + lucky(#{}) + hp(()) + hp(defender)",
-        "let row = #{ a: 1 }; row.anything ?? 9",
+        "let row = #{ min_hp: 1, tier1: 2 }; row.max_hp ?? row.tier2 ?? 9",
         "let pair = [defender, 2]; pair[0].def * pair[1] * 9",
         "floor(battle.round / 2) + floor(attacker.enemies.len() * 3 / 2) + int(-7 / 2) + 9",
     ] {
@@ -88,6 +96,7 @@ fn errors_use_the_names_that_were_written() {
     for (line, shown) in [
         ("throw `${twice}`;", "twice"),
         ("throw `${|x| x}`;", "closure"),
+        ("let seen = #{}; seen[attacker] = 1; 1", "incorrect: handle"),
         ("let f = twice; f.call(1, 2)", "`call` cannot call a function with 1 parameter"),
         ("try { [1].map(|x| twice(())); } catch (error) { throw error; } 1", "((), i64)"),
     ] {

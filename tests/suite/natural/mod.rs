@@ -1,5 +1,6 @@
 //! Rhai as people write it: closures, arrays, maps, text and `()`.
 
+mod card_game;
 mod findings;
 mod limits;
 #[cfg(feature = "cli")]

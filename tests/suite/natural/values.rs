@@ -20,6 +20,7 @@ fn closures() {
         const RULES = #{ double: |x| x * 2, more: |x| x + STEP };
         fn adder(n) { |x| x + n }
         fn twice(f, x) { f.call(f.call(x)) }
+        fn table(k) { let all = #{ more: |x| x + k, both: [|x| x * k, |x| x - k] }; |x| all.more(x) + all.both.sum(|f| f.call(x)) }
         fn minus(a, b) { a - b }
         fn best(list) { list[0] }
         fn bump(by) { this += by; }";
@@ -36,6 +37,7 @@ fn closures() {
             ("let f = if attacker.hp > 0 { |u| u.atk } else { |u| u.def }; f.call(defender)", "8.0"),
             ("RULES.double(4) + RULES[\"more\"].call(1)", "14"),
             ("let box = #{ n: 1, add: |k| this.n += k }; box.add(2); box.n", "3"),
+            ("table(2).call(5)", "20"),
             ("[1, 2].reduce(minus, 10) + Fn(\"minus\").call(3, 1)", "9"),
             ("let best = best([7]); [1].map(|x| x + best + global::STEP)", "[13]"),
             ("[1].map(|x, i, other| x)", "`map` cannot call a function with 3 parameters"),

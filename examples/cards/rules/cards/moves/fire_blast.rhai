@@ -1,0 +1,3 @@
+fn on_use(user, target, move) {
+    attack(user, target, move);
+}

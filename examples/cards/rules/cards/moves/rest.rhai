@@ -1,0 +1,3 @@
+fn on_use(user, target, move) {
+    play(user, move, |combo| { user.energy += 1; });
+}

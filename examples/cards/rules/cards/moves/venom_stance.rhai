@@ -1,0 +1,3 @@
+fn on_use(user, target, move) {
+    take_stance(user, move);
+}
