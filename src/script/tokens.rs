@@ -61,7 +61,12 @@ pub(super) fn compile(source: &Source) -> Result<(AST, Tokens), ParseError> {
     });
     let ast = engine.compile(&source.text)?;
     let tokens = std::mem::take(&mut seen.lock().unwrap_or_else(PoisonError::into_inner).tokens);
-    Ok((ast, Tokens(tokens.into_iter().map(|(position, token)| (offset(source, position), token)).collect())))
+    // An empty piece of a string with `${…}` in it has no position, and the offsets must be in order.
+    let placed = tokens.into_iter().scan(0, |last, (position, token)| {
+        *last = offset(source, position).max(*last);
+        Some((*last, token))
+    });
+    Ok((ast, Tokens(placed.collect())))
 }
 
 impl Tokens {
