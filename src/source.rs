@@ -104,7 +104,11 @@ impl Source {
         let Some(&start) = self.line_starts.get(line.saturating_sub(1)) else {
             return self.text.len();
         };
-        let line = self.text[start..].split('\n').next().unwrap_or_default();
+        let end = self.line_starts.get(line.max(1)).map_or(self.text.len(), |next| next - 1);
+        let line = &self.text[start..end];
+        if line.is_ascii() {
+            return start + column.saturating_sub(1).min(line.len());
+        }
         let within = line.char_indices().nth(column.saturating_sub(1));
         start + within.map_or(line.len(), |(offset, _)| offset)
     }

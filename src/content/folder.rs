@@ -161,7 +161,8 @@ fn read_folder(root: &Path, folder: &Path, prefix: &str, found: &mut Folder) -> 
         if is_hidden(&name) {
             continue;
         }
-        if descends || is_text(&path) {
+        // Its folder has been checked, so only a link can lead out.
+        if (descends || is_text(&path)) && path.is_symlink() {
             check_inside(&path, root)?;
         }
         if descends {

@@ -15,6 +15,7 @@ pub(crate) mod ron;
 mod spreadsheet;
 pub(crate) mod table;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub(crate) use fingerprint::Hasher;
@@ -27,7 +28,7 @@ pub(crate) use rivals::Rivals;
 
 use crate::diagnostic::{Error, Problems, Result};
 use crate::source::{Located, Source};
-use crate::text::{nearest, same_name};
+use crate::text::{name_key, nearest};
 use node::{Name, Node};
 use spreadsheet::{Reader, TABLES};
 use table::{Field, Named, Row, Table};
@@ -76,7 +77,8 @@ impl Content {
         let packs = pack::load_in_order(names, search)?;
         // A word game never looks at the tables of its packs.
         let checks_columns = !packs.iter().any(|pack| Genre::Words.has_files_in(pack));
-        let mut laying = Laying { packs: &packs, pack: 0, problems, checks_columns, bare_rows: Vec::new() };
+        let mut laying =
+            Laying { packs: &packs, pack: 0, problems, checks_columns, bare_rows: Vec::new(), scripts: HashMap::new() };
         // All of these first, because a table may have a column for a later pack's stat.
         for index in 0..packs.len() {
             laying.pack = index;
@@ -131,9 +133,8 @@ impl Content {
     }
 
     fn add_script(&mut self, script: ScriptFile, laying: &mut Laying<'_>) {
-        let is_namesake =
-            |other: &&ScriptFile| other.folder == script.folder && same_name(&other.name.value, &script.name.value);
-        if let (Some(folder), Some(old)) = (script.folder, self.scripts.iter().rfind(is_namesake)) {
+        let namesake = laying.scripts.insert((script.folder, name_key(&script.name.value)), self.scripts.len());
+        if let (Some(folder), Some(old)) = (script.folder, namesake.map(|place| &self.scripts[place])) {
             if old.pack == script.pack {
                 laying.problems.error(node::given_twice(&script.name, &old.name.span));
             }
@@ -194,6 +195,8 @@ struct Laying<'a> {
     checks_columns: bool,
     /// The rows of tables that have had only a name, each with its table.
     bare_rows: Vec<(&'static str, Name)>,
+    /// The place of the last script with each folder and name.
+    scripts: HashMap<(Option<&'static str>, String), usize>,
 }
 
 impl Laying<'_> {

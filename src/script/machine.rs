@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::api::{Args, Code, Vocabulary};
+use super::api::{Args, Code};
 use super::interpreter::{Host, Trace};
 use super::limits::MAX_DEPTH;
 use super::program::{EntryId, Native, Program};
 use super::runtime::{Flow, Runtime, Site, Stop};
+use super::vocabulary::Vocabulary;
 use crate::diagnostic::Error;
 
 /// The stack that compiled hooks may take for granted, however deep they nest.
@@ -36,7 +37,7 @@ pub(crate) struct Machine<G> {
 impl<G: Game> Machine<G> {
     /// `vocabulary` is the program's, with any names that the game has added.
     pub fn new(program: &Arc<Program<G>>, vocabulary: &Arc<Vocabulary>, game: G, keeps_log: bool) -> Self {
-        let is_shallow = |native: &&Native<G>| native.stack * MAX_DEPTH as usize <= ASSUMED_STACK;
+        let is_shallow = |native: &&Native<G>| native.frame * MAX_DEPTH as usize <= ASSUMED_STACK;
         let code =
             program.routines.iter().map(|routine| Some(routine.native(keeps_log).filter(is_shallow)?.code)).collect();
         Self { runtime: Runtime::new(Arc::clone(vocabulary)), game, code, program: Arc::clone(program), keeps_log }
@@ -60,7 +61,7 @@ impl<G: Game> Machine<G> {
     fn call_slowly(&mut self, entry: EntryId, a: u64, b: u64, c: u64, d: u64) -> Flow<u64> {
         let program = Arc::clone(&self.program);
         let routine = &program.routines[entry.0 as usize];
-        if let Some(&Native { code, stack }) = routine.native(self.keeps_log) {
+        if let Some(&Native { code, stack, .. }) = routine.native(self.keeps_log) {
             let needed = stack + 2 * ASSUMED_STACK;
             let result = stacker::maybe_grow(needed, 4 * needed, || code(self, a, b, c, d));
             return self.runtime.status().map(|()| result);

@@ -27,10 +27,10 @@ mod sorter;
 mod syntax;
 mod tokens;
 mod tree;
+mod vocabulary;
 
 pub(crate) use api::{
-    Api, Binding, Body, Domain, Draw, Footprint, Form, Function, Hook, Kind, Returned, Text, Type, Vocabulary, Word,
-    bind, word,
+    Api, Binding, Body, Draw, Footprint, Form, Function, Hook, Kind, Returned, Text, Type, Word, bind, word,
 };
 pub(crate) use interpreter::Trace;
 pub(crate) use library::{File, FunctionId, Library};
@@ -40,6 +40,7 @@ pub(crate) use parse::parse;
 pub use program::Engine;
 pub(crate) use program::{Entry, EntryId, Mode, Program};
 pub(crate) use runtime::{Flow, Memory, Site, Stop, list_word};
+pub(crate) use vocabulary::{Domain, Vocabulary};
 
 /// Runs something that recurses over a script, whatever the stack of the calling thread.
 fn with_stack<T>(run: impl FnOnce() -> T) -> T {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::api::{Api, Code, Footprint, Hook, Kind, Vocabulary};
+use super::api::{Api, Code, Footprint, Hook, Kind};
 use super::constants::Declared;
 use super::interpreter::{Interpreter, Scripts};
 use super::ir;
@@ -14,6 +14,7 @@ use super::machine::{Game, Machine};
 use super::native::Compiler;
 use super::reach::Reach;
 use super::runtime::{Runtime, Site};
+use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Diagnostic, Error, Problems, Result};
 use crate::source::Span;
 
@@ -61,7 +62,8 @@ pub(crate) struct EntryId(pub u32);
 #[cfg_attr(not(feature = "native"), expect(dead_code))]
 pub(super) struct Native<G> {
     pub code: Code<Machine<G>>,
-    /// The most that it can take, in bytes.
+    /// In bytes: the largest frame of its functions, and the most stack that one call can take.
+    pub frame: usize,
     pub stack: usize,
 }
 

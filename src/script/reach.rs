@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::api::Domain;
+use super::vocabulary::Domain;
 
 /// What numbers and truths are spelt with.
 const NUMERALS: [&str; 17] =

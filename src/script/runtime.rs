@@ -3,11 +3,12 @@
 use std::mem::offset_of;
 use std::sync::Arc;
 
-use super::api::{Text, Vocabulary};
+use super::api::Text;
 use super::heap::Heap;
 use super::library::Library;
 use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK, Size};
 use super::messages;
+use super::vocabulary::Vocabulary;
 use crate::diagnostic::Error;
 use crate::dice::{BestOf, Dice};
 use crate::text;

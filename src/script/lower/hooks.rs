@@ -8,7 +8,7 @@ use super::types::{Callable, Ty};
 use super::value::Value;
 use super::{Lowerer, Obstacle, Reaching, Severity};
 use crate::diagnostic::Problems;
-use crate::script::api::{Footprint, Hook, MAX_ARGS, Type, Vocabulary};
+use crate::script::api::{Footprint, Hook, MAX_ARGS, Type};
 use crate::script::interpreter::Scripts;
 use crate::script::ir::{self, BlockId, Exit};
 use crate::script::library::FunctionId;
@@ -16,6 +16,7 @@ use crate::script::limits::Metering;
 use crate::script::messages;
 use crate::script::program::Entry;
 use crate::script::reach::Reach;
+use crate::script::vocabulary::Vocabulary;
 
 /// The syntax nodes that one hook may come to, with its helpers inlined and its loops retyped.
 const MAX_NODES: i64 = 200_000;

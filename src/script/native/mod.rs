@@ -50,17 +50,18 @@ impl Compiler {
         let mut owned = OwnedModule(None);
         let module = owned.0.insert(JITModule::new(builder));
         let mut room = (module.make_context(), FunctionBuilderContext::new());
-        let defined: Vec<(FuncId, usize)> =
+        let defined: Vec<(FuncId, Vec<usize>)> =
             units.iter().map(|unit| define(module, unit, &game, &mut room)).collect::<Result<_, _>>()?;
         module.finalize_definitions().map_err(|error| error.to_string())?;
-        let native = |(id, stack): (FuncId, usize)| Native {
+        let native = |(id, frames): (FuncId, Vec<usize>)| Native {
             // SAFETY: a unit's first function has the platform's C calling convention, and takes
             // a pointer and `MAX_ARGS` words and returns one, as `Code` does. Through the pointer
             // it touches only the runtime's registers, at the start of the `repr(C)` machine, and
             // passes it only to `Code` for that machine or that runtime. Its other reads are masked
             // to stay inside the game's memory, the dice's batch or the heap.
             code: unsafe { std::mem::transmute::<*const u8, Code<Machine<G>>>(module.get_finalized_function(id)) },
-            stack,
+            frame: frames.iter().copied().max().unwrap_or_default(),
+            stack: frames[0] + MAX_DEPTH as usize * frames[1..].iter().max().unwrap_or(&0),
         };
         let hooks = defined.into_iter().map(native).collect();
         self.modules.lock().unwrap_or_else(PoisonError::into_inner).push(owned);
@@ -95,13 +96,13 @@ fn signature(convention: CallConv, params: usize, results: usize) -> Signature {
     Signature { params: vec![word; params + 1], returns: vec![word; results], call_conv: convention }
 }
 
-/// Gives the hook, and the most stack that it can take, in bytes.
+/// Gives the hook, and the frame of each function, in bytes.
 fn define(
     module: &mut JITModule,
     unit: &ir::Unit,
     game: &[usize],
     (context, scratch): &mut (Context, FunctionBuilderContext),
-) -> Result<(FuncId, usize), String> {
+) -> Result<(FuncId, Vec<usize>), String> {
     let host = module.isa().default_call_conv();
     let signatures: Vec<Signature> = unit
         .functions
@@ -124,5 +125,5 @@ fn define(
         frames.push(layout.map_or(0, |layout| layout.frame_to_fp_offset as usize));
         module.clear_context(context);
     }
-    Ok((ids[0], frames[0] + MAX_DEPTH as usize * frames[1..].iter().max().unwrap_or(&0)))
+    Ok((ids[0], frames))
 }
