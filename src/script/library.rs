@@ -40,8 +40,8 @@ pub(crate) struct Library {
     private: HashMap<(usize, Signature), FunctionId>,
     /// By file.
     hooks: HashMap<(usize, Signature), FunctionId>,
-    /// By pack: the keys under which a map may hold a function.
-    pub(super) members: HashSet<(usize, String)>,
+    /// By pack: the keys under which a map may hold a function, each with whether one surely does.
+    pub(super) members: HashSet<(usize, (String, bool))>,
 }
 
 impl Library {

@@ -66,7 +66,7 @@ pub(crate) fn described() -> Vec<String> {
             "**Depth:** {MAX_DEPTH} calls and hooks inside one another, and {MAX_CLOSURE_DEPTH} closures in a hook that cannot be compiled."
         ),
         format!(
-            "**Work:** {work} over the same span, in hooks that use closures or maps or build arrays or text. Each use of a variable or a constant costs the items and bytes in it, and a method that takes a closure costs its items. This bounds a script's memory. A hook that cannot be compiled also pays 1 for each operation."
+            "**Work:** {work} over the same span, in hooks that use closures or maps or build arrays or text. Each use of a variable or a constant costs the items and bytes in it, as does a helper's result, and a method that takes a closure costs its items and its comparisons. This bounds a script's memory. A hook that cannot be compiled also pays 1 for each operation."
         ),
         format!("**One value:** {string} bytes of text, {array} items of arrays, {map} of maps."),
         format!(

@@ -1,6 +1,6 @@
 //! What both engines must know alike of the methods of arrays, maps and text.
 
-use super::api::Declarations;
+use super::api::{Declarations, Form};
 use super::library::Library;
 use super::syntax::{CallSite, Style};
 
@@ -103,18 +103,21 @@ pub(super) enum Lending {
 
 impl Library {
     /// Whether a call may mean a closure that a map holds under that name.
-    pub(super) fn is_member_call(&self, file: usize, call: &CallSite) -> bool {
-        call.style == Style::Method && self.members.contains(&(self.files[file].pack, call.name.clone()))
+    pub(super) fn is_member_call(&self, file: usize, call: &CallSite, host: &Declarations) -> bool {
+        let has = |is_sure| self.members.contains(&(self.files[file].pack, (call.name.clone(), is_sure)));
+        // A key such as `max` is far likelier to hold a number.
+        call.style == Style::Method
+            && (has(true) || (has(false) && host.named(Form::Function, &call.name).next().is_none()))
     }
 
     /// For the chain whose variable is at an offset.
     pub(super) fn lending(&self, file: usize, at: usize, host: &Declarations) -> Lending {
         let script = &self.files[file].script;
-        let Some(chain) = script.chains.get(&at).filter(|chain| script.captured.contains(&chain.variable)) else {
+        let Some(chain) = script.chains.get(&at).filter(|chain| chain.is_captured) else {
             return Lending::InPlace;
         };
         let runs_script = |call: &CallSite| {
-            call.name == CALL || self.resolve(file, call, host).is_some() || self.is_member_call(file, call)
+            call.name == CALL || self.resolve(file, call, host).is_some() || self.is_member_call(file, call, host)
         };
         let walks = |call: &CallSite| call.arity > 0 && WALKS.contains(&call.name.as_str());
         match &chain.methods[..] {

@@ -35,8 +35,8 @@ pub(crate) struct Script {
     pub keys: HashSet<String>,
     /// The properties that it assigns to.
     pub assigned: HashSet<String>,
-    /// Those of either that are given a function.
-    pub members: HashSet<String>,
+    /// Those of either that may be given a function, each with whether one surely is.
+    pub members: HashSet<(String, bool)>,
 }
 
 impl Script {
@@ -84,6 +84,7 @@ pub(crate) struct Closure {
     pub at: usize,
     /// Its place among the file's functions.
     pub function: usize,
+    /// Whether it is outside any function, and so captures only constants.
     pub is_top_level: bool,
     /// Each with the offset of its first use. They are the function's first parameters.
     pub captures: Vec<(String, usize)>,
@@ -91,6 +92,8 @@ pub(crate) struct Closure {
 
 pub(crate) struct MethodChain {
     pub variable: String,
+    /// Whether a closure may share that variable.
+    pub is_captured: bool,
     pub methods: Vec<CallSite>,
     /// The offset of the token after it, unless brackets of its own break it up.
     pub end: Option<usize>,
@@ -220,6 +223,17 @@ pub(crate) struct Link {
     pub operator_at: usize,
     /// Whether it is `?.` or `?[`.
     pub is_optional: bool,
+}
+
+impl Link {
+    /// The `key` of `.key` or of `["key"]`.
+    pub fn written_key(&self) -> Option<String> {
+        match &self.access {
+            Access::Property(name) => Some(name.clone()),
+            Access::Index(Node { kind: Expr::Literal(key), .. }) => key.clone().into_string().ok(),
+            _ => None,
+        }
+    }
 }
 
 pub(crate) enum Access {

@@ -1,6 +1,6 @@
 //! Turns Rhai's tree into ours.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rhai::{AST, ASTFlags, ASTNode, Dynamic, FnCallExpr, FnPtr, Module, Position, RangeCase, Stmt, StmtBlock};
@@ -21,6 +21,8 @@ pub(super) fn read(source: &Arc<Source>, ast: &AST, tokens: Tokens) -> Result<Sc
         problems: Problems::default(),
         tokens,
         closure_names: Vec::new(),
+        chains: Vec::new(),
+        top_level_locals: HashSet::new(),
         inspects_types: false,
         uses_this: false,
         in_function: false,
@@ -37,6 +39,10 @@ struct Reader {
     tokens: Tokens,
     /// What Rhai calls each of the script's closures.
     closure_names: Vec<String>,
+    /// Those of the function that is being read.
+    chains: Vec<(usize, MethodChain)>,
+    /// The variables of blocks that work out a constant.
+    top_level_locals: HashSet<String>,
     inspects_types: bool,
     uses_this: bool,
     in_function: bool,
@@ -74,6 +80,7 @@ impl Reader {
                 )),
             }
         }
+        self.note_captured_chains(0, &[]);
         self.in_function = true;
         for function in ast.iter_fn_def() {
             // A function's body is not exported, but a walk over that function alone reaches it.
@@ -82,7 +89,7 @@ impl Reader {
             let mut statements = Vec::new();
             let (name, is_closure) = (function.name.replace(FUNCTION_MARK, ""), function.name.contains('$'));
             (self.inspects_types, self.uses_this, self.in_closure) = (false, false, is_closure);
-            let first_loop = self.script.loops.len();
+            let (first_loop, first_closure) = (self.script.loops.len(), self.script.closures.len());
             AST::new_from_module(alone).walk(&mut |path| {
                 if let [ASTNode::Stmt(statement)] = path {
                     statements.push(self.statement(statement));
@@ -90,6 +97,7 @@ impl Reader {
                 true
             });
             let start = self.at(function.body.start_position());
+            self.note_captured_chains(first_closure, if is_closure { &function.params } else { &[] });
             for repeat in &mut self.script.loops[first_loop..] {
                 repeat.with_this = self.uses_this.then(|| name.clone());
             }
@@ -133,14 +141,31 @@ impl Reader {
         let captures: Vec<(String, usize)> = captures.iter().filter_map(capture).collect();
         self.script.captured.extend(captures.iter().map(|(name, _)| name.clone()));
         self.closure_names.extend(pointer.read_lock::<FnPtr>().map(|pointer| pointer.fn_name().to_owned()));
-        self.script.closures.push(Closure { at, function: 0, is_top_level: !self.in_function, captures });
+        let is_top_level = !self.in_function && captures.iter().all(|(name, _)| !self.top_level_locals.contains(name));
+        self.script.closures.push(Closure { at, function: 0, is_top_level, captures });
         Expr::Closure(self.script.closures.len() - 1)
     }
 
-    /// Notes a key or a property that is given a function, which can then be called as a method.
+    /// Notes a key or a property that may be given a function, which can then be called as a method.
     fn note_member(&mut self, name: &str, value: &Node) {
-        if matches!(&value.kind, Expr::Closure(_)) || matches!(&value.kind, Expr::Call(call, _) if call.name == "Fn") {
-            self.script.members.insert(name.to_owned());
+        let is_sure = match &value.kind {
+            Expr::Closure(_) => true,
+            Expr::Call(call, _) => call.name == "Fn",
+            Expr::Literal(_) | Expr::Template(_) | Expr::Array(_) | Expr::Map(_) | Expr::Operator(..) => return,
+            _ => false,
+        };
+        self.script.members.insert((name.to_owned(), is_sure));
+    }
+
+    /// Ends a function, or the top level. `shared` are variables that it may have from another.
+    fn note_captured_chains(&mut self, first_closure: usize, shared: &[rhai::ImmutableString]) {
+        let captures = self.script.closures[first_closure..].iter().flat_map(|closure| &closure.captures);
+        let captured: HashSet<&str> =
+            captures.map(|(name, _)| name.as_str()).chain(shared.iter().map(|name| name.as_str())).collect();
+        for (at, chain) in self.chains.drain(..) {
+            self.script
+                .chains
+                .insert(at, MethodChain { is_captured: captured.contains(chain.variable.as_str()), ..chain });
         }
     }
 
@@ -188,10 +213,10 @@ impl Reader {
                 self.script.uses_power |= operator == Some("**");
                 let (target, value) = (self.boxed(&assignment.1.lhs), self.boxed(&assignment.1.rhs));
                 if let (Expr::Chain(_, links), None) = (&target.kind, operator)
-                    && let Some(Link { access: Access::Property(name), .. }) = links.last()
+                    && let Some(name) = links.last().and_then(Link::written_key)
                 {
-                    self.script.assigned.insert(name.clone());
-                    self.note_member(name, &value);
+                    self.note_member(&name, &value);
+                    self.script.assigned.insert(name);
                 }
                 Expr::Assign { target, operator, value }
             }
@@ -213,6 +238,8 @@ impl Reader {
             Stmt::For(parts, _) => {
                 let (item, counter, flow) = &**parts;
                 let counter = counter.as_ref().map(|counter| counter.name.to_string());
+                self.top_level_locals
+                    .extend(counter.iter().cloned().chain([item.name.to_string()]).filter(|_| !self.in_function));
                 let (over, over_at) = (self.expr(&flow.expr), self.at(flow.expr.start_position()));
                 let kind = LoopKind::For { item: item.name.to_string(), counter, over, over_at };
                 self.repeat(at, kind, &flow.body)
@@ -236,6 +263,9 @@ impl Reader {
             }
             _ => self.refuse(at, "this statement is not available to rules", "remove it"),
         };
+        if let (Expr::Let { name, .. }, false) = (&kind, self.in_function) {
+            self.top_level_locals.insert(name.clone());
+        }
         let set = match &kind {
             Expr::Let { name, .. } => Some((format!("let {name}"), name)),
             Expr::Assign { target, .. } if let Expr::Variable(name) = &target.kind => Some((name.clone(), name)),
@@ -348,7 +378,7 @@ impl Reader {
         let methods: Vec<CallSite> = links.iter().filter_map(method).collect();
         if let (Expr::Variable(variable), false) = (&root.kind, methods.is_empty()) {
             let end = self.tokens.end_of_chain(root.at, links.len());
-            self.script.chains.insert(root.at, MethodChain { variable: variable.clone(), methods, end });
+            self.chains.push((root.at, MethodChain { variable: variable.clone(), is_captured: false, methods, end }));
         }
     }
 

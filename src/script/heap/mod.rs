@@ -8,6 +8,10 @@ mod arrays;
 mod maps;
 mod text;
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
 use super::limits::{MAX_HEAP_WORDS, Size};
 use super::runtime::{Flow, Runtime, list_word};
 use super::sorter::Sorter;
@@ -175,26 +179,29 @@ impl Runtime {
     /// Frees all that was made since the top was at `mark`, but for the array `kept`, and gives
     /// that array's new word.
     pub(super) fn collect(&mut self, mark: usize, kept: u64) -> Flow<u64> {
-        let mut copy = Copy { base: mark, words: Vec::new(), texts: Vec::new() };
+        let mut copy = Copy { base: mark, ..Copy::default() };
         let kept = copy.list(self, kept, false).ok_or_else(|| self.too_large())?;
         self.heap.top = mark;
         self.heap.forget_dead_texts();
         let start = self.allocate(copy.words.len())?;
         self.heap.words[start..start + copy.words.len()].copy_from_slice(&copy.words);
-        for (place, shift, text) in copy.texts {
+        for (text, places) in copy.texts.into_values() {
             let word = self.make_text(&text)?;
-            self.heap.words[place] |= word << shift;
+            places.into_iter().for_each(|(place, shift)| self.heap.words[place] |= word << shift);
         }
         Ok(kept)
     }
 }
 
 /// Values on their way to a lower place in the heap.
+#[derive(Default)]
 struct Copy {
     base: usize,
     words: Vec<u64>,
-    /// Each with the word that is to hold it, and how far up in that word.
-    texts: Vec<(usize, u32, String)>,
+    /// The new word of each list, so that one which many values share is copied once.
+    moved: FxHashMap<u64, u64>,
+    /// By its old word, each with the words that are to hold it, and how far up in those.
+    texts: BTreeMap<u64, (String, Vec<(usize, u32)>)>,
 }
 
 impl Copy {
@@ -202,6 +209,8 @@ impl Copy {
     fn list(&mut self, from: &Runtime, list: u64, is_map: bool) -> Option<u64> {
         if start(list) < from.heap.floor {
             return Some(list);
+        } else if let Some(&moved) = self.moved.get(&list) {
+            return Some(moved);
         }
         let first = self.words.len();
         self.words.resize(first + length(list) * Slot::WORDS, 0);
@@ -217,14 +226,17 @@ impl Copy {
             };
             self.words[place] = slot.tag;
         }
-        (self.words.len() < MAX_HEAP_WORDS).then(|| list_word(self.base + first, length(list)))
+        let moved = list_word(self.base + first, length(list));
+        self.moved.insert(list, moved);
+        (self.words.len() < MAX_HEAP_WORDS).then_some(moved)
     }
 
     fn text(&mut self, from: &Runtime, word: u64, place: usize, shift: u32) -> u64 {
         if !text::is_made(word) {
             return word;
         }
-        self.texts.push((self.base + place, shift, from.text_of(word).to_owned()));
+        let (_, places) = self.texts.entry(word).or_insert_with(|| (from.text_of(word).to_owned(), Vec::new()));
+        places.push((self.base + place, shift));
         0
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
                 let args = args.iter_mut().map(|arg| arg.take()).collect();
                 let result = scripts.call(context.engine(), id, this.first_mut().map(|this| &mut **this), args);
                 with_frame(|frame| frame.host.runtime().leave());
-                result
+                result.and_then(|value| guard::weigh_result(&value).map(|()| value))
             });
         }
     }

@@ -87,7 +87,11 @@ impl<'a> Callable<'a> {
 pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
     let library = &scripts.library;
     let calls = library.files.iter().enumerate().flat_map(|(file, contents)| {
-        contents.script.calls.iter().filter(move |call| call.name == CALL || library.is_member_call(file, call))
+        contents
+            .script
+            .calls
+            .iter()
+            .filter(move |call| call.name == CALL || library.is_member_call(file, call, &scripts.host))
     });
     let signatures: BTreeSet<(&str, usize)> = calls.map(|call| (call.name.as_str(), call.arity)).collect();
     for (name, arity) in signatures {
@@ -99,6 +103,16 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
                 call_member(&scripts, context, &own_name, args)
             });
         }
+    }
+    // Rhai's name for a closure differs from run to run.
+    for (name, [before, after]) in
+        [("to_string", ["Fn(", ")"]), ("to_debug", ["Fn(", ")"]), ("name", [""; 2]), ("get$name", [""; 2])]
+    {
+        let scripts = Arc::clone(scripts);
+        bindings::add_raw(module, name, &[TypeId::of::<FnPtr>()], false, move |_, args| {
+            let name = rewrite::with_written_names(args[0].take().cast::<FnPtr>().fn_name(), &scripts.library);
+            Ok(format!("{before}{name}{after}").into())
+        });
     }
     bindings::add_raw(module, rewrite::REPLACE, &[TypeId::of::<Dynamic>(); 2], true, |_, args| {
         *args[0] = args[1].take();

@@ -65,6 +65,10 @@ pub(super) fn fault(scripts: &Scripts, mut site: Site, mut error: &EvalAltResult
             Some("look for a closure that calls itself".to_owned()),
         ),
         EvalAltResult::ErrorDataTooLarge(..) => (messages::TOO_LARGE.to_owned(), Some(messages::too_large_help())),
+        // Rhai would name the type of a captured variable's cell, and not of its value.
+        EvalAltResult::ErrorMismatchDataType(wanted, ..) if wanted == "bool" => {
+            ("this must be true or false".to_owned(), Some("compare it, as in `x > 0` or `x != ()`".to_owned()))
+        }
         EvalAltResult::ErrorDataRace(..) => (
             "a closure cannot use a variable while that is being changed".to_owned(),
             Some("copy the variable with `let`, and use the copy in the closure".to_owned()),

@@ -47,6 +47,15 @@ pub(super) fn weigh(value: &Dynamic) -> RhaiResult<()> {
     }
 }
 
+/// Counts what a helper returns, which Rhai's own limits bound in a hook that cannot be compiled.
+pub(super) fn weigh_result(value: &Dynamic) -> RhaiResult<()> {
+    if metering() == Metering::Data { weigh(value) } else { Ok(()) }
+}
+
+pub(super) fn refuse_too_large() -> RhaiResult<()> {
+    spend(|runtime| Err(runtime.too_large()))
+}
+
 /// Counts uses that compiled code has no need to.
 pub(super) fn weigh_if_interpreted(value: &Dynamic, uses: usize) -> RhaiResult<()> {
     if metering() == Metering::Everything { charge(size(value, true).total() * uses) } else { Ok(()) }

@@ -5,7 +5,8 @@
 //! kept. A closure gets a first parameter that names it, and a chain that may run one works on a
 //! copy of its variable. For `explain`, each variable is also shown as it is set.
 
-use std::ops::Range;
+use std::any::type_name;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use rhai::Position;
@@ -62,7 +63,13 @@ pub(in crate::script) fn with_written_names(message: &str, library: &Library) ->
         };
         format!("{name}{rest}")
     };
-    let message = message.replace(std::any::type_name::<super::Handle>(), "handle");
+    let types = [
+        (type_name::<super::Handle>(), "handle"),
+        (type_name::<Range<i64>>(), "range"),
+        (type_name::<RangeInclusive<i64>>(), "range"),
+        ("rhai::packages::iter_basic::StepRange<i64>", "range"),
+    ];
+    let message = types.iter().fold(message.to_owned(), |message, (rust, plain)| message.replace(rust, plain));
     message.split_inclusive(|c| !is_in_name(c)).map(written).collect()
 }
 
@@ -131,7 +138,7 @@ fn edits(library: &Library, file: usize, host: &Declarations, traces: bool) -> V
         let name = match library.resolve(file, call, host) {
             Some(id) => call_name(id, call.style == Style::Method),
             None if call.is_say() => format!("{BEGIN_LINE}() && {END_LINE}"),
-            None if call.name == CALL || library.is_member_call(file, call) => member_name(&call.name),
+            None if call.name == CALL || library.is_member_call(file, call, host) => member_name(&call.name),
             None if call.name == "Fn" => POINTER.to_owned(),
             // Unresolved, and reported by the checks. A plain name fails in the same way.
             None if start != call.at => call.name.clone(),

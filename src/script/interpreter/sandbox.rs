@@ -49,8 +49,8 @@ pub(super) fn engine(uses_power: bool, has_limits: bool) -> Engine {
         ]
     });
     let mut engine = parser();
-    // The rewritten text nests deeper than the file did.
-    engine.set_max_expr_depths(8 * MAX_NESTING, 8 * MAX_NESTING);
+    // The rewritten text nests deeper than the file did, and has some variables of its own.
+    engine.set_max_expr_depths(8 * MAX_NESTING, 8 * MAX_NESTING).set_max_variables(MAX_VARIABLES + 32);
     if !has_limits {
         // Only `this` can grow unweighed, and only until the next round of a loop.
         let far = MAX_WORK as usize;
@@ -132,11 +132,8 @@ fn add_parsing(engine: &mut Engine) {
     });
 }
 
-fn within(size: usize, limit: usize, what: &str) -> RhaiResult<()> {
-    if size > limit {
-        return Err(EvalAltResult::ErrorDataTooLarge(what.into(), Position::NONE).into());
-    }
-    guard::charge(size)
+fn within(size: usize, limit: usize) -> RhaiResult<()> {
+    if size > limit { guard::refuse_too_large() } else { guard::charge(size) }
 }
 
 /// Rhai's versions of these check the size of the result only after building it, or never end.
@@ -146,7 +143,7 @@ fn replace_unbounded_functions(engine: &mut Engine) {
         engine.register_raw_fn("pad", [string, TypeId::of::<i64>(), padding], |_, args| {
             let (text, padding) = (args[0].to_string(), args[2].to_string());
             let length = usize::try_from(args[1].as_int().unwrap_or(0)).unwrap_or(0);
-            within(length, MAX_STRING_BYTES, "Length of string")?;
+            within(length, MAX_STRING_BYTES)?;
             if padding.is_empty() {
                 return Err("cannot pad with an empty string".into());
             }
@@ -158,11 +155,7 @@ fn replace_unbounded_functions(engine: &mut Engine) {
             engine.register_raw_fn("replace", [string, found, padding], |_, args| {
                 let [text, found, substitute] = [0, 1, 2].map(|index| args[index].to_string());
                 let matches = text.matches(&found).count();
-                within(
-                    text.len() - matches * found.len() + matches * substitute.len(),
-                    MAX_STRING_BYTES,
-                    "Length of string",
-                )?;
+                within(text.len() - matches * found.len() + matches * substitute.len(), MAX_STRING_BYTES)?;
                 *args[0] = text.replace(&found, &substitute).into();
                 Ok(())
             });
@@ -170,7 +163,7 @@ fn replace_unbounded_functions(engine: &mut Engine) {
     }
     engine.register_fn("pad", |array: &mut Array, length: i64, item: Dynamic| -> RhaiResult<()> {
         let length = usize::try_from(length).unwrap_or(0).max(array.len());
-        within(length, MAX_ARRAY_ITEMS, "Size of array")?;
+        within(length, MAX_ARRAY_ITEMS)?;
         guard::charge(length * guard::size(&item, true).total())?;
         array.resize(length, item);
         Ok(())

@@ -108,7 +108,7 @@ impl Scripts {
         if value.as_immutable_string_ref().is_ok_and(|text| text.is_empty()) {
             return "\"\"".to_owned();
         }
-        value.as_float().map_or_else(|_| value.to_string(), Trace::number)
+        value.as_float().map_or_else(|_| super::with_written_names(&value.to_string(), &self.library), Trace::number)
     }
 
     pub(super) fn name_of(&self, handle: Handle) -> String {

@@ -180,6 +180,7 @@ fn walk_map(name: &str, map: &mut Map, function: &Callable<'_>) -> RhaiResult<Dy
 }
 
 fn compare(method: &str, comparer: &Callable<'_>, pair: [&Dynamic; 2]) -> RhaiResult<Dynamic> {
+    guard::charge(1)?;
     pair.iter().try_for_each(|item| guard::weigh_if_interpreted(item, 1))?;
     comparer.call(method, None, pair.map(Dynamic::clone).into())
 }

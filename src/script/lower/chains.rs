@@ -45,6 +45,15 @@ impl<'a> Lowerer<'a> {
             Step { link, args }
         };
         let steps: Vec<Step<'a>> = links.iter().map(step).collect();
+        let chain = self.scripts.library.files[self.frame.function.file].script.chains.get(&root.at);
+        let shares = |step: &Step<'_>| step.args.iter().any(|arg| arg.ty.facts().last_shared.is_some());
+        if lending == Lending::InPlace && chain.is_some_and(|chain| chain.is_captured) && steps.iter().any(shares) {
+            self.interpret(
+                root.at,
+                "a closure passed as data to a variable that closures share",
+                "use another variable",
+            );
+        }
         let start = copy.unwrap_or_else(|| self.lower(root));
         let start = self.usable(start, root.at);
         let (value, changed) = self.with_slot(start.clone(), |this, slot| this.follow(slot, &steps, write));
@@ -107,7 +116,8 @@ impl<'a> Lowerer<'a> {
         let (library, host) = (&self.scripts.library, &self.scripts.host);
         let is_hosts = |call: &CallSite| {
             let is_known = call.name == "to_string" || host.named(Form::Function, &call.name).next().is_some();
-            is_known && library.resolve(self.frame.function.file, call, host).is_none()
+            let file = self.frame.function.file;
+            is_known && library.resolve(file, call, host).is_none() && !library.is_member_call(file, call, host)
         };
         let other = rest.iter().find(|step| matches!(&step.link.access, Access::Method(call, _) if !is_hosts(call)));
         if let Some(step) =
@@ -191,11 +201,15 @@ impl<'a> Lowerer<'a> {
             return self.call_helper(id, Some(slot), args.to_vec(), call.at);
         }
         let places: Vec<usize> = [call.at].into_iter().chain(nodes.iter().map(|node| node.at)).collect();
-        let is_member = library.is_member_call(file, call);
+        let is_member = library.is_member_call(file, call, &self.scripts.host);
         let invocation = Invocation { name: &call.name, at: call.at, places: &places, is_member };
         let owner = self.locals[slot].clone();
         match &owner.ty {
-            Ty::Map(shape) if is_member && call.name != CALL && shape.field(&call.name).ty.facts().has_function => {
+            Ty::Map(shape) if call.name != CALL && shape.field(&call.name).ty.members().iter().any(Ty::is_callable) => {
+                if !is_member {
+                    let what = format!("a closure that may be kept under the name `{}`", call.name);
+                    return self.interpret(call.at, what, "choose a key that is no method's name");
+                }
                 let key = self.name(&call.name);
                 let member = self.entry(&owner, &key, call.at);
                 self.split_either(&member, call.at, &|this, member| match member.ty {

@@ -44,6 +44,7 @@ impl<'a> Lowerer<'a> {
             _ => self.interpret(at, "a closure with captures, passed to a recursive function", "use a loop"),
         };
         self.code.emit(Class::Int, |reg| Inst::Count(reg, Register::DepthLeft, 1));
+        self.weigh(&result, at);
         result
     }
 

@@ -298,6 +298,8 @@ impl Lowerer<'_> {
 
     /// What a comparer says of two items, as true or false.
     fn verdict(&mut self, walk: Walk<'_>, pair: &[Value; 2]) -> Reg {
+        let one = self.code.int(1);
+        self.charge(one, walk.at);
         let value = self.invoke(walk.name, walk.function, None, pair, walk.at);
         let value = self.usable(value, walk.at);
         let verdict = self.split_either(&value, walk.at, &|this, value| match &value.ty {

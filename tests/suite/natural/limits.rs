@@ -25,6 +25,7 @@ fn the_limit_on_work_falls_on_the_same_use() {
 fn runaway_data_stops_at_its_line() {
     for (line, reason) in [
         ("let a = [1]; loop { a += a; }", "too large"),
+        ("let a = []; a.pad(10001, 1);", "too large"),
         ("let s = attacker.name; loop { s += s; }", "too large"),
         ("let m = #{}; let a = []; a.pad(600, m); loop { m.a = 1; m.b = 1; a = a.map(|x| m); }", "too large"),
         ("let a = [1]; a.for_each(|| { this = [1]; loop { this += this; } });", "too large"),
@@ -34,6 +35,14 @@ fn runaway_data_stops_at_its_line() {
         assert!(project.load(Engine::Native).is_ok(), "{line}");
         assert_mentions(&project.failure(), &[reason, "damage.rhai:3"]);
     }
+}
+
+#[test]
+fn a_result_that_doubles_with_each_call_stops() {
+    let project = one_blow("twice(20).len()")
+        .rule("helpers.rhai", "\nfn twice(n) { if n == 0 { [n] } else { twice(n - 1) + twice(n - 1) } }");
+    assert!(project.load(Engine::Native).is_ok());
+    assert_mentions(&project.failure(), &["too large", "helpers.rhai:2"]);
 }
 
 #[test]

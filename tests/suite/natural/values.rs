@@ -38,6 +38,11 @@ fn closures() {
             ("RULES.double(4) + RULES[\"more\"].call(1)", "14"),
             ("let box = #{ n: 1, add: |k| this.n += k }; box.add(2); box.n", "3"),
             ("table(2).call(5)", "20"),
+            (
+                "let f = || 7; let box = #{ len: f, run: adder(1) }; box[\"get\"] = f; box.len() + box.run(1) + box.get()",
+                "16",
+            ),
+            ("let n = 1; let f = || n; if n { 1 }", "this must be true or false"),
             ("[1, 2].reduce(minus, 10) + Fn(\"minus\").call(3, 1)", "9"),
             ("let best = best([7]); [1].map(|x| x + best + global::STEP)", "[13]"),
             ("[1].map(|x, i, other| x)", "`map` cannot call a function with 3 parameters"),
@@ -198,6 +203,29 @@ fn what_a_loop_keeps_comes_through_the_collection_of_its_garbage() {
         [rows, names]";
     let expected = r#"[[[0, "0!"], [500, "500!"], [1000, "1000!"], [1500, "1500!"]], #{"n0": 200, "n1000": 200, "n1500": 200, "n500": 200}]"#;
     check("", &[(body, expected)]);
+}
+
+#[test]
+fn what_many_closures_hold_is_collected_once() {
+    let body =
+        "let text = \"\"; text.pad(49000, 'x'); let rows = []; rows.pad(5000, 0); let all = [holder(text, rows)];
+        for i in 0..13 { all += all; } for i in 0..10 { all.reverse(); } all[-1].call() + all.len()";
+    check("fn holder(a, b) { || a.len() + b.len() }", &[(body, "62192")]);
+}
+
+#[test]
+fn a_closure_in_one_function_changes_nothing_in_another() {
+    let helpers =
+        "const k = 7;\nfn put(item) { this.push(item) }\nfn other(x) { || x }\nconst SCALE = { let k = 2; |x| x * k };";
+    check(helpers, &[("let x = [2, 1]; x.put(x.pop()); x", "[2, 1]")]);
+    let project = Project::new().rule("helpers.rhai", helpers).damage("say(`${other} ${SCALE}`); SCALE.call(2)");
+    assert!(project.play().story(&["say", "damage"]).starts_with("Fn(other) Fn(closure) A>B:4 "));
+}
+
+#[test]
+fn a_template_with_an_empty_piece_hides_no_function() {
+    let function = |n: usize| format!("fn f{n}(x) {{ `${{x}}${{x}}`{} }}\n", ".to_lower()".repeat(n % 3));
+    check(&(0..40).map(function).collect::<String>(), &[("f7(1) + f39(2)", "1122")]);
 }
 
 #[test]
