@@ -59,7 +59,6 @@ pub(crate) struct Entry {
 pub(crate) struct EntryId(pub u32);
 
 /// A hook as machine code.
-#[cfg_attr(not(feature = "native"), expect(dead_code))]
 pub(super) struct Native<G> {
     pub code: Code<Machine<G>>,
     /// In bytes: the largest frame of its functions, and the most stack that one call can take.
