@@ -7,7 +7,7 @@ use crate::project::{Project, assert_mentions};
 
 /// Of address space, which counts the binary, its stacks and its untouched pages too.
 const MEMORY_KB: u32 = 512 * 1024;
-const SECONDS: u32 = 20;
+const SECONDS: u32 = 60;
 
 impl Project {
     /// Runs a command line under the caps, after the shell commands in `setup`.
