@@ -21,7 +21,6 @@
 // What only the command line uses is left over without it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod balance;
 mod battle;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -29,15 +28,15 @@ pub mod cli;
 mod content;
 mod diagnostic;
 mod dice;
-mod duel;
 mod embed;
 mod lab;
-mod reload;
+mod odds;
+mod play;
+mod progress;
 mod report;
 mod scenario;
 mod script;
-mod shard;
-mod source;
+mod sim;
 mod stats;
 mod text;
 mod words;
@@ -50,16 +49,18 @@ struct LibraryPage;
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingPage;
 
-pub use balance::{Chances, Odds, TeamOdds, UnitOdds};
-pub use balance::{HardWord, Progress, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
-pub use battle::{Entrant, Event, Outcome, Replay};
-pub use content::Override;
+pub use battle::{Entrant, Event, Outcome};
+pub use content::{Override, PackFiles};
 pub use diagnostic::{Diagnostic, Error, Result};
-pub use duel::{Monster, Verdict, duel};
 pub use embed::*;
-pub use reload::Reloader;
+#[doc(hidden)]
+pub use include_dir;
+pub use odds::{Chances, Odds, TeamOdds, UnitOdds};
+pub use play::{Action, QuietBattle, Replay};
+pub use progress::Progress;
 pub use scenario::{BattleScenario, Options, WordOptions, WordScenario};
 pub use script::Engine;
+pub use sim::{HardWord, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
 pub use stats::{Bar, Distribution, Percentiles};
 pub use words::{
     Answer, Dictionary, Objective, Reply, Solution, Until, WordEvent, WordGame, WordList, WordOutcome, WordSetup,

@@ -1,60 +1,27 @@
-//! The battle: its state, its turn loop, its events, and what its scripts may call.
+//! The battle. Imports point down this list:
+//!
+//! - `inspect` looks at a battle: views, `explain` and `eval`.
+//! - `api` is what scripts may call.
+//! - `engine` is the state and the one turn loop.
+//! - `rules` turns packs into tables and bound hooks.
 
 mod api;
-mod branches;
-mod calls;
-mod cast;
-mod chain;
-mod choice;
-mod data;
-mod effect_rules;
-mod effects;
-mod encounter;
-mod evaluate;
-mod event;
-mod explain;
-mod fight;
-mod health;
-mod hooks;
-mod identity;
+pub(crate) mod engine;
 mod inspect;
-mod limits;
-mod linking;
-mod numbers;
-mod packing;
-mod player;
-mod pooling;
-mod reference;
-mod rolls;
-mod roster;
-mod round_end;
-mod rules;
-mod runner;
-mod setup;
-mod sheet;
-mod state;
-mod stats;
-mod stepper;
-mod strike;
-mod tally;
-mod ties;
-mod turns;
-mod view;
+pub(crate) mod rules;
 
-pub(crate) use chain::{Chain, Stage, StateId, too_large};
-pub(crate) use data::PLAIN_ATTACK;
-pub(crate) use encounter::{BattlePlan, Encounter, MAX_UNITS, TeamPlan};
-pub(crate) use evaluate::{Answer, Evaluation, Possibility};
-pub use event::{Entrant, Event, Outcome};
-pub(crate) use explain::{Detail, Explanation, Happening, Moment};
-pub(crate) use identity::state_hash;
-pub(crate) use inspect::{HitsToWin, Profile, StatValue};
-pub(crate) use player::Choice;
-pub(crate) use reference::reference;
-pub(crate) use rules::Rules;
-pub(crate) use runner::{Ending, Trials};
-pub(crate) use sheet::MAX_ROUNDS;
-pub use stepper::Replay;
-pub(crate) use stepper::{Played, Position, Standing, Stepper};
-pub(crate) use tally::Tally;
-pub use view::{Effect, MoveView, Prompt, UnitView};
+pub(crate) use api::reference;
+pub(crate) use engine::detail::Detail;
+pub use engine::event::{Entrant, Event, Outcome};
+pub(crate) use engine::live::Rules;
+pub(crate) use engine::prepared::PreparedBattle;
+pub(crate) use engine::trial::Ending;
+pub(crate) use inspect::evaluate::{Evaluation, FormulaValue, Possibility};
+pub(crate) use inspect::explain::{Explanation, Happening, Moment};
+pub(crate) use inspect::identity::state_hash;
+pub(crate) use inspect::profiles::{HitsToWin, Profile, StatValue};
+pub(crate) use inspect::view::Choice;
+pub use inspect::view::{Effect, MoveView, Prompt, UnitView};
+pub(crate) use rules::data::PLAIN_ATTACK;
+pub(crate) use rules::plan::{BattlePlan, MAX_UNITS, TeamPlan};
+pub(crate) use rules::unit_spec::MAX_ROUNDS;

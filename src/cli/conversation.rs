@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use super::output::{self, Done, Failure};
 use super::stand_ins::OwnPacks;
 use super::watch::POLL_INTERVAL;
-use crate::reload::Watch;
+use crate::scenario::watch::Watch;
 use crate::{Error, Result};
 
 /// A game in progress, which can be replayed under new rules.

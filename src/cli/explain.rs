@@ -4,7 +4,7 @@ use clap::{Args, value_parser};
 
 use super::output::{self, Done};
 use super::scenario::ScenarioFlags;
-use crate::battle::{Encounter, Moment};
+use crate::battle::{Moment, PreparedBattle};
 use crate::report::{steps, steps_text};
 use crate::{Engine, Options};
 
@@ -31,12 +31,12 @@ impl Explain {
         let options = Options { engine: Engine::Interpreter, traces: true, ..self.scenario.options() };
         self.scenario.repeat(|pass| {
             let mut loaded = pass.settled(self.scenario.load_rules(&options))?;
-            let encounter: std::sync::Arc<Encounter> = loaded.encounter()?;
-            let explanation = encounter.explain(loaded.seed(), self.trial, self.round.map_or(Moment::Turn(self.turn), Moment::Round))?;
+            let prepared: std::sync::Arc<PreparedBattle> = loaded.prepared()?;
+            let explanation = prepared.explain(loaded.seed(), self.trial, self.round.map_or(Moment::Turn(self.turn), Moment::Round))?;
             let steps = steps(&explanation, &loaded.content);
             pass.clear(self.scenario.json)?;
             output::diagnostics(&loaded.problems.into_warnings());
-            let json = serde_json::json!({"rules_hash": encounter.rules.hash, "trial": self.trial, "round": explanation.round, "steps": steps});
+            let json = serde_json::json!({"rules_hash": prepared.rules.hash, "trial": self.trial, "round": explanation.round, "steps": steps});
             output::print(&if self.scenario.json { output::json_line(&json)? } else { steps_text(&steps, output::is_coloured()) })?;
             explanation.failure.map_or(Ok(None), |error| Err(error.into()))
         })

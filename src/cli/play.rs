@@ -9,8 +9,9 @@ use super::conversation::{Playable, confirm_save, converse, is_person};
 use super::output::{self, Done, Failure, refuse_existing};
 use super::scenario::ScenarioFlags;
 use super::words::{WordFlags, only_for};
-use crate::battle::{Choice, Encounter, Played, Prompt, Standing};
+use crate::battle::{Choice, PreparedBattle, Prompt};
 use crate::content::node::place_among;
+use crate::play::{Played, Standing};
 use crate::report::{Narrator, board, render, unit_label};
 use crate::scenario::{Loaded, argument};
 use crate::text::{plural, same_name, suggest};
@@ -41,7 +42,7 @@ pub(super) struct Play {
 /// One version of the rules, with the player's team in it.
 struct Version {
     loaded: Loaded,
-    encounter: Arc<Encounter>,
+    prepared: Arc<PreparedBattle>,
     team: usize,
 }
 
@@ -82,17 +83,17 @@ impl Play {
 
     fn load(&self) -> Result<Version> {
         let mut loaded = self.scenario.load_rules(&self.scenario.options())?;
-        let encounter = loaded.encounter()?;
+        let prepared = loaded.prepared()?;
         output::diagnostics(&std::mem::take(&mut loaded.problems).into_warnings());
-        let find = |name: &String| place_among("team", &argument("--team", name), encounter.team_names());
+        let find = |name: &String| place_among("team", &argument("--team", name), prepared.team_names());
         let team = self.team.as_ref().map_or(Ok(0), find)?;
-        Ok(Version { loaded, encounter, team })
+        Ok(Version { loaded, prepared, team })
     }
 }
 
 impl Version {
     fn play(&self, choices: &[Choice]) -> Played {
-        self.encounter.play(self.loaded.seed(), self.team, choices)
+        self.prepared.play(self.loaded.seed(), self.team, choices)
     }
 }
 

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::interrupt::was_interrupted;
 use super::output::{self, Done, Failure};
 use super::watch::{Pass, repeat};
-use crate::reload::Watch;
+use crate::scenario::watch::Watch;
 use crate::scenario::{Loaded, Subject};
 use crate::{BattleScenario, Engine, Error, Options, Override, Result};
 
@@ -123,7 +123,7 @@ impl ScenarioFlags {
 /// failed or been stopped.
 pub(super) fn warn_of_tie(scenario: &BattleScenario, trials: Option<u64>) {
     if !was_interrupted() {
-        let tie = scenario.encounter.tie_in_initiative(scenario.seed(), trials.unwrap_or(u64::MAX));
+        let tie = scenario.prepared.tie_in_initiative(scenario.seed(), trials.unwrap_or(u64::MAX));
         output::diagnostics(&tie.map(Error::into_warnings).unwrap_or_default());
     }
 }

@@ -11,7 +11,7 @@ use super::output::{self, Done, Failure};
 use super::progress::with_progress_bar;
 use super::watch::repeat;
 use super::{sim, words};
-use crate::shard::{Merged, Part, Shard, Work, merge};
+use crate::lab::shards::{Merged, Part, Shard, Work, merge};
 use crate::{Error, Options, Progress, Result};
 
 /// Put the shards of a `sim` or a `sweep` together, as one run would have printed it

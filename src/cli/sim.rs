@@ -12,9 +12,9 @@ use super::scenario::{ScenarioFlags, warn_of_tie};
 use super::shard;
 use super::watch::Pass;
 use super::words::WordFlags;
-use crate::balance::{Cast, play};
+use crate::lab::shards::{Shard, Work};
 use crate::report::{DIM, Line, comparison, render, summary_text};
-use crate::shard::{Shard, Work};
+use crate::sim::{SummaryHeader, play};
 use crate::text::{count, plural};
 use crate::{BattleScenario, Error, Simulation, Summary};
 
@@ -76,7 +76,7 @@ impl Sim {
         let played =
             shard::play(place, trials, |own, progress| play(&scenario, own, simulation.thread_count(), progress));
         let (tally, partial) = played.map_err(|error| self.scenario.with_replay(error))?;
-        let work = Work::Sim { cast: Cast::of(&scenario), trials, tally: tally.into() };
+        let work = Work::Sim { cast: SummaryHeader::of(&scenario), trials, tally: tally.into() };
         shard::print(place, fingerprint, |trial| self.scenario.replay_command(trial), work, partial)
     }
 
@@ -173,7 +173,7 @@ pub(super) fn print(summary: &Summary, json: bool, replay: impl Fn(u64) -> Strin
 }
 
 fn timing(summary: &Summary, elapsed: Duration, threads: usize, scenario: &BattleScenario) -> String {
-    let rules = match scenario.encounter.rules.is_compiled() {
+    let rules = match scenario.prepared.rules.is_compiled() {
         true => "compiled rules",
         false if scenario.fallbacks().is_empty() => "interpreted rules",
         false => "rules that are not all compiled",

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::content::built_in_files;
-use crate::reload::Watch;
 use crate::scenario::argument;
+use crate::scenario::watch::Watch;
 use crate::{Diagnostic, Error};
 
 /// The user's packs that have been seen since the watch began.

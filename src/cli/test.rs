@@ -10,10 +10,10 @@ use super::progress::with_hints;
 use super::scenario::RuleFlags;
 use super::snapshots::{Owners, SCENARIOS, home, snapshot_of};
 use super::watch::repeat;
-use crate::balance::judge;
 use crate::diagnostic::Problems;
 use crate::report::{BAD, BOLD, GOOD, Line, Recording, WARY, recording, render};
 use crate::scenario::{is_word_game, scenarios_under};
+use crate::sim::judge;
 use crate::{BattleScenario, Error, Progress, Result, WordEvent, WordScenario};
 
 /// Replay scenarios against their snapshots, and judge their expectations

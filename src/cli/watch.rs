@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::output::{self, Done, Failure};
 use super::stand_ins::OwnPacks;
-use crate::reload::Watch;
 use crate::report::{BOLD, DIM, Line, render};
+use crate::scenario::watch::Watch;
 use crate::{Diagnostic, Options, Progress};
 
 pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);

@@ -3,8 +3,7 @@
 use super::Pack;
 use super::node::{Node, Value};
 use super::table::{Field, Layer};
-use crate::diagnostic::Problems;
-use crate::source::Span;
+use crate::diagnostic::{Problems, Span};
 use crate::text::same_name;
 
 /// Whether only the load order says which of two packs should win. The first pack is the game

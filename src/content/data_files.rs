@@ -7,8 +7,7 @@ use super::node::{Name, Node, unknown};
 use super::spreadsheet::{Grid, Layout, Reader, Shape, TABLES, Workbook, advice_on_row};
 use super::table::{Named, Row, Table};
 use super::{Content, Laying, MANIFEST, Pack, ron};
-use crate::diagnostic::{Error, Result};
-use crate::source::{Located, Source};
+use crate::diagnostic::{Error, Located, Result, Source};
 use crate::text::{nearest, same_name};
 
 /// The kinds of file that can hold a table. RON and CSV are both read. Of the others, only the first is, and only
@@ -74,7 +73,7 @@ impl Content {
     pub(super) fn lay_spreadsheets(&mut self, laying: &mut Laying<'_>) -> Result<()> {
         let pack = &laying.packs[laying.pack];
         let named = pack.workbook.as_ref().map(|name| named_workbook(pack, name)).transpose()?;
-        let mut workbook = named.map(|file| Workbook::open(file.path()?)).transpose()?;
+        let mut workbook = named.map(Workbook::open).transpose()?;
         let mut own_files: Vec<_> = pack.spreadsheets.iter().map(|(path, file)| (table_in(path), path, file)).collect();
         own_files.retain(|(_, _, file)| named.is_none_or(|named| !std::ptr::eq(named, *file)));
         own_files.sort_by_key(|(table, ..)| *table);
@@ -179,11 +178,10 @@ impl Content {
 }
 
 fn grid_of_file(reader: &Reader, file: &Spreadsheet, laying: &mut Laying<'_>) -> Result<Grid> {
-    let path = file.path()?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv")) {
-        return reader.grid_of_text(&Source::read(path)?);
+    if is_workbook(&file.name()) {
+        return reader.grid_of_workbook(&mut Workbook::open(file)?, laying.problems);
     }
-    reader.grid_of_workbook(&mut Workbook::open(path)?, laying.problems)
+    reader.grid_of_text(&file.text()?)
 }
 
 fn is_workbook(path: &str) -> bool {

@@ -1,17 +1,14 @@
-//! Finds a pack's folder, on disk or in the binary, and reads its files.
+//! Finds a pack's folder, on disk or in memory, and reads its files.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
-
+use super::in_memory::{BUILT_IN, Bytes, PackFiles};
 use super::node::{Name, unknown};
-use crate::diagnostic::{Error, Result};
-use crate::source::{Source, join_as_stored};
-
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rules");
+use crate::diagnostic::{Error, MAX_FILE_BYTES, Provenance, Result, Source, check_size, join_as_stored, read_bytes};
+use crate::text::look_the_same;
 
 pub(crate) const MANIFEST: &str = "pack.ron";
 pub(crate) const WORD_LIST: &str = "words.txt";
@@ -36,36 +33,60 @@ pub(super) struct Folder {
 
 /// A file that is not opened until it is known to hold a table, so that any other does no harm.
 #[derive(Clone)]
-pub(super) struct Spreadsheet {
-    path: PathBuf,
-    /// The pack's folder, with no links in it.
-    root: PathBuf,
+pub(super) enum Spreadsheet {
+    /// `root` is the pack's folder, with no links in it.
+    OnDisk {
+        path: PathBuf,
+        root: PathBuf,
+    },
+    InMemory {
+        name: String,
+        bytes: Bytes,
+    },
 }
 
 impl Spreadsheet {
     pub fn name(&self) -> String {
-        self.path.display().to_string()
+        match self {
+            Self::OnDisk { path, .. } => path.display().to_string(),
+            Self::InMemory { name, .. } => name.clone(),
+        }
     }
 
-    pub fn path(&self) -> Result<&Path> {
-        check_inside(&self.path, &self.root).map(|()| &*self.path)
+    pub fn text(&self) -> Result<Arc<Source>> {
+        match self {
+            Self::OnDisk { path, root } => check_inside(path, root).and_then(|()| Source::read(path)),
+            Self::InMemory { name, bytes } => Source::in_memory(name.clone(), bytes, Provenance::Memory),
+        }
+    }
+
+    /// `fix` is the help for a file that is too large.
+    pub fn bytes(&self, fix: &str) -> Result<Vec<u8>> {
+        match self {
+            Self::OnDisk { path, root } => {
+                check_inside(path, root).and_then(|()| read_bytes(path, MAX_FILE_BYTES, fix))
+            }
+            Self::InMemory { name, bytes } => check_size(name, bytes, MAX_FILE_BYTES, fix).map(|()| bytes.to_vec()),
+        }
     }
 }
 
-/// The folders in which packs are looked up, before the built-in ones.
+/// Where packs are looked up, in order, before the built-in ones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SearchPath {
-    folders: Vec<PathBuf>,
+    given: Vec<PathBuf>,
+    in_memory: PackFiles,
+    nearest: Option<PathBuf>,
 }
 
 impl SearchPath {
-    /// The `given` folders, then the nearest `rules/` in or above `near`.
-    pub fn new(given: &[PathBuf], near: Option<&Path>) -> Result<Self> {
+    /// The `given` folders, then the packs `in_memory`, then the nearest `rules/` in or above `near`.
+    pub fn new(given: &[PathBuf], in_memory: &PackFiles, near: Option<&Path>) -> Result<Self> {
         if let Some(missing) = given.iter().find(|folder| !folder.is_dir()) {
             let error = Error::new(format!("{} is not a folder", missing.display()));
             return Err(error.help("`--rules` takes a folder that has packs in it"));
         }
-        Ok(Self { folders: given.iter().cloned().chain(near.and_then(nearest_rules)).collect() })
+        Ok(Self { given: given.to_vec(), in_memory: in_memory.clone(), nearest: near.and_then(nearest_rules) })
     }
 
     pub(super) fn read(&self, name: &Name) -> Result<Folder> {
@@ -73,30 +94,28 @@ impl SearchPath {
             let error = name.span.error(format!("`{}` is a path, not a pack's name", name.value));
             return Err(error.help("give the folder's name alone, and its parent folder with `--rules`"));
         }
-        let on_disk = self.folders.iter().map(|folder| join_as_stored(folder, &name.value)).find(|path| path.is_dir());
-        let mut found = Folder::default();
-        match (on_disk, BUILT_IN.get_dir(&name.value)) {
-            (Some(folder), _) => {
-                if !folder.join(MANIFEST).is_file() {
-                    let error = name.span.error(format!("{} has no {MANIFEST}", folder.display()));
-                    return Err(error.help(format!("add a {MANIFEST} that holds `Pack(version: \"1.0.0\")`")));
-                }
-                let root = folder.canonicalize().map_err(|error| unreadable(&folder, &error))?;
-                read_folder(&root, &folder, "", &mut found)?;
-            }
-            (None, Some(folder)) => read_built_in(folder, "", &mut found.files)?,
-            (None, None) => return Err(self.not_found(name)),
-        }
-        Ok(found)
+        let on_disk = |folders: &[PathBuf]| {
+            let mut folders = folders.iter().map(|folder| join_as_stored(folder, &name.value));
+            folders.find(|path| path.is_dir()).map(|folder| read_from_disk(&folder, name))
+        };
+        on_disk(&self.given)
+            .or_else(|| read_from_memory(&self.in_memory, name, "", &Provenance::Memory))
+            .or_else(|| on_disk(self.nearest.as_slice()))
+            .or_else(|| read_from_memory(&BUILT_IN, name, "built-in/", &Provenance::BuiltIn))
+            .unwrap_or_else(|| Err(self.not_found(name)))
     }
 
     fn not_found(&self, name: &Name) -> Error {
-        let listings = self.folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
+        let folders = || self.given.iter().chain(&self.nearest);
+        let listings = folders().filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
         let on_disk = listings.map(|entry| entry.path()).filter(|path| path.join(MANIFEST).is_file());
-        let paths = on_disk.chain(BUILT_IN.dirs().map(|folder| folder.path().to_owned()));
-        let known: Vec<String> = paths.map(|path| file_name(&path)).collect();
-        let places: String = self.folders.iter().map(|folder| format!("in {} and ", folder.display())).collect();
-        unknown("pack", name, known.iter().map(String::as_str)).note(format!("looked {places}among the built-in packs"))
+        let on_disk: Vec<String> = on_disk.map(|path| file_name(&path)).collect();
+        let manifests = self.in_memory.files().chain(BUILT_IN.files()).filter(|(_, path, _)| *path == MANIFEST);
+        let in_memory = self.in_memory.files().take(1).map(|_| "memory".to_owned());
+        let places = folders().map(|folder| folder.display().to_string()).chain(in_memory);
+        let places: String = places.map(|place| format!("in {place} and ")).collect();
+        unknown("pack", name, on_disk.iter().map(String::as_str).chain(manifests.map(|(pack, ..)| pack)))
+            .note(format!("looked {places}among the built-in packs"))
     }
 }
 
@@ -170,16 +189,33 @@ fn read_folder(root: &Path, folder: &Path, prefix: &str, found: &mut Folder) -> 
         } else if is_text(&path) && path.is_file() {
             found.files.insert(format!("{prefix}{name}"), Source::read(&path)?);
         } else if is_spreadsheet(&path) && (path.is_file() || !path.exists()) {
-            found.spreadsheets.insert(format!("{prefix}{name}"), Spreadsheet { path, root: root.to_owned() });
+            found.spreadsheets.insert(format!("{prefix}{name}"), Spreadsheet::OnDisk { path, root: root.to_owned() });
         }
     }
     Ok(())
 }
 
-fn read_built_in(folder: &Dir<'_>, prefix: &str, files: &mut Files) -> Result<()> {
-    for file in folder.files().filter(|file| is_text(file.path()) && !is_hidden(&file_name(file.path()))) {
-        let source = Source::built_in(&file.path().to_string_lossy(), file.contents())?;
-        files.insert(format!("{prefix}{}", file_name(file.path())), source);
+fn read_from_disk(folder: &Path, name: &Name) -> Result<Folder> {
+    if !folder.join(MANIFEST).is_file() {
+        let error = name.span.error(format!("{} has no {MANIFEST}", folder.display()));
+        return Err(error.help(format!("add a {MANIFEST} that holds `Pack(version: \"1.0.0\")`")));
     }
-    folder.dirs().try_for_each(|inner| read_built_in(inner, &format!("{prefix}{}/", file_name(inner.path())), files))
+    let (root, mut found) = (folder.canonicalize().map_err(|error| unreadable(folder, &error))?, Folder::default());
+    read_folder(&root, folder, "", &mut found).map(|()| found)
+}
+
+/// `None` if there is no such pack. Messages put `prefix` before each file's path.
+fn read_from_memory(packs: &PackFiles, name: &Name, prefix: &str, from: &Provenance) -> Option<Result<Folder>> {
+    let mut own = packs.files().filter(|(pack, ..)| look_the_same(pack, &name.value)).peekable();
+    own.peek()?;
+    let mut seen = own.filter(|(_, path, _)| path.matches('/').count() <= MAX_DEPTH && !path.split('/').any(is_hidden));
+    Some(seen.try_fold(Folder::default(), |mut found, (pack, path, bytes)| {
+        let name = format!("{prefix}{pack}/{path}");
+        if is_text(Path::new(path)) {
+            found.files.insert(path.to_owned(), Source::in_memory(name, bytes, from.clone())?);
+        } else if is_spreadsheet(Path::new(path)) {
+            found.spreadsheets.insert(path.to_owned(), Spreadsheet::InMemory { name, bytes: Arc::clone(bytes) });
+        }
+        Ok(found)
+    }))
 }

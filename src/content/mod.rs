@@ -2,32 +2,33 @@
 
 pub(crate) mod conflicts;
 mod data_files;
+mod exclusive;
 mod fingerprint;
 mod folder;
 mod genre;
+mod in_memory;
 mod near_misses;
 pub(crate) mod node;
 mod overrides;
 mod pack;
 pub(crate) mod rewrite;
-mod rivals;
 pub(crate) mod ron;
 mod spreadsheet;
 pub(crate) mod table;
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
+pub(crate) use exclusive::ExclusiveStats;
 pub(crate) use fingerprint::Hasher;
 pub(crate) use folder::{MANIFEST, SearchPath, WORD_LIST, built_in_files, is_content, is_hidden, nearest_rules};
 pub(crate) use genre::Genre;
+pub use in_memory::PackFiles;
 pub use overrides::Override;
 pub(crate) use overrides::{Section, Setting, Target, split_paths};
 pub(crate) use pack::Pack;
-pub(crate) use rivals::Rivals;
 
-use crate::diagnostic::{Error, Problems, Result};
-use crate::source::{Located, Source};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::diagnostic::{Error, Located, Problems, Result, Source};
 use crate::text::{name_key, nearest};
 use node::{Name, Node};
 use spreadsheet::{Reader, TABLES};
@@ -156,10 +157,10 @@ impl Content {
     /// Changes one number in a row that exists.
     pub fn set(&mut self, target: &Target) -> Result<()> {
         let Target { section, row, field } = target;
-        let rivals = if matches!(section, Section::Units | Section::Templates) {
-            Rivals::read(&self.stats)?
+        let exclusive = if matches!(section, Section::Units | Section::Templates) {
+            ExclusiveStats::read(&self.stats)?
         } else {
-            Rivals::default()
+            ExclusiveStats::default()
         };
         let (noun, table) = match section {
             Section::Params => {
@@ -176,7 +177,7 @@ impl Content {
             Section::Moves => ("move", &mut self.moves),
         };
         table.find(noun, row)?;
-        rivals.lay(table.entry(row), field);
+        exclusive.lay(table.entry(row), field);
         Ok(())
     }
 

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use crate::diagnostic::{Error, Result};
-use crate::source::{Located, Span};
+use crate::diagnostic::{Error, Located, Result, Span};
 use crate::text::{self, name_key, same_name, suggest};
 
 /// The newest version of the file formats that this build reads.

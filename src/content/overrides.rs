@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::node::{Name, Node, Value};
 use super::table::Field;
-use crate::source::{Located, Source, Span};
+use crate::diagnostic::{Located, Source, Span};
 use crate::text::{nearest, same_name, suggest};
 
 /// What the first part of a path names.

@@ -9,8 +9,7 @@ use super::folder::{Files, Folder, MANIFEST, SearchPath, Spreadsheets};
 use super::node::{Fields, Name, Node};
 use super::ron;
 use super::spreadsheet::{Layout, TABLES};
-use crate::diagnostic::Result;
-use crate::source::Located;
+use crate::diagnostic::{Located, Result};
 use crate::text::{count, look_the_same};
 
 const MANIFEST_FIELDS: [&str; 12] = [

@@ -10,8 +10,7 @@ use std::sync::Arc;
 use super::node::{Node, Value};
 use super::spreadsheet::Reader;
 use super::{Content, ron};
-use crate::diagnostic::{Error, Problems, Result};
-use crate::source::{MAX_FILE_BYTES, Source, Span, read_bytes};
+use crate::diagnostic::{Error, MAX_FILE_BYTES, Problems, Result, Source, Span, read_bytes};
 use crate::text::Decoded;
 
 /// A text to put in place of a stretch of a loaded file.

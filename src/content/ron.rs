@@ -12,8 +12,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use unicode_normalization::char::is_combining_mark;
 
 use super::node::{Entry, MAX_VALUES, Node, Value, too_many_values};
-use crate::diagnostic::{Error, Result};
-use crate::source::{Located, Source, Span};
+use crate::diagnostic::{Error, Located, Result, Source, Span};
 use crate::text::typographic_hint;
 
 const MAX_NESTING: usize = 32;

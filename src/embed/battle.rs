@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::battle::{Choice, Effect, Encounter, Event, Outcome, Prompt, Standing, Stepper, UnitView};
-use crate::content::table::Named;
+use crate::battle::{Choice, Effect, Event, Outcome, PreparedBattle, Prompt, UnitView};
 use crate::diagnostic::{Error, Result};
-use crate::scenario::{BattleScenario, argument};
+use crate::play::{QuietBattle, Standing, Stepper, places_of_teams};
+use crate::scenario::BattleScenario;
 
 /// One trial of a scenario, played a step at a time, with players choosing for some teams.
 ///
 /// With no players, it is the same battle as that trial of a simulation.
+#[derive(Clone)]
 pub struct Battle {
     pub(super) stepper: Stepper,
-    pub(super) encounter: Arc<Encounter>,
+    pub(super) prepared: Arc<PreparedBattle>,
     pub(super) seed: u64,
     pub(super) trial: u64,
     pub(super) players: Vec<String>,
@@ -23,24 +24,18 @@ impl Battle {
     /// what to do. The rules choose for the others.
     pub fn new(scenario: &BattleScenario, trial: u64, players: &[&str]) -> Result<Self> {
         let players = players.iter().map(|&team| team.to_owned()).collect();
-        Self::start(&scenario.encounter, scenario.seed(), trial, players, &[])
+        Self::start(&scenario.prepared, scenario.seed(), trial, players, &[])
     }
 
     pub(super) fn start(
-        encounter: &Arc<Encounter>,
+        prepared: &Arc<PreparedBattle>,
         seed: u64,
         trial: u64,
         players: Vec<String>,
         choices: &[Choice],
     ) -> Result<Self> {
-        if trial == 0 {
-            return Err(Error::new("there is no trial 0").help("trials count from 1"));
-        }
-        let mut teams = Named::default();
-        encounter.team_names().try_for_each(|team| teams.add(&argument("team", team), ()))?;
-        let places = players.iter().map(|team| teams.find("team", &argument("players", team)));
-        let stepper = Stepper::new(encounter, seed, trial, &places.collect::<Result<Vec<_>>>()?, choices);
-        Ok(Self { stepper, encounter: Arc::clone(encounter), seed, trial, players })
+        let stepper = Stepper::new(prepared, seed, trial, &places_of_teams(prepared, trial, &players)?, choices);
+        Ok(Self { stepper, prepared: Arc::clone(prepared), seed, trial, players })
     }
 
     /// Plays the set-up, a round's start, a turn or a round's end, and gives its events. It stops
@@ -75,6 +70,12 @@ impl Battle {
         let choice = self.prompt().ok_or_else(unasked)?.choice(r#move, target)?;
         self.stepper.answer(choice);
         self.step()
+    }
+
+    /// The same battle from here on, with no log, for a computer player to look ahead in. It has
+    /// the same dice to come, until [`QuietBattle::reseed`].
+    pub fn quiet(&self) -> Result<QuietBattle> {
+        self.stepper.quiet()
     }
 
     /// Once the battle has ended: how, and the team that won.

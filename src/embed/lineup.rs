@@ -2,13 +2,11 @@
 
 use crate::battle::Effect;
 use crate::content::node::{Node, Value};
-use crate::diagnostic::{Problems, Result};
-use crate::source::Source;
+use crate::diagnostic::{Problems, Provenance, Result, Source, Span};
 
 #[derive(Clone, Debug)]
 enum Given {
     Number(f64),
-    Whole(u64),
     Text(String),
     List(Vec<Given>),
     Record(Fields),
@@ -37,41 +35,37 @@ impl Fields {
 
     fn with_effects(self, effects: impl IntoIterator<Item = impl Into<Effect>>) -> Self {
         let record = |Effect { name, stacks, rounds }| {
-            let mut fields = Self::named("effect", &name).with("stacks", Given::Whole(stacks));
-            fields.values.extend(rounds.map(|rounds| ("rounds".to_owned(), Given::Whole(rounds))));
+            let mut fields = Self::named("effect", &name).with("stacks", Given::Number(stacks as f64));
+            fields.values.extend(rounds.map(|rounds| ("rounds".to_owned(), Given::Number(rounds as f64))));
             Given::Record(fields)
         };
         self.with("effects", Given::List(effects.into_iter().map(Into::into).map(record).collect()))
     }
 
+    /// What errors point at: a field of this, or with no `key` all of it.
+    fn place(&self, key: &str) -> Span {
+        Source::with_provenance(self.owner.clone(), key.to_owned(), Provenance::Code).whole()
+    }
+
     fn node(&self) -> Result<Node> {
         let entry = |(key, value): &(String, Given)| {
-            let node = value.node(&self.owner, key)?;
-            let name = Node { span: Source::new(&self.owner, key).whole(), value: Value::Text(key.clone()) };
-            Ok((name.name()?, node))
+            let span = self.place(key);
+            Ok((Node { span: span.clone(), value: Value::Text(key.clone()) }.name()?, value.node(&span)?))
         };
-        Node::record(Source::new(&self.owner, &self.owner).whole(), None, Problems::all(self.values.iter().map(entry))?)
+        Node::record(self.place(""), None, Problems::all(self.values.iter().map(entry))?)
     }
 }
 
 impl Given {
-    /// Its place is a line of its own, `key: value`, for errors to quote.
-    fn node(&self, owner: &str, key: &str) -> Result<Node> {
-        let (shown, value) = match self {
-            Self::Number(number) => (number.to_string(), Value::Number(*number)),
-            Self::Whole(whole) => (whole.to_string(), Value::Number(*whole as f64)),
-            Self::Text(text) => (format!("{text:?}"), Value::Text(text.clone())),
-            Self::List(items) => {
-                ("[…]".to_owned(), Value::List(Problems::all(items.iter().map(|item| item.node(owner, key)))?))
-            }
+    fn node(&self, span: &Span) -> Result<Node> {
+        let value = match self {
+            Self::Number(number) if number.is_finite() => Value::Number(*number),
+            Self::Number(number) => return Err(span.error(format!("{number} is not a finite number"))),
+            Self::Text(text) => Value::Text(text.clone()),
+            Self::List(items) => Value::List(Problems::all(items.iter().map(|item| item.node(span)))?),
             Self::Record(fields) => return fields.node(),
         };
-        let line = Source::new(owner, format!("{key}: {shown}"));
-        let span = line.span(line.text.len() - shown.len()..line.text.len());
-        match value {
-            Value::Number(number) if !number.is_finite() => Err(span.error("this is not a finite number")),
-            value => Ok(Node { span, value }),
-        }
+        Ok(Node { span: span.clone(), value })
     }
 }
 
@@ -131,38 +125,42 @@ impl Team {
 
     /// How many units it fields at once. By default the packs' `active`, or else all.
     pub fn active(self, units: usize) -> Self {
-        Self(self.0.with("active", Given::Whole(units as u64)))
+        Self(self.0.with("active", Given::Number(units as f64)))
     }
 }
 
 /// Who fights. [`Rulebook::scenario`](super::Rulebook::scenario) checks it.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Lineup(Fields);
+pub struct Lineup {
+    fields: Fields,
+    pub(super) seed: Option<u64>,
+}
 
 impl Lineup {
     /// Two teams or more.
     pub fn new(teams: impl IntoIterator<Item = Team>) -> Self {
         let teams = teams.into_iter().map(|team| Given::Record(team.0)).collect();
-        Self(Fields { owner: "line-up".to_owned(), values: Vec::new() }.with("teams", Given::List(teams)))
+        let fields = Fields { owner: "line-up".to_owned(), values: Vec::new() };
+        Self { fields: fields.with("teams", Given::List(teams)), seed: None }
     }
 
     /// The seed of the dice. By default 1.
     pub fn seed(self, seed: u64) -> Self {
-        Self(self.0.with("seed", Given::Whole(seed)))
+        Self { seed: Some(seed), ..self }
     }
 
     /// The rounds after which the battle is a timeout. By default 10,000.
     pub fn max_rounds(self, rounds: u64) -> Self {
-        Self(self.0.with("max_rounds", Given::Whole(rounds)))
+        Self { fields: self.fields.with("max_rounds", Given::Number(rounds as f64)), ..self }
     }
 
     /// The effects on the whole battle from the start.
     pub fn effects(self, effects: impl IntoIterator<Item = impl Into<Effect>>) -> Self {
-        Self(self.0.with_effects(effects))
+        Self { fields: self.fields.with_effects(effects), ..self }
     }
 
     pub(super) fn document(&self, pack: &str) -> Result<Node> {
-        self.0.clone().with_names("rules", [pack]).node()
+        self.fields.clone().with_names("rules", [pack]).node()
     }
 }

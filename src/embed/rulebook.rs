@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Lineup;
 use crate::battle::Rules;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::reload::Watch;
+use crate::scenario::watch::Watch;
 use crate::scenario::{BattleScenario, Loaded, Options, Subject};
 
 /// The rules of some packs, checked and compiled.
@@ -27,7 +27,7 @@ fn compile(pack: &str, options: &Options) -> Result<(Arc<Rules>, Vec<Diagnostic>
 impl Rulebook {
     /// Loads packs in order, and then [`Options::mods`].
     ///
-    /// They are looked up in [`Options::rules`], and then among the built-in ones.
+    /// They are looked up in [`Options::rules`] and [`Options::packs`], and then among the built-in ones.
     pub fn load(packs: &[&str], options: &Options) -> Result<Self> {
         let [first_pack, others @ ..] = packs else {
             return Err(Error::new("a rulebook needs at least one pack").help("list the packs that hold the rules"));
@@ -42,7 +42,7 @@ impl Rulebook {
     /// Checks a line-up against the rules, and compiles any hook that it is the first to need. The result can be played as a
     /// [`Battle`](super::Battle), replayed or simulated.
     pub fn scenario(&self, lineup: &Lineup) -> Result<BattleScenario> {
-        BattleScenario::assemble(&self.rules, &lineup.document(&self.first_pack)?, self.options.seed)
+        BattleScenario::assemble(&self.rules, &lineup.document(&self.first_pack)?, self.options.seed.or(lineup.seed))
     }
 
     /// Looks for saved files under [`Options::rules`], without waiting: call it a few times a second.

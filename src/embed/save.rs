@@ -7,9 +7,10 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Battle;
-use crate::battle::{Choice, Event, Position, Standing, state_hash};
+use crate::battle::{Choice, Event, state_hash};
 use crate::content::node::{FORMAT, check_format};
 use crate::diagnostic::{Error, Result};
+use crate::play::{Position, Standing};
 use crate::scenario::BattleScenario;
 
 /// A [`Battle`] at one moment, for any serde format. One from a newer build fails to deserialise,
@@ -42,8 +43,8 @@ impl Battle {
     pub fn save(&self) -> SavedBattle {
         SavedBattle {
             format: FORMAT,
-            rules_hash: self.encounter.rules.hash.clone(),
-            lineup_hash: self.encounter.lineup_hash(),
+            rules_hash: self.prepared.rules.hash.clone(),
+            lineup_hash: self.prepared.lineup_hash(),
             seed: self.seed,
             trial: self.trial,
             players: self.players.clone(),
@@ -58,10 +59,10 @@ impl Battle {
     ///
     /// Fails if the scenario has other rules or another line-up, or if the save is damaged.
     pub fn restore(scenario: &BattleScenario, saved: &SavedBattle) -> Result<Self> {
-        let encounter = &scenario.encounter;
+        let prepared = &scenario.prepared;
         let differences = [
-            ("under other rules", &saved.rules_hash, &encounter.rules.hash),
-            ("with another line-up", &saved.lineup_hash, &encounter.lineup_hash()),
+            ("under other rules", &saved.rules_hash, &prepared.rules.hash),
+            ("with another line-up", &saved.lineup_hash, &prepared.lineup_hash()),
         ];
         if let Some((how, then, now)) = differences.into_iter().find(|(_, then, now)| then != now) {
             let error = Error::new(format!("this battle was saved {how}: {then}, and not {now}"));
@@ -88,7 +89,7 @@ impl Battle {
 
     fn retrace(scenario: &BattleScenario, saved: &SavedBattle, mut tell: impl FnMut(Vec<Event>)) -> Result<Self> {
         let mut battle =
-            Self::start(&scenario.encounter, saved.seed, saved.trial, saved.players.clone(), &saved.choices)?;
+            Self::start(&scenario.prepared, saved.seed, saved.trial, saved.players.clone(), &saved.choices)?;
         let stepper = &mut battle.stepper;
         while stepper.standing().is_none() && stepper.position() < saved.position {
             tell(stepper.step());

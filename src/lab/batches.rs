@@ -4,10 +4,9 @@
 //! of different batches cannot, so how batches differ shows how sure a mean is.
 
 use super::Lab;
-use crate::balance::{Battles, Player, play_with, stopped_too_soon};
-use crate::battle::Tally;
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
+use crate::sim::{Battles, Tally, TrialWorker, play_with, stopped_too_soon};
 use crate::stats::Sums;
 
 const BATCHES: usize = 32;
@@ -27,14 +26,14 @@ struct Batched<'a> {
 impl Batched<'_> {
     #[cold]
     fn close(&mut self) {
-        for (batches, all) in self.batches.iter_mut().zip(self.battles.tally().into_iter().flat_map(Tally::hit_sums)) {
+        for (batches, all) in self.batches.iter_mut().zip(self.battles.hit_sums()) {
             batches[self.open] = batches[..self.open].iter().fold(all, |rest, earlier| rest - *earlier);
         }
     }
 }
 
-impl Player for Batched<'_> {
-    type Tally = (Option<Tally>, Batches);
+impl TrialWorker for Batched<'_> {
+    type Tally = (Tally, Batches);
 
     #[inline]
     fn play(&mut self, trial: u64) -> Result<()> {
@@ -55,15 +54,15 @@ impl Player for Batched<'_> {
 impl Lab<'_> {
     /// Plays the first so many `trials`.
     pub(super) fn play_in_batches(&self, variant: &Variant, trials: u64) -> Result<(Tally, Batches)> {
-        let (mut total, size) = (Tally::new(&variant.scenario.encounter), trials.div_ceil(BATCHES as u64));
+        let (mut total, size) = (Tally::new(&variant.scenario.prepared), trials.div_ceil(BATCHES as u64));
         let mut all = vec![[Sums::default(); BATCHES]; total.units.len()];
-        let new_player = || {
+        let new_worker = || {
             let battles = Battles::new(&variant.scenario, self.progress);
             Batched { battles, size, open: 0, last_of_open: size, batches: all.clone() }
         };
-        let played = play_with(new_player, 1..trials + 1, self.threads, self.progress);
+        let played = play_with(new_worker, 1..trials + 1, self.threads, self.progress);
         for (tally, batches) in played.map_err(|error| self.blame(error, variant))? {
-            tally.iter().for_each(|tally| total.merge(tally));
+            total.merge(&tally);
             all.as_flattened_mut().iter_mut().zip(batches.as_flattened()).for_each(|(sums, more)| *sums += *more);
         }
         if total.trials() == 0 { Err(stopped_too_soon()) } else { Ok((total, all)) }

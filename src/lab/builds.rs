@@ -10,9 +10,8 @@ use super::stats_of::StatsOf;
 use super::{Basis, Lab, Settings, settings};
 use crate::battle::StatValue;
 use crate::content::{Override, Setting};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Located, Result};
 use crate::scenario::{Axis, BuildsPlan, Grid, Interval, MAX_CELLS, Values, Variants};
-use crate::source::Located;
 use crate::stats::{Z95, mean_of_rates, wilson_at};
 
 /// How many builds at each end of the ranking are worth being sure of.

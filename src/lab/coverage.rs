@@ -8,8 +8,9 @@ use indexmap::IndexMap;
 
 use super::Lab;
 use super::measure::{Measure, Spread};
-use crate::balance::{Progress, Simulation};
+use crate::progress::Progress;
 use crate::scenario::{Loaded, Options, Question, Subject, Variants};
+use crate::sim::Simulation;
 
 /// Unless `TURNWRIGHT_CASES` multiplies them.
 const SEEDS: u64 = 400;

@@ -89,7 +89,7 @@ impl Lab<'_> {
     fn impact(&self, Versions { name, versions }: &Versions, trials: Option<u64>) -> Result<Impact> {
         let [before, after] = versions.each_ref().map(|version| version.with(Vec::new()));
         let (mut before, after) = (before?, after?);
-        if !before.scenario.encounter.team_names().eq(after.scenario.encounter.team_names()) {
+        if !before.scenario.prepared.team_names().eq(after.scenario.prepared.team_names()) {
             let error = Error::new("the two versions list other teams, or in another order, and cannot be compared");
             return Err(error.help("name the scenarios to compare, and leave this one out"));
         }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Lab;
 use super::batches::Batches;
-use crate::balance::{Chances, Odds};
-use crate::battle::Tally;
 use crate::diagnostic::Result;
+use crate::odds::{Chances, Odds};
 use crate::scenario::{BattleScenario, Variant};
+use crate::sim::Tally;
 use crate::stats::{Samples, Sums, Z95, between_batches, wilson, wilson_at};
 
 const MAX_BARS: f64 = 40.0;
@@ -145,8 +145,8 @@ pub(crate) struct Measure {
 impl Measure {
     /// The tally must have at least one battle. With no `batches`, strikes are taken as independent.
     pub(super) fn sampled(scenario: &BattleScenario, tally: &Tally, batches: &Batches) -> Self {
-        let (encounter, trials) = (&scenario.encounter, tally.trials());
-        let teams = encounter.team_names().zip(&tally.wins).map(|(name, wins)| {
+        let (prepared, trials) = (&scenario.prepared, tally.trials());
+        let teams = prepared.team_names().zip(&tally.wins).map(|(name, wins)| {
             let Estimate { value: win_rate, interval } = Estimate::rate(wins.battles, trials);
             TeamRate {
                 name: name.into(),
@@ -157,7 +157,7 @@ impl Measure {
             }
         });
         let units =
-            encounter.unit_names().zip(&tally.units).enumerate().map(|(place, ((name, team), unit))| UnitMeasure {
+            prepared.unit_names().zip(&tally.units).enumerate().map(|(place, ((name, team), unit))| UnitMeasure {
                 name: name.into(),
                 team: team.into(),
                 damage_per_hit: Spread::sampled(&unit.hits, batches.get(place).map_or(&[], |own| own)),

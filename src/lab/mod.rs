@@ -13,6 +13,7 @@ pub(crate) mod matchups;
 pub(crate) mod measure;
 pub(crate) mod paired;
 pub(crate) mod plot;
+pub(crate) mod shards;
 mod stats_of;
 pub(crate) mod sweep;
 pub(crate) mod tune;
@@ -23,12 +24,14 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::balance::{self, Odds, Progress};
-use crate::battle::Tally;
 use crate::content::node::FORMAT;
 use crate::content::{Override, Setting, split_paths};
 use crate::diagnostic::{Error, Result};
+use crate::odds::{self, Odds};
+use crate::progress::Progress;
 use crate::scenario::{Variant, Variants};
+use crate::sim;
+use crate::sim::Tally;
 
 /// Writes the command that replays a trial with some changes.
 pub(crate) type Replayer<'a> = &'a (dyn Fn(u64, &[Override]) -> String + Sync);
@@ -75,22 +78,22 @@ impl Lab<'_> {
 
     /// Does the jobs `0..jobs`, each in a lab with its share of the threads.
     fn each<T: Send>(&self, jobs: usize, job: impl Fn(usize, Lab<'_>) -> Result<T> + Sync) -> Result<Vec<T>> {
-        balance::each(jobs, self.threads, self.progress, |index, threads| job(index, Lab { threads, ..*self }))
+        sim::each(jobs, self.threads, self.progress, |index, threads| job(index, Lab { threads, ..*self }))
     }
 
     /// The same for jobs that can each use only one thread.
     fn each_alone<T: Send>(&self, jobs: usize, job: impl Fn(usize, Lab<'_>) -> Result<T> + Sync) -> Result<Vec<T>> {
-        balance::each_alone(jobs, self.threads, self.progress, |index| job(index, Lab { threads: 1, ..*self }))
+        sim::each_alone(jobs, self.threads, self.progress, |index| job(index, Lab { threads: 1, ..*self }))
     }
 
     fn play(&self, variant: &Variant, trials: Range<u64>) -> Result<Tally> {
-        let played = balance::play(&variant.scenario, trials, self.threads, self.progress);
+        let played = sim::play(&variant.scenario, trials, self.threads, self.progress);
         let tally = played.map_err(|error| self.blame(error, variant))?;
-        if tally.trials() == 0 { Err(balance::stopped_too_soon()) } else { Ok(tally) }
+        if tally.trials() == 0 { Err(sim::stopped_too_soon()) } else { Ok(tally) }
     }
 
     fn odds(&self, variant: &Variant) -> Result<Odds> {
-        let odds = balance::odds(&variant.scenario, self.progress, &Progress::default());
+        let odds = odds::odds(&variant.scenario, self.progress, &Progress::default());
         odds.inspect(|_| self.progress.advance(1)).map_err(|error| self.blame(error, variant))
     }
 

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::Lab;
 use super::measure::Estimate;
-use crate::balance::{Battles, Player, play_with, stopped_too_soon};
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
+use crate::sim::{Battles, TrialWorker, play_with, stopped_too_soon};
 use crate::stats::{Moments, Z95, paired_interval};
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -60,7 +60,7 @@ struct Pair<'a> {
     tally: PairTally,
 }
 
-impl Player for Pair<'_> {
+impl TrialWorker for Pair<'_> {
     type Tally = PairTally;
 
     fn play(&mut self, trial: u64) -> Result<()> {
@@ -94,7 +94,7 @@ impl Lab<'_> {
     /// The versions must have the same teams and seed. With no `trials`, compares their exact odds.
     pub(super) fn compare(&self, versions: [&Variant; 2], trials: Option<u64>) -> Result<Comparison> {
         let Some(trials) = trials else { return self.compare_exactly(versions) };
-        let names = || versions[1].scenario.encounter.team_names();
+        let names = || versions[1].scenario.prepared.team_names();
         let empty = PairTally { wins: vec![[0; 3]; names().count()], ..PairTally::default() };
         let new_pair = || Pair {
             lab: *self,

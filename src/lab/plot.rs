@@ -3,13 +3,12 @@
 use serde::Serialize;
 
 use super::{Basis, Lab, Settings, settings};
-use crate::balance::Chances;
 use crate::battle::{BattlePlan, Possibility};
 use crate::content::Setting;
 use crate::content::node::{Name, unknown};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Located, Result};
+use crate::odds::Chances;
 use crate::scenario::{Axis, Grid, Values, Variant, Variants, enlist};
-use crate::source::Located;
 use crate::text::same_name;
 
 /// What `plot` calls.
@@ -83,12 +82,12 @@ impl Plotted {
 
     /// Each value that it can have, and its probability.
     fn outcomes(&self, Variant { scenario, .. }: &Variant, arguments: &[f64]) -> Result<Vec<(f64, f64)>> {
-        let (encounter, seed) = (&scenario.encounter, scenario.seed());
+        let (prepared, seed) = (&scenario.prepared, scenario.seed());
         let outcomes = match self {
-            Self::Curve(..) => encounter.curve(arguments, seed)?,
-            Self::Formula(name, units) => encounter.evaluate(name, units, seed)?.outcomes,
+            Self::Curve(..) => prepared.curve(arguments, seed)?,
+            Self::Formula(name, units) => prepared.evaluate(name, units, seed)?.outcomes,
             Self::Stat(unit, stat) => {
-                let profiles = encounter.profiles(seed)?;
+                let profiles = prepared.profiles(seed)?;
                 let own = profiles.iter().filter(|profile| same_name(&profile.name, &unit.value));
                 let (stats, name) = (own.flat_map(|profile| &profile.stats), stat.value.replace("max_hp", "hp"));
                 let found = stats.clone().find(|own| same_name(&own.name, &name));

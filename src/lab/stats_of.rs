@@ -2,7 +2,7 @@
 
 use crate::battle::{Profile, StatValue};
 use crate::content::node::{Name, unknown};
-use crate::content::{Override, Rivals, Setting};
+use crate::content::{ExclusiveStats, Override, Setting};
 use crate::diagnostic::Result;
 use crate::scenario::Variants;
 use crate::text::same_name;
@@ -12,33 +12,33 @@ pub(super) struct StatsOf {
     /// The place of its team.
     pub team: usize,
     stats: Vec<StatValue>,
-    rivals: Rivals,
+    exclusive: ExclusiveStats,
 }
 
 impl StatsOf {
     pub fn new(variants: &Variants, unit: Option<&Name>) -> Result<Self> {
         let (unit, team) = variants.unit(unit)?;
         let scenario = variants.with(Vec::new())?.scenario;
-        let mut profiles = scenario.encounter.profiles(scenario.seed())?.into_iter();
+        let mut profiles = scenario.prepared.profiles(scenario.seed())?.into_iter();
         let stats = profiles.find(|profile| profile.name == unit.value).map(|Profile { stats, .. }| stats);
-        let rivals = Rivals::read(&variants.loaded.content.stats)?;
-        Ok(Self { unit: unit.clone(), team, stats: stats.unwrap_or_default(), rivals })
+        let exclusive = ExclusiveStats::read(&variants.loaded.content.stats)?;
+        Ok(Self { unit: unit.clone(), team, stats: stats.unwrap_or_default(), exclusive })
     }
 
     /// Whether `setup` has worked it out from another that the unit gives in its place.
     fn is_implied(&self, stat: &StatValue) -> bool {
-        let stands_for_it = |given: &StatValue| given.is_given && self.rivals.stands_for(&given.name, &stat.name);
+        let stands_for_it = |given: &StatValue| given.is_given && self.exclusive.stands_for(&given.name, &stat.name);
         stat.value != stat.written && self.stats.iter().any(stands_for_it)
     }
 
     /// Whether the unit gives it in place of others.
     pub fn is_stand_in(&self, stat: &StatValue) -> bool {
-        self.stats.iter().any(|other| self.rivals.stands_for(&stat.name, &other.name))
+        self.stats.iter().any(|other| self.exclusive.stands_for(&stat.name, &other.name))
     }
 
     /// Whether it stands for a stat that can be weighed itself, as a level does for points.
     fn sums_up_others(&self, stat: &StatValue) -> bool {
-        let is_part = |other: &&StatValue| other.is_free && self.rivals.stands_for(&stat.name, &other.name);
+        let is_part = |other: &&StatValue| other.is_free && self.exclusive.stands_for(&stat.name, &other.name);
         self.stats.iter().filter(is_part).any(|part| self.is_implied(part))
     }
 
@@ -67,7 +67,8 @@ impl StatsOf {
     /// Sets some stats. Giving an implied one drops what implied it, so the rest are given too.
     pub fn set(&self, stats: &[&StatValue], values: &[f64]) -> Vec<Override> {
         let is_kept = |other: &&StatValue| {
-            let is_apart = |stat: &&StatValue| stat.name != other.name && !self.rivals.clash(&stat.name, &other.name);
+            let is_apart =
+                |stat: &&StatValue| stat.name != other.name && !self.exclusive.clash(&stat.name, &other.name);
             self.is_implied(other) && stats.iter().any(|stat| self.is_implied(stat)) && stats.iter().all(is_apart)
         };
         let kept = self.stats.iter().filter(is_kept).map(|other| (other, other.value));

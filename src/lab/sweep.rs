@@ -120,7 +120,7 @@ impl Lab<'_> {
             Ok(Cell {
                 values: settings(&variant.changes, grid.cell(places[job])),
                 measure: lab.measure(&variant, plan.trials)?,
-                hits_to_win: variant.scenario.encounter.hits_to_win(variant.scenario.seed()),
+                hits_to_win: variant.scenario.prepared.hits_to_win(variant.scenario.seed()),
             })
         };
         let cells =

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::measure::{Estimate, Measure};
 use super::{Basis, Lab, Settings, settings};
-use crate::battle::Tally;
 use crate::content::{Override, Setting};
 use crate::diagnostic::Result;
 use crate::scenario::{Grid, Interval, TunePlan, Variants};
+use crate::sim::Tally;
 
 /// Of a 99.9% interval, because a search looks many times.
 const Z: f64 = 3.3;
@@ -83,7 +83,7 @@ enum Side {
 }
 
 /// The value that was found, or why none was and the nearest.
-type Answer = Result<Reading, (Miss, Vec<Reading>)>;
+type SearchResult = Result<Reading, (Miss, Vec<Reading>)>;
 
 struct Search<'a> {
     lab: Lab<'a>,
@@ -147,7 +147,7 @@ impl Search<'_> {
         // A replay would have the wrong seed.
         let lab = Lab { replay: self.lab.replay.filter(|_| seed == variant.scenario.seed()), ..self.lab };
         variant.scenario = variant.scenario.with_seed(seed);
-        let mut tally = Tally::new(&variant.scenario.encounter);
+        let mut tally = Tally::new(&variant.scenario.prepared);
         while !lab.progress.is_stopped() {
             let (done, more) = (tally.trials(), tally.trials().max(FIRST_TRIALS));
             lab.progress.plan_more(if self.plan.is_exact { 1 } else { more });
@@ -227,7 +227,7 @@ impl Search<'_> {
     }
 
     /// `None` if it was stopped.
-    fn run(&self) -> Result<Option<Answer>> {
+    fn run(&self) -> Result<Option<SearchResult>> {
         let (mut seen, mut jump) = (Vec::<(Side, Reading)>::new(), None);
         for value in scanned(&self.plan.range) {
             let Some((side, reading)) = self.side(value)? else { return Ok(None) };

@@ -2,7 +2,7 @@
 
 use super::sim::{bar, percent};
 use super::{BOLD, DIM, Line, render, table};
-use crate::battle::{Answer, Evaluation};
+use crate::battle::{Evaluation, FormulaValue};
 use crate::text::{count, number};
 
 const DECIMALS: usize = 4;
@@ -11,9 +11,9 @@ const MAX_ROWS: usize = 40;
 
 pub(crate) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String {
     let Evaluation { formula, arguments, outcomes, .. } = evaluation;
-    let shown = |answer: &Answer| match answer {
-        Answer::Number(value) => number(*value, DECIMALS),
-        Answer::Name(name) => name.clone(),
+    let shown = |answer: &FormulaValue| match answer {
+        FormulaValue::Number(value) => number(*value, DECIMALS),
+        FormulaValue::Name(name) => name.clone(),
     };
     let value = match (&evaluation.value, evaluation.min.zip(evaluation.max)) {
         (Some(only), _) => shown(only),

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::{BOLD, DIM, Line, Narrator, WARY, render, table};
 use crate::battle::{Detail, Event, Explanation, Happening};
 use crate::content::Content;
+use crate::diagnostic::Span;
 use crate::script::Trace;
-use crate::source::Span;
 use crate::text::number;
 
 /// One line of the working. Serialises to an item of `explain --json`.

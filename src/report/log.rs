@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use anstyle::Style;
 
 use super::{BAD, BOLD, DIM, GOOD, Line, WARY, render, team_style};
-use crate::battle::{Entrant, Event, Outcome, PLAIN_ATTACK, Replay};
+use crate::battle::{Entrant, Event, Outcome, PLAIN_ATTACK};
 use crate::diagnostic::Result;
+use crate::play::Replay;
 use crate::text::{number, plural};
 
 /// Room for the words of a strike, besides its two names, before the bar of HP.

@@ -2,7 +2,7 @@
 
 use super::table::table;
 use super::{BOLD, DIM, Line, WARY, render, team_style};
-use crate::balance::{Summary, UnitSummary};
+use crate::sim::{Summary, UnitSummary};
 use crate::stats::{Distribution, wilson};
 use crate::text::{count, number, plural};
 

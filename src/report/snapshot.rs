@@ -8,8 +8,7 @@ use similar::{ChangeTag, TextDiff};
 use super::{BAD, DIM, GOOD, Line, Narrator, render};
 use crate::battle::Event;
 use crate::content::node::check_format;
-use crate::diagnostic::{Error, Result};
-use crate::source::Source;
+use crate::diagnostic::{Error, Result, Source};
 use crate::text::{is_control, plural};
 
 const CONTEXT_LINES: usize = 3;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::battle::{Encounter, Rules};
+use crate::battle::{PreparedBattle, Rules};
 use crate::content::node::Node;
 use crate::diagnostic::{Problems, Result};
 use crate::scenario::BattleScenario;
@@ -12,7 +12,7 @@ impl BattleScenario {
     pub(crate) fn assemble(rules: &Arc<Rules>, document: &Node, seed: Option<u64>) -> Result<Self> {
         let (written, mut problems) = (super::plan::read(document)?, Problems::default());
         Ok(Self {
-            encounter: Arc::new(Encounter::new(rules, &written.battle, &mut problems)?),
+            prepared: Arc::new(PreparedBattle::new(rules, &written.battle, &mut problems)?),
             expectations: Arc::new(written.expectations),
             seed: seed.unwrap_or(written.seed),
             warnings: problems.into_warnings().into(),

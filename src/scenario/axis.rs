@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use crate::content::{Content, Override, Setting, Target};
-use crate::diagnostic::{Error, Result};
-use crate::source::{Located, Span};
+use crate::diagnostic::{Error, Located, Result, Span};
 use crate::text::{count, name_key, same_name};
 
 pub(crate) const MAX_CELLS: usize = 100_000;

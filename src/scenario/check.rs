@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::words::check_words;
 use super::{Loaded, Options, Study, Subject, Variants};
-use crate::battle::{Encounter, Rules};
+use crate::battle::{PreparedBattle, Rules};
 use crate::content::{Genre, MANIFEST};
-use crate::diagnostic::{Diagnostic, Error, Problems, Result};
+use crate::diagnostic::{Diagnostic, Error, Problems, Result, Source};
 use crate::script::Engine;
-use crate::source::Source;
 
 const MAX_DEPTH: usize = 6;
 pub(crate) const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
@@ -140,10 +139,10 @@ fn check_subject(
     problems.wants_fallbacks = options.engine == Engine::Auto;
     let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?.into();
     if !subject.battle().teams.is_empty() {
-        let encounter = std::sync::Arc::new(Encounter::new(&rules, subject.battle(), problems)?);
+        let prepared = std::sync::Arc::new(PreparedBattle::new(&rules, subject.battle(), problems)?);
         // A unit's HP is known only after `setup`. A study may give what that needs.
         if subject.study().is_none() {
-            encounter.profiles(options.seed.unwrap_or(subject.written.seed))?;
+            prepared.profiles(options.seed.unwrap_or(subject.written.seed))?;
         }
     }
     let Some(question) = subject.study().map(Study::question).transpose()? else { return Ok(()) };

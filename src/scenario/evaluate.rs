@@ -4,8 +4,7 @@ use super::{Loaded, Options, Subject};
 use crate::battle::{BattlePlan, Evaluation, TeamPlan};
 use crate::content::node::{Name, Node, Value, unknown};
 use crate::content::table::{Field, Row, Table};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::Located;
+use crate::diagnostic::{Diagnostic, Located, Result};
 use crate::text::same_name;
 
 fn set(row: &mut Row, key: &str, name: &Name) {
@@ -59,5 +58,5 @@ pub(crate) fn evaluate(
         }
     }
     let scenario = loaded.into_scenario()?;
-    Ok((scenario.encounter.evaluate(formula, units, scenario.seed)?, scenario.warnings().to_vec()))
+    Ok((scenario.prepared.evaluate(formula, units, scenario.seed)?, scenario.warnings().to_vec()))
 }

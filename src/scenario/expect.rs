@@ -2,8 +2,7 @@
 
 use crate::battle::{Outcome, TeamPlan};
 use crate::content::node::{Name, Node, place_among};
-use crate::diagnostic::Result;
-use crate::source::Located;
+use crate::diagnostic::{Located, Result};
 
 const DEFAULT_TRIALS: u64 = 128_000;
 

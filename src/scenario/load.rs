@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use super::variants::apply;
 use super::{BattleScenario, Options, locate, plan};
-use crate::battle::{BattlePlan, Encounter, Rules};
+use crate::battle::{BattlePlan, PreparedBattle, Rules};
 use crate::content::node::Name;
 use crate::content::{Content, Hasher, MANIFEST, SearchPath, ron};
-use crate::diagnostic::{Problems, Result};
-use crate::source::{Located, Source};
+use crate::diagnostic::{Located, Problems, Result, Source};
 
 /// A name that was given on the command line, after `flag`.
 pub(crate) fn argument(flag: &str, name: &str) -> Name {
@@ -84,7 +83,8 @@ impl Subject {
         let mods = options.mods.iter().map(|name| argument("--mod", name));
         let packs: Vec<Name> = self.written.packs.iter().cloned().chain(mods).collect();
         let folders: Vec<PathBuf> = self.home.iter().chain(&options.rules).cloned().collect();
-        let content = Content::load(&packs, &SearchPath::new(&folders, self.near.as_deref())?, problems)?;
+        let content =
+            Content::load(&packs, &SearchPath::new(&folders, &options.packs, self.near.as_deref())?, problems)?;
         let mut content = Cow::Owned(content);
         for target in self.written.overrides.iter().chain(&options.overrides).flat_map(|change| &change.targets) {
             apply(target, &mut self.written.battle, &mut content)?;
@@ -134,14 +134,14 @@ impl Loaded {
         hasher.finish()
     }
 
-    pub fn encounter(&mut self) -> Result<Arc<Encounter>> {
+    pub fn prepared(&mut self) -> Result<Arc<PreparedBattle>> {
         self.subject.refuse_words()?;
-        Encounter::new(&self.rules, self.subject.battle(), &mut self.problems).map(Arc::new)
+        PreparedBattle::new(&self.rules, self.subject.battle(), &mut self.problems).map(Arc::new)
     }
 
     pub fn into_scenario(mut self) -> Result<BattleScenario> {
-        let (encounter, seed) = (self.encounter()?, self.seed());
+        let (prepared, seed) = (self.prepared()?, self.seed());
         let expectations = Arc::new(self.subject.written.expectations);
-        Ok(BattleScenario { encounter, expectations, seed, warnings: self.problems.into_warnings().into() })
+        Ok(BattleScenario { prepared, expectations, seed, warnings: self.problems.into_warnings().into() })
     }
 }

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
 
-use crate::diagnostic::{Error, Result};
-use crate::source::Source;
+use crate::diagnostic::{Error, Result, Source};
 use crate::text::nearest;
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");

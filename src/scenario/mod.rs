@@ -13,10 +13,8 @@ mod question;
 mod save;
 mod study;
 mod variants;
+pub(crate) mod watch;
 mod words;
-
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub(crate) use axis::{Axis, Grid, Interval, MAX_CELLS, Values};
 pub(crate) use check::{SKIPPED_FOLDERS, check, scenarios_under};
@@ -31,11 +29,13 @@ pub(crate) use variants::{Variant, Variants};
 pub use words::{WordOptions, WordScenario};
 pub(crate) use words::{is_word_game, word_lists_under};
 
-use crate::battle::{Encounter, Replay};
-use crate::content::Override;
-use crate::diagnostic::{Diagnostic, Result};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::battle::PreparedBattle;
+use crate::content::{Override, PackFiles};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::script::{Engine, Mode};
-use crate::source::Source;
 
 /// What to change about a scenario as it is loaded. The default changes nothing.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +43,8 @@ use crate::source::Source;
 pub struct Options {
     /// Folders of packs, searched first.
     pub rules: Vec<PathBuf>,
+    /// Packs in memory, searched next.
+    pub packs: PackFiles,
     /// Packs to load after the scenario's own.
     pub mods: Vec<String>,
     /// Numbers to use in place of those in the files.
@@ -66,7 +68,7 @@ impl Options {
 /// A battle with its rules loaded, checked and compiled. Cheap to clone and to share.
 #[derive(Clone)]
 pub struct BattleScenario {
-    pub(crate) encounter: Arc<Encounter>,
+    pub(crate) prepared: Arc<PreparedBattle>,
     pub(crate) expectations: Arc<expect::Expectations>,
     seed: u64,
     warnings: Arc<[Diagnostic]>,
@@ -75,7 +77,7 @@ pub struct BattleScenario {
 impl BattleScenario {
     /// Loads a scenario from a file, or one of the shipped ones by its name.
     ///
-    /// Packs are looked up in [`Options::rules`], then in the nearest `rules/` beside or above the
+    /// Packs are looked up in [`Options::rules`] and [`Options::packs`], then in the nearest `rules/` beside or above the
     /// file, and then among the built-in ones.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         Loaded::new(Subject::read(path.as_ref())?, options)?.into_scenario()
@@ -83,15 +85,10 @@ impl BattleScenario {
 
     /// Reads a scenario from its text. Errors call it `name`.
     ///
-    /// Packs are looked up in [`Options::rules`], and then among the built-in ones.
+    /// Packs are looked up in [`Options::rules`] and [`Options::packs`], and then among the built-in ones.
     pub fn parse(name: &str, text: &str, options: &Options) -> Result<Self> {
         let source = Source::decode(name.to_owned(), text.as_bytes())?;
         Loaded::new(Subject::scenario(&source, None)?, options)?.into_scenario()
-    }
-
-    /// Plays one trial, counted from 1. It is the same battle as that trial of a simulation.
-    pub fn replay(&self, trial: u64) -> Replay {
-        Replay::new(&self.encounter, self.seed, trial)
     }
 
     /// The seed of the dice.
@@ -110,6 +107,6 @@ impl BattleScenario {
 
     /// Why each hook that [`Engine::Auto`] left to the interpreter could not be compiled.
     pub fn fallbacks(&self) -> &[Diagnostic] {
-        self.encounter.rules.fallbacks()
+        self.prepared.rules.fallbacks()
     }
 }

@@ -5,12 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 
 use super::Loaded;
-use crate::content::Genre;
 use crate::content::node::{Node, Value};
 use crate::content::table::Row;
-use crate::content::{Section, Target};
-use crate::diagnostic::Result;
-use crate::source::{Provenance, Span};
+use crate::content::{Genre, Section, Target};
+use crate::diagnostic::{Provenance, Result, Span};
 use crate::text::{name_key, same_name};
 
 pub(crate) struct Origin {
@@ -75,6 +73,7 @@ impl Loaded {
                 "this value is built in, and cannot be written to",
                 "copy the pack with `turnwright new --copy PACK`, or work on a scenario file of your own",
             ),
+            Provenance::Memory => ("this value is in memory, and cannot be written to", "load its pack from a folder"),
             provenance if is_override || matches!(provenance, Provenance::Given) => {
                 ("this value is set by an override", "remove the override, or leave out `--write`")
             }

@@ -3,8 +3,7 @@
 use super::axis::{Axis, Interval, Values};
 use crate::content::node::{Fields, Name, Node, Value};
 use crate::content::{Override, Setting};
-use crate::diagnostic::Result;
-use crate::source::{Located, Span};
+use crate::diagnostic::{Located, Result, Span};
 
 pub(super) const KINDS: [&str; 5] = ["Sweep", "Matchups", "Builds", "Weights", "Tune"];
 const DEFAULT_TRIALS: u64 = 10_000;

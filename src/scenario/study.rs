@@ -2,8 +2,7 @@
 
 use super::question::{KINDS, Question};
 use crate::content::node::{Entry, Node, Value, unknown};
-use crate::diagnostic::Result;
-use crate::source::{Source, Span};
+use crate::diagnostic::{Result, Source, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Study {

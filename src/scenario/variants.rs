@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Axis, BattleScenario, Grid, Loaded, Options, Question};
-use crate::battle::{BattlePlan, Encounter, Rules};
+use crate::battle::{BattlePlan, PreparedBattle, Rules};
 use crate::content::node::{Name, place_among, unknown};
-use crate::content::{Content, Override, Rivals, Section, Target};
+use crate::content::{Content, ExclusiveStats, Override, Section, Target};
 use crate::diagnostic::{Problems, Result};
 use crate::script::Mode;
 use crate::text::same_name;
@@ -20,7 +20,7 @@ pub(super) fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<
     let mut units: Vec<_> = battle.teams.iter_mut().flat_map(|team| &mut team.units).collect();
     match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
         Some((_, row)) if target.section == Section::Units => {
-            Rivals::read(&content.stats).map(|rivals| rivals.lay(row, &target.field))
+            ExclusiveStats::read(&content.stats).map(|exclusive| exclusive.lay(row, &target.field))
         }
         None if target.section == Section::Units && content.units.get(&target.row.value).is_none() => {
             let known = units.iter().map(|(name, _)| name.value.as_str()).chain(content.units.names());
@@ -66,12 +66,9 @@ impl Variants {
             Cow::Borrowed(_) => Arc::clone(&self.loaded.rules),
             Cow::Owned(content) => self.compile(&content, &battle)?,
         };
-        let encounter = Arc::new(Encounter::new(&rules, &battle, &mut problems)?);
+        let prepared = Arc::new(PreparedBattle::new(&rules, &battle, &mut problems)?);
         let (expectations, warnings) = (Arc::default(), Arc::default());
-        Ok(Variant {
-            scenario: BattleScenario { encounter, expectations, seed: self.loaded.seed(), warnings },
-            changes,
-        })
+        Ok(Variant { scenario: BattleScenario { prepared, expectations, seed: self.loaded.seed(), warnings }, changes })
     }
 
     fn compile(&self, content: &Content, battle: &BattlePlan) -> Result<Arc<Rules>> {

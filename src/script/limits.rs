@@ -75,3 +75,8 @@ pub(crate) fn described() -> Vec<String> {
         format!("**One file:** {lines} lines, of {line} bytes each."),
     ]
 }
+
+/// Runs something that recurses over a script, whatever the stack of the calling thread.
+pub(super) fn with_stack<T>(run: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(6 << 20, 32 << 20, run)
+}

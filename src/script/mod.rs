@@ -1,48 +1,44 @@
 //! Runs Rhai scripts, interpreted or compiled. Knows no game: each hands it an [`Api`].
+//!
+//! Imports point down this list:
+//!
+//! - `program` is a rule set's scripts, joined to a game.
+//! - `native` turns the IR into machine code.
+//! - `lower` infers types, finds mistakes and writes the IR.
+//! - `interpreter` defines what a script means.
+//! - `linking` says which definition each name means.
+//! - `host` declares what scripts may call.
+//! - `ir` is what both `lower` and `native` speak.
+//! - `runtime` is what a running script needs, on either engine.
+//! - `syntax` parses.
 
-mod api;
-mod compare;
-mod constants;
-mod habits;
-mod heap;
+mod host;
 mod interpreter;
 mod ir;
-mod library;
 pub(crate) mod limits;
+mod linking;
 mod lower;
-mod machine;
-mod maths;
-mod messages;
-mod methods;
 #[cfg(feature = "native")]
 #[expect(unsafe_code, reason = "runs generated machine code")]
 mod native;
-mod params;
-mod parse;
 mod program;
-mod reach;
-mod rolls;
 mod runtime;
-mod sorter;
+mod site;
 mod syntax;
-mod tokens;
-mod tree;
-mod vocabulary;
+mod types;
 
-pub(crate) use api::{
-    Api, Binding, Body, Draw, Footprint, Form, Function, Hook, Kind, Returned, Text, Type, Word, bind, word,
-};
+pub(crate) use host::functions::{Binding, Body, Draw, Footprint, Form, Function, Returned, bind};
 pub(crate) use interpreter::Trace;
-pub(crate) use library::{File, FunctionId, Library};
-pub(crate) use machine::{Game, Machine};
-pub(crate) use params::{check_property_name, read_params};
-pub(crate) use parse::parse;
+pub(crate) use linking::entry::{Entry, EntryId};
+pub(crate) use linking::library::{File, FunctionId, Library};
 pub use program::Engine;
-pub(crate) use program::{Entry, EntryId, Mode, Program};
-pub(crate) use runtime::{Flow, Memory, Site, Stop, list_word};
-pub(crate) use vocabulary::{Domain, Vocabulary};
-
-/// Runs something that recurses over a script, whatever the stack of the calling thread.
-fn with_stack<T>(run: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(6 << 20, 32 << 20, run)
-}
+pub(crate) use program::api::Api;
+pub(crate) use program::machine::{Game, Machine};
+pub(crate) use program::params::{check_property_name, read_params};
+pub(crate) use program::{Mode, Program};
+pub(crate) use runtime::memory::{Memory, list_word};
+pub(crate) use runtime::vocabulary::{Domain, Vocabulary};
+pub(crate) use runtime::{Flow, Stop};
+pub(crate) use site::Site;
+pub(crate) use syntax::parse::parse;
+pub(crate) use types::{Hook, Kind, Text, Type, Word, word};

@@ -8,8 +8,7 @@ use super::board::Board;
 use super::lexicon::{Lexicon, WordId};
 use super::solver::{self, Bounds, Objective, Solution};
 use super::spelling::Spelling;
-use crate::diagnostic::{Error, Result};
-use crate::source::{Source, Span};
+use crate::diagnostic::{Error, Result, Source, Span};
 use crate::text::{count, plural};
 
 const MAX_LIST_BYTES: u64 = 128 << 20;

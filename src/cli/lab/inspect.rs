@@ -4,10 +4,10 @@ use clap::Args;
 
 use super::{LabFlags, load};
 use crate::Result;
-use crate::balance::odds;
 use crate::cli::output::{self, Done};
 use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
 use crate::lab::plot::Plotted;
+use crate::odds::odds;
 use crate::report::answers;
 use crate::scenario::{Axis, Subject, argument};
 

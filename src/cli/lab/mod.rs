@@ -17,11 +17,11 @@ use super::output::{self, Done, Failure};
 use super::progress::with_progress_bar;
 use super::scenario::ScenarioFlags;
 use super::watch::Pass;
-use crate::balance::thread_count;
 use crate::lab::{Lab, Replayer};
-use crate::report::answers::Answer;
+use crate::report::answers::Reportable;
 use crate::report::document::Document;
 use crate::scenario::{Axis, Loaded, Subject, Variants};
+use crate::sim::thread_count;
 use crate::text::printable;
 use crate::{Options, Result};
 
@@ -93,7 +93,7 @@ fn command_line() -> String {
     ["turnwright".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
 }
 
-fn document(answer: &impl Answer) -> Document {
+fn document(answer: &impl Reportable) -> Document {
     let mut document = answer.document();
     if document.partial && (document.data.rows.is_empty() || document.findings.is_empty()) {
         document.findings = vec!["Stopped before any part was finished. Fewer --trials would be quicker.".into()];
@@ -141,13 +141,13 @@ impl LabFlags {
     }
 
     /// Prints an answer, writes its page, and gives its first finding.
-    pub fn show(&self, answer: &impl Answer, json: bool, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
+    pub fn show(&self, answer: &impl Reportable, json: bool, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
         self.show_with(answer, json, pass, |document| document.to_terminal(output::is_coloured()))
     }
 
     fn show_with(
         &self,
-        answer: &impl Answer,
+        answer: &impl Reportable,
         json: bool,
         pass: &Pass<'_>,
         as_text: impl FnOnce(&Document) -> String,

@@ -11,10 +11,10 @@ use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
 use crate::cli::shard;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
+use crate::lab::shards::{Shard, Work};
 use crate::lab::{Basis, Lab};
-use crate::report::answers::{Answer, describe_miss};
+use crate::report::answers::{Reportable, describe_miss};
 use crate::scenario::{Axis, Goal, Question, Study, Subject, TunePlan, Variants, argument, parse_rate};
-use crate::shard::{Shard, Work};
 use crate::{Error, Result};
 
 /// A watched study first shows what so many trials give.
@@ -291,7 +291,7 @@ impl Run<'_> {
         self.flags.lab.work_on(&self.flags.scenario, self.pass, if is_exact { "cells" } else { "battles" }, work)
     }
 
-    fn show<T: Answer>(&self, mut answer: T, basis: fn(&mut T) -> &mut Basis) -> Headline {
+    fn show<T: Reportable>(&self, mut answer: T, basis: fn(&mut T) -> &mut Basis) -> Headline {
         basis(&mut answer).partial |= self.is_rough;
         self.flags.lab.show(&answer, self.flags.scenario.json, self.pass)
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::cli::output;
 use crate::content::rewrite::Rewrite;
+use crate::diagnostic::{Provenance, Span};
 use crate::scenario::{Loaded, TunePlan};
-use crate::source::{Provenance, Span};
 use crate::text::printable;
 use crate::{Error, Result};
 

@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 use super::WordCommand;
-use crate::balance::play_words;
 use crate::cli::interrupt::stop_on_interrupt;
 use crate::cli::output::{self, Done, Failure};
 use crate::cli::progress::with_progress_bar;
 use crate::cli::shard;
+use crate::lab::shards::{Shard, Work};
 use crate::report::{DIM, Line, render, word_summary_text};
-use crate::shard::{Shard, Work};
+use crate::sim::play_words;
 use crate::text::{number, plural};
 use crate::{Error, Simulation, WordSummary};
 

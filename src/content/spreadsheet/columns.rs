@@ -5,8 +5,7 @@ use super::layout::{advice, on_one_line};
 use super::{Reader, Shape};
 use crate::content::node::{Name, given_twice};
 use crate::content::table::Named;
-use crate::diagnostic::{Error, Problems, Result};
-use crate::source::Located;
+use crate::diagnostic::{Error, Located, Problems, Result};
 use crate::text::{name_key, nearest, same_name, suggest};
 
 /// Columns that are there for people.

@@ -8,8 +8,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use super::Reader;
 use super::grid::{Budget, Cell, Grid, Kind, Row, no_header};
 use crate::content::rewrite::Edit;
-use crate::diagnostic::Result;
-use crate::source::Source;
+use crate::diagnostic::{Result, Source};
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 

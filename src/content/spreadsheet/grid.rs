@@ -6,8 +6,7 @@ use std::sync::Arc;
 use super::Shape;
 use super::layout::Layout;
 use crate::content::node::{MAX_VALUES, Name, Node, Value, too_many_values};
-use crate::diagnostic::{Error, Result};
-use crate::source::{Source, Span};
+use crate::diagnostic::{Error, Result, Source, Span};
 use crate::text::{count, is_control, name_key, same_name};
 
 /// What a file says of a cell, beyond its text.

@@ -5,8 +5,7 @@ use super::{Shape, TABLES};
 use crate::content::MANIFEST;
 use crate::content::node::{Name, Node, unknown};
 use crate::content::table::Named;
-use crate::diagnostic::{Problems, Result};
-use crate::source::Span;
+use crate::diagnostic::{Problems, Result, Span};
 use crate::text::same_name;
 
 /// One side of a type chart.

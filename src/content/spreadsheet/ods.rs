@@ -6,8 +6,7 @@ use std::io::{BufReader, Read};
 
 use quick_xml::events::{BytesStart, Event};
 
-use crate::diagnostic::Error;
-use crate::source::{MAX_FILE_BYTES, column_letters};
+use crate::diagnostic::{Error, MAX_FILE_BYTES, column_letters};
 use crate::text::count;
 
 /// In all the sheets, from A1 to the last row and column that have something in them.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
-use std::path::Path;
 use std::sync::Arc;
 
 use calamine::{Data, Ods, Reader as _, SheetType, SheetVisible, Sheets, Xlsx};
@@ -13,9 +12,9 @@ use super::Reader;
 use super::grid::{Budget, Cell, Grid, Kind, Row, no_header};
 use super::layout::advice;
 use super::ods::{self, Address, Refusal};
+use crate::content::folder::Spreadsheet;
 use crate::content::node::{MAX_VALUES, unknown};
-use crate::diagnostic::{Error, Problems, Result};
-use crate::source::{MAX_FILE_BYTES, Provenance, Source, read_bytes};
+use crate::diagnostic::{Error, MAX_FILE_BYTES, Problems, Provenance, Result, Source};
 use crate::text::{count, same_name};
 
 /// What a spreadsheet program allows.
@@ -42,8 +41,8 @@ fn damaged(name: &str, why: impl Display) -> Error {
 }
 
 impl Workbook {
-    pub fn open(path: &Path) -> Result<Self> {
-        let (name, bytes) = (path.display().to_string(), read_bytes(path, MAX_FILE_BYTES, SMALLER)?);
+    pub(in crate::content) fn open(file: &Spreadsheet) -> Result<Self> {
+        let (name, bytes) = (file.name(), file.bytes(SMALLER)?);
         let mut archive = ZipArchive::new(Cursor::new(&bytes)).map_err(|why| damaged(&name, why))?;
         let mut room = MAX_FILE_BYTES;
         for index in 0..archive.len() {

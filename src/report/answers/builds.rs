@@ -1,6 +1,6 @@
 //! The best builds, and the traps.
 
-use super::{Answer, describe, rate};
+use super::{Reportable, describe, rate};
 use crate::lab::builds::{Build, Builds, PODIUM, Points};
 use crate::report::document::{Cell, Document, Figure, Heat, Scale, Table};
 use crate::text::{count, plural};
@@ -12,7 +12,7 @@ fn spelt(points: &Points) -> String {
     points.iter().map(|(stat, value)| format!("{stat} {value}")).collect::<Vec<_>>().join(", ")
 }
 
-impl Answer for Builds {
+impl Reportable for Builds {
     fn document(&self) -> Document {
         let title = format!("Ways for {} to spend {} points", self.unit, self.budget);
         let effort = format!("{}, of {} without racing", count(self.battles), count(self.battles_without_racing));

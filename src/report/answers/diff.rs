@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Answer, listed, method, rate};
+use super::{Reportable, listed, method, rate};
 use crate::lab::diff::{Diff, Impact, Verdict};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::report::shown;
@@ -43,7 +43,7 @@ fn sentence(impact: &Impact) -> String {
     format!("In {}, {} goes from {before} to {after} ({change} points).{flipped}", impact.scenario, team.name)
 }
 
-impl Answer for Diff {
+impl Reportable for Diff {
     fn document(&self) -> Document {
         let mut document = Document { title: "Balance impact".into(), partial: self.partial, ..Document::default() };
         document.sources.push(method(self.trials, "scenario"));

@@ -1,12 +1,12 @@
 //! A round robin.
 
-use super::{Answer, listed, method};
+use super::{Reportable, listed, method};
 use crate::lab::matchups::{Matchup, Matchups, Standing};
 use crate::report::document::{Document, Figure, Heat, Scale};
 
 const MOST_CYCLES: usize = 8;
 
-impl Answer for Matchups {
+impl Reportable for Matchups {
     fn document(&self) -> Document {
         let mut document = self.basis.document("Who beats whom".into(), Some(method(Some(self.trials), "pair")));
         let rates =

@@ -20,7 +20,7 @@ use crate::lab::{Basis, Settings};
 use crate::text::count;
 
 /// A result that can be printed in every format.
-pub(crate) trait Answer: serde::Serialize {
+pub(crate) trait Reportable: serde::Serialize {
     fn document(&self) -> Document;
 }
 

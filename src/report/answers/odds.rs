@@ -1,8 +1,8 @@
 //! Exact odds.
 
-use super::{Answer, plain, rate, rules};
-use crate::balance::{Chances, Odds, UnitOdds};
+use super::{Reportable, plain, rate, rules};
 use crate::lab::measure::{Estimate, Histogram};
+use crate::odds::{Chances, Odds, UnitOdds};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::report::sim::{bar, figure, percent};
 use crate::text::count;
@@ -10,7 +10,7 @@ use crate::text::count;
 /// The units whose HP is drawn on the page.
 const MOST_UNITS: usize = 10;
 
-impl Answer for Odds {
+impl Reportable for Odds {
     fn document(&self) -> Document {
         let sources = vec![rules(&self.packs, &self.rules_hash), ("States", count(self.states))];
         let mut document =

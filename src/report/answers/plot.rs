@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::{Answer, describe, label, setting};
+use super::{Reportable, describe, label, setting};
 use crate::lab::measure::Estimate;
 use crate::lab::plot::{Plot, Point};
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
 
 const MOST_FINDINGS: usize = 8;
 
-impl Answer for Plot {
+impl Reportable for Plot {
     fn document(&self) -> Document {
         let x = label(&self.along);
         let mut document = self.basis.document(format!("{} by {x}", self.name), None);

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Answer, describe, label, method, plain, rate, setting};
+use super::{Reportable, describe, label, method, plain, rate, setting};
 use crate::lab::breakpoints::{Break, Breakpoint};
 use crate::lab::measure::{Estimate, Histogram, Measure, Spread, UnitMeasure};
 use crate::lab::sweep::{Cell as Swept, Strand, Sweep};
@@ -23,7 +23,7 @@ fn spread_cells(spread: Option<&Spread>) -> [Cell; 2] {
     spread.map_or([Cell::Empty, Cell::Empty], |spread| [plain(spread.estimate()), plain(spread.variance_estimate())])
 }
 
-impl Answer for Sweep {
+impl Reportable for Sweep {
     fn document(&self) -> Document {
         let (outline, strands) = (&self.outline, self.strands());
         let names: Vec<String> = outline.axes.iter().map(|axis| label(&axis.paths)).collect();

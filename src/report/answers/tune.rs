@@ -1,6 +1,6 @@
 //! A tuned value, or a fitted curve.
 
-use super::{Answer, describe, label, plain, rate, setting};
+use super::{Reportable, describe, label, plain, rate, setting};
 use crate::lab::measure::Estimate;
 use crate::lab::tune::{Fit, Miss, Reading, Tuning};
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
@@ -44,7 +44,7 @@ pub(crate) fn describe_miss(tuning: &Tuning, fit: &Fit) -> Option<(String, &'sta
     Some((format!("{target} {why}{place}: {} {}", label(&tuning.paths), nearest.join("; ")), help))
 }
 
-impl Answer for Tuning {
+impl Reportable for Tuning {
     fn document(&self) -> Document {
         let (name, scale) = (label(&self.paths), self.scale());
         let goal = if scale == Scale::Rate { format!("{}'s win rate", self.team) } else { "the fight's length".into() };

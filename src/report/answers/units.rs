@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Answer, plain, rules};
+use super::{Reportable, plain, rules};
 use crate::battle::HitsToWin;
 use crate::diagnostic::Result;
 use crate::lab::measure::Estimate;
@@ -33,8 +33,8 @@ pub(crate) struct Units {
 
 impl Units {
     pub fn of(scenario: &BattleScenario) -> Result<Self> {
-        let (encounter, seed) = (&scenario.encounter, scenario.seed());
-        let units = encounter.profiles(seed)?.into_iter().zip(encounter.opening_stats(seed)?);
+        let (prepared, seed) = (&scenario.prepared, scenario.seed());
+        let units = prepared.profiles(seed)?.into_iter().zip(prepared.opening_stats(seed)?);
         let units = units.map(|(profile, opening)| Unit {
             with_effects: (profile.stats.iter().zip(opening))
                 .filter(|(stat, value)| stat.value != *value)
@@ -50,12 +50,12 @@ impl Units {
             name: profile.name,
             team: profile.team,
         });
-        let (packs, rules_hash) = (encounter.rules.packs.clone(), encounter.rules.hash.clone());
-        Ok(Self { packs, rules_hash, units: units.collect(), hits_to_win: encounter.hits_to_win(seed) })
+        let (packs, rules_hash) = (prepared.rules.packs.clone(), prepared.rules.hash.clone());
+        Ok(Self { packs, rules_hash, units: units.collect(), hits_to_win: prepared.hits_to_win(seed) })
     }
 }
 
-impl Answer for Units {
+impl Reportable for Units {
     fn document(&self) -> Document {
         let sources = vec![rules(&self.packs, &self.rules_hash)];
         let mut document = Document { title: "Units after set-up".into(), sources, ..Document::default() };

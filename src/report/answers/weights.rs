@@ -1,6 +1,6 @@
 //! Stat weights.
 
-use super::{Answer, listed, method};
+use super::{Reportable, listed, method};
 use crate::lab::weights::{Weight, Weights};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::text::number;
@@ -9,7 +9,7 @@ fn name(weight: &Weight) -> String {
     if weight.per == 1.0 { weight.stat.clone() } else { format!("{} (per {})", weight.stat, number(weight.per, 9)) }
 }
 
-impl Answer for Weights {
+impl Reportable for Weights {
     fn document(&self) -> Document {
         let title = format!("What a point of each stat is worth to {}", self.unit);
         let mut document = self.basis.document(title, Some(method(Some(self.trials), "stat")));

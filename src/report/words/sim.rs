@@ -1,8 +1,8 @@
 //! A word simulation's result, as tables and charts.
 
-use crate::balance::WordSummary;
 use crate::report::sim::{bar, headings, histogram, percent, spread};
 use crate::report::{BOLD, DIM, Line, WARY, render, table};
+use crate::sim::WordSummary;
 use crate::text::{count, number, plural};
 
 /// The report that `turnwright sim` prints, without colour.

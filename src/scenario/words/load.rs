@@ -7,9 +7,8 @@ use super::plan::{self, WordPlan};
 use super::{WordOptions, WordScenario};
 use crate::content::node::{FORMAT, Value};
 use crate::content::{Content, WORD_LIST};
-use crate::diagnostic::{Problems, Result};
+use crate::diagnostic::{Located, Problems, Result, join_as_stored};
 use crate::scenario::{Options, Subject, argument};
-use crate::source::{Located, join_as_stored};
 use crate::text::plural;
 use crate::words::{Contest, Opening, Policies, Side, Spelling, Until, WordList, WordSetup};
 

@@ -4,14 +4,13 @@ mod load;
 pub(super) mod plan;
 mod save;
 
+pub(super) use load::check_words;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) use load::check_words;
-
 use super::{Options, Subject, locate, scenarios_under};
-use crate::diagnostic::{Diagnostic, Error, Problems, Result};
-use crate::source::Source;
+use crate::diagnostic::{Diagnostic, Error, Problems, Result, Source};
 use crate::words::{Contest, Dictionary, Referee, Side, WordEvent};
 
 /// What to use in place of a word scenario's own fields. The default changes nothing.

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use crate::content::node::{Name, Node, Value};
 use crate::content::{Override, ron};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Located, Result, Source};
 use crate::scenario::plan::Written;
-use crate::source::{Located, Source};
 use crate::text::count;
 use crate::words::{MAX_LETTERS, Objective, Spelling, Until, WordEvent, WordOutcome};
 

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use rhai::{Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Module, NativeCallContext, Position, RhaiFunc};
 
 use super::{Host, RhaiResult, Scripts, with_frame};
-use crate::script::api::{Args, Body, Footprint, Form, Function, Kind, Text, Type, Word};
-use crate::script::messages;
-use crate::script::runtime::{Flow, Runtime};
+use crate::script::host::functions::{Body, Footprint, Form, Function};
+use crate::script::runtime::{Flow, Runtime, messages};
+use crate::script::types::{Args, Kind, Text, Type, Word};
 
 /// How scripts hold a unit, a move or anything else of the game's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

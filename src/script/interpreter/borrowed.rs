@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rhai::{Array, Dynamic, Map, Scope};
 
 use super::{Handle, Host, Interpreter, errors, rewrite};
-use crate::script::heap::{Slot, tag};
 use crate::script::limits::Metering;
-use crate::script::runtime::{Flow, Runtime, Site};
+use crate::script::runtime::heap::{Slot, tag};
+use crate::script::runtime::{Flow, Runtime};
+use crate::script::site::Site;
 
 impl Interpreter {
     /// `line` is a name in which `$0`, `$1` and so on stand for the items of the array `operands`.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, Module, Position};
 
-use super::{Scripts, Trace, bindings, errors, guard, rewrite, sandbox, with_frame};
+use super::{Scripts, Trace, bindings, errors, guard, rewrite, with_frame};
 use crate::script::limits::MAX_VARIABLES;
+use crate::script::syntax::parser::BANNED_WORDS;
 
 /// What a line in the log costs, on top of its bytes.
 const LINE_WORK: i64 = 32;
@@ -22,7 +23,7 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
     bindings::add_raw(module, rewrite::POINTER, &[TypeId::of::<rhai::ImmutableString>()], false, move |_, args| {
         let name = args[0].to_string();
         shared.pointer(with_frame(|frame| frame.site.file()), &name).unwrap_or_else(|| {
-            match name.starts_with(rewrite::PREFIX) || sandbox::BANNED_WORDS.contains(&name.as_str()) {
+            match name.starts_with(rewrite::PREFIX) || BANNED_WORDS.contains(&name.as_str()) {
                 true => Err(EvalAltResult::ErrorFunctionNotFound(name, Position::NONE).into()),
                 false => FnPtr::new(name).map(Dynamic::from),
             }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rhai::{Dynamic, EvalAltResult, FnPtr, Module, NativeCallContext};
 
 use super::{RhaiResult, Scripts, bindings, errors, guard, rewrite, with_frame};
-use crate::script::library::FunctionId;
-use crate::script::methods::{self, CALL, Passing};
+use crate::script::linking::library::FunctionId;
+use crate::script::linking::methods::{self, CALL, Passing};
 
 /// A function value, ready to be called.
 pub(super) struct Callable<'a> {

@@ -3,9 +3,11 @@
 use rhai::{Dynamic, EvalAltResult, Position};
 
 use super::{RhaiResult, Scripts, halted, with_frame};
+use crate::diagnostic::Error;
 use crate::script::limits::MAX_CLOSURE_DEPTH;
-use crate::script::messages;
-use crate::script::runtime::{Fault, Site};
+use crate::script::linking::library::Library;
+use crate::script::runtime::{Fault, messages};
+use crate::script::site::Site;
 
 /// Marks the layer of an error that says which function it came out of.
 const BOUNDARY: &str = "tw__boundary";
@@ -92,4 +94,14 @@ fn explained(error: &EvalAltResult, message: &str) -> (String, Option<String>) {
         _ => message.to_owned(),
     };
     (message, is_about_nothing.then(|| help.to_owned()))
+}
+
+impl Fault {
+    pub fn into_error(self, library: &Library) -> Error {
+        let error = Error::new(super::with_written_names(&self.message, library)).help_if(self.help);
+        match self.site {
+            Some(site) => error.at(&library.span(site)),
+            None => error,
+        }
+    }
 }

@@ -12,22 +12,24 @@ pub(super) mod sandbox;
 mod trace;
 mod walks;
 
+pub(super) use bindings::Handle;
+pub(super) use guard::size;
+pub(crate) use trace::Trace;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(super) use bindings::Handle;
-pub(super) use guard::size;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FnPtr, Module, Position, Scope};
 use scoped_tls_hkt::scoped_thread_local;
-pub(crate) use trace::Trace;
 
-use super::api::{Args, Declarations, Form, Type};
-use super::constants::{Constants, Found};
-use super::library::{FunctionId, Library};
+use super::host::functions::{Declarations, Form};
 use super::limits::Metering;
-use super::messages;
-use super::program::Entry;
-use super::runtime::{Flow, Runtime, Site, Stop};
+use super::linking::constants::{Constants, Found};
+use super::linking::entry::Entry;
+use super::linking::library::{FunctionId, Library};
+use super::runtime::{Flow, Runtime, Stop, messages};
+use super::site::Site;
+use super::types::{Args, Type};
 use crate::diagnostic::{Problems, Result};
 use rewrite::Rewritten;
 pub(super) use rewrite::with_written_names;

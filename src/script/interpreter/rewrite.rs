@@ -11,12 +11,12 @@ use std::sync::Arc;
 
 use rhai::Position;
 
-use crate::script::api::Declarations;
-use crate::script::library::{FunctionId, Library};
-use crate::script::methods::{CALL, Lending};
-use crate::script::parse;
-use crate::script::syntax::{GlobalSite, LoopSite, Setting, Style};
-use crate::source::Source;
+use crate::diagnostic::Source;
+use crate::script::host::functions::Declarations;
+use crate::script::linking::library::{FunctionId, Library};
+use crate::script::linking::methods::{CALL, Lending};
+use crate::script::syntax::parse;
+use crate::script::syntax::tree::{GlobalSite, LoopSite, Setting, Style};
 
 pub(super) const PREFIX: &str = "tw__";
 pub(super) const STEP: &str = "tw__step";

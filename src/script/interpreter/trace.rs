@@ -3,8 +3,9 @@
 use rhai::Dynamic;
 
 use super::{Handle, Scripts, bindings, with_frame};
-use crate::script::api::{Body, Form, Function, Type};
-use crate::script::runtime::Site;
+use crate::script::host::functions::{Body, Form, Function};
+use crate::script::site::Site;
+use crate::script::types::Type;
 use crate::text::number;
 
 #[derive(Clone, Debug)]

@@ -10,10 +10,10 @@ use rhai::{Array, Dynamic, EvalAltResult, FnPtr, Map, Module, NativeCallContext,
 
 use super::closures::Callable;
 use super::{RhaiResult, Scripts, bindings, guard};
-use crate::script::heap::tag;
-use crate::script::messages;
-use crate::script::methods::{CHANGERS, WALKS};
-use crate::script::sorter::{self, Sortable, Sorter};
+use crate::script::linking::methods::{CHANGERS, WALKS};
+use crate::script::runtime::heap::tag;
+use crate::script::runtime::messages;
+use crate::script::runtime::sorter::{self, Sortable, Sorter};
 
 /// Each method, with the types that it takes.
 pub(super) fn signatures() -> Vec<(&'static str, Vec<TypeId>)> {

@@ -3,11 +3,14 @@
 //! Every register is assigned once. Where paths meet, a block takes parameters.
 #![cfg_attr(not(feature = "native"), allow(dead_code))]
 
+pub(super) mod compare;
+pub(super) mod compiled;
 mod print;
 mod tidy;
 
-use super::api::Code;
-use super::runtime::{Register, Runtime, Site};
+use super::runtime::{Register, Runtime};
+use super::site::Site;
+use super::types::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reg(pub u32);

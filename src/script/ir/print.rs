@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Block, Class, Exit, Function, Inst, Reg, Unit};
-use crate::script::runtime::Site;
+use crate::script::site::Site;
 
 impl Unit {
     /// `place` names where a failure is put.

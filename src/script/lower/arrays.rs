@@ -3,11 +3,11 @@
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::{Binding, bind};
-use crate::script::heap::Slot;
+use crate::script::host::functions::{Binding, bind};
 use crate::script::ir::{Op, Reg};
+use crate::script::runtime::heap::Slot;
 use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::Node;
+use crate::script::syntax::tree::Node;
 
 /// A literal of up to this many numbers, names or handles costs no more than a step does.
 const SHORT_LITERAL: usize = 32;

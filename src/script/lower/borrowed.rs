@@ -8,11 +8,11 @@ use rhai::{Array, FnPtr, ImmutableString, Map};
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::bind;
-use crate::script::heap::Slot;
+use crate::script::host::functions::bind;
 use crate::script::interpreter::{Handle, catalogue};
 use crate::script::ir::{Callee, Reg};
-use crate::script::methods::CHANGERS;
+use crate::script::linking::methods::CHANGERS;
+use crate::script::runtime::heap::Slot;
 use crate::script::runtime::{Flow, Runtime};
 
 const NOTHING_HELP: &str = "a missing key gives nothing, and so do `sort`, `reverse`, `push` and `trim`, which change a variable. `order` gives a sorted copy";

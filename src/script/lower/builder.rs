@@ -5,11 +5,13 @@ use std::rc::Rc;
 
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::{Binding, Word};
-use crate::script::heap::tag;
+use crate::script::host::functions::Binding;
 use crate::script::ir::{Block, BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
 use crate::script::limits::Size;
-use crate::script::runtime::{Runtime, Site};
+use crate::script::runtime::Runtime;
+use crate::script::runtime::heap::tag;
+use crate::script::site::Site;
+use crate::script::types::Word;
 
 pub(super) struct Builder {
     pub function: Function,

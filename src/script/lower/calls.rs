@@ -4,11 +4,11 @@ use super::Lowerer;
 use super::findings::UNCOMPILED_HELP;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::{Form, Function};
-use crate::script::habits::name_hint;
+use crate::script::host::functions::{Form, Function};
 use crate::script::interpreter::catalogue;
-use crate::script::methods::{CALL, CHANGERS};
-use crate::script::syntax::{CallSite, Expr, Node, SAY, Style};
+use crate::script::linking::methods::{CALL, CHANGERS};
+use crate::script::syntax::other_languages::name_hint;
+use crate::script::syntax::tree::{CallSite, Expr, Node, SAY, Style};
 use crate::text::{nearest, plural};
 
 /// A call to a function that is not a script's.

@@ -7,9 +7,9 @@ use super::Lowerer;
 use super::calls::Invocation;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::Form;
-use crate::script::methods::{CALL, Lending};
-use crate::script::syntax::{Access, CallSite, Expr, Link, Node};
+use crate::script::host::functions::Form;
+use crate::script::linking::methods::{CALL, Lending};
+use crate::script::syntax::tree::{Access, CallSite, Expr, Link, Node};
 
 /// The right side of an assignment.
 pub(super) struct Write<'w> {

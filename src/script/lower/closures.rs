@@ -4,10 +4,10 @@ use super::Lowerer;
 use super::types::{Callable, Capture, Ty};
 use super::value::Value;
 use super::variables::{Mutability, Variable};
-use crate::script::heap::Slot;
-use crate::script::library::FunctionId;
-use crate::script::methods::{self, Passing};
-use crate::script::syntax::Definition;
+use crate::script::linking::library::FunctionId;
+use crate::script::linking::methods::{self, Passing};
+use crate::script::runtime::heap::Slot;
+use crate::script::syntax::tree::Definition;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn closure(&mut self, index: usize) -> Value {

@@ -8,13 +8,14 @@ use rhai::{Dynamic, FnPtr};
 use super::Lowerer;
 use super::types::{Capture, Field, Ty};
 use super::value::Value;
-use crate::script::api::{Form, Word};
-use crate::script::constants::Found;
-use crate::script::heap::Slot;
+use crate::script::host::functions::Form;
 use crate::script::interpreter::{self, Handle};
 use crate::script::limits::Size;
-use crate::script::runtime::list_word;
-use crate::script::syntax::{Expr, Node};
+use crate::script::linking::constants::Found;
+use crate::script::runtime::heap::Slot;
+use crate::script::runtime::memory::list_word;
+use crate::script::syntax::tree::{Expr, Node};
+use crate::script::types::Word;
 use crate::text::suggest;
 
 /// The words that every heap starts with.

@@ -4,10 +4,10 @@ use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
 use super::variables::Mutability;
-use crate::script::api::Word;
 use crate::script::ir::{Class, Comparison, Op, Reg};
-use crate::script::methods::Lending;
-use crate::script::syntax::{Case, Expr, Loop, LoopKind, Node, Pattern, Switch};
+use crate::script::linking::methods::Lending;
+use crate::script::syntax::tree::{Case, Expr, Loop, LoopKind, Node, Pattern, Switch};
+use crate::script::types::Word;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn condition(&mut self, node: &'a Node) -> Reg {

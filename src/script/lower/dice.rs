@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
 use crate::dice;
-use crate::script::api::Draw;
+use crate::script::host::functions::Draw;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
 use crate::script::runtime::Register;
 

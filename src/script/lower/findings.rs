@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
 use crate::diagnostic::{Error, Problems};
-use crate::script::runtime::Site;
+use crate::script::site::Site;
 
 pub(super) const UNCOMPILED_HELP: &str =
     "the script reference lists what compiles. Loop with `while`, or over `to_chars()` of text";

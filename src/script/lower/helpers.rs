@@ -5,9 +5,9 @@ use super::builder::Builder;
 use super::types::Ty;
 use super::value::Value;
 use super::variables::{Frame, Mutability};
-use crate::script::api::bind;
+use crate::script::host::functions::bind;
 use crate::script::ir::{self, BlockId, Callee, Class, Exit, Inst, Reg};
-use crate::script::library::FunctionId;
+use crate::script::linking::library::FunctionId;
 use crate::script::runtime::{Flow, Register, Runtime};
 
 const MAX_INLINE_DEPTH: usize = 40;
@@ -80,7 +80,7 @@ impl<'a> Lowerer<'a> {
         }
         self.shared.visited.insert(id);
         self.inlining.push(id);
-        let value = crate::script::with_stack(|| self.lower(&definition.body));
+        let value = crate::script::limits::with_stack(|| self.lower(&definition.body));
         let value = self.outlive(value, base, definition.at);
         let mut edges = std::mem::take(&mut self.frame.returns);
         edges.extend(self.leave(value));

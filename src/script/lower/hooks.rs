@@ -4,19 +4,20 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::constants::{Constant, Pool};
+use super::reach::Reach;
 use super::types::{Callable, Ty};
 use super::value::Value;
 use super::{Lowerer, Obstacle, Reaching, Severity};
 use crate::diagnostic::Problems;
-use crate::script::api::{Footprint, Hook, MAX_ARGS, Type};
+use crate::script::host::functions::Footprint;
 use crate::script::interpreter::Scripts;
 use crate::script::ir::{self, BlockId, Exit};
-use crate::script::library::FunctionId;
 use crate::script::limits::Metering;
-use crate::script::messages;
-use crate::script::program::Entry;
-use crate::script::reach::Reach;
-use crate::script::vocabulary::Vocabulary;
+use crate::script::linking::entry::Entry;
+use crate::script::linking::library::FunctionId;
+use crate::script::runtime::messages;
+use crate::script::runtime::vocabulary::Vocabulary;
+use crate::script::types::{Hook, MAX_ARGS, Type};
 
 /// The syntax nodes that one hook may come to, with its helpers inlined and its loops retyped.
 const MAX_NODES: i64 = 200_000;

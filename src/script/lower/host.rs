@@ -5,11 +5,12 @@ use super::chains::Write;
 use super::findings::UNCOMPILED_HELP;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::{Body, Form, Function, Kind, Type};
-use crate::script::habits::name_hint;
+use crate::script::host::functions::{Body, Form, Function};
 use crate::script::interpreter::catalogue;
 use crate::script::ir::{Callee, Class, Inst, Op, Reg};
-use crate::script::library::File;
+use crate::script::linking::library::File;
+use crate::script::syntax::other_languages::name_hint;
+use crate::script::types::{Kind, Type};
 use crate::text::{nearest, suggest};
 
 impl Lowerer<'_> {

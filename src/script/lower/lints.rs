@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::syntax::{Expr, Node};
+use crate::script::syntax::tree::{Expr, Node};
 
 /// The key that a name is one slip from. A digit tells real keys apart.
 pub(super) fn slip_of<'k>(name: &str, keys: impl Iterator<Item = &'k str>) -> Option<&'k str> {

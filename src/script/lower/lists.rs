@@ -3,12 +3,11 @@
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::bind;
-use crate::script::heap::Slot;
+use crate::script::host::functions::bind;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
-use crate::script::messages;
-use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::Link;
+use crate::script::runtime::heap::Slot;
+use crate::script::runtime::{Flow, Runtime, messages};
+use crate::script::syntax::tree::Link;
 
 impl Lowerer<'_> {
     /// Of a list or a map.

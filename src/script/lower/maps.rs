@@ -6,11 +6,11 @@ use super::Lowerer;
 use super::lints::slip_of;
 use super::types::{Field, Shape, Ty};
 use super::value::Value;
-use crate::script::api::{Binding, bind};
-use crate::script::heap::{Slot, tag};
+use crate::script::host::functions::{Binding, bind};
 use crate::script::ir::{Comparison, Op, Reg};
+use crate::script::runtime::heap::{Slot, tag};
 use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::Node;
+use crate::script::syntax::tree::Node;
 use crate::text::nearest;
 
 impl<'a> Lowerer<'a> {

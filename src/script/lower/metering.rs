@@ -3,11 +3,11 @@
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::bind;
-use crate::script::heap::{GARBAGE_WORDS, Slot};
+use crate::script::host::functions::bind;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
-use crate::script::library::FunctionId;
 use crate::script::limits::{MAX_ARRAY_ITEMS, MAX_MAP_ITEMS, Size};
+use crate::script::linking::library::FunctionId;
+use crate::script::runtime::heap::{GARBAGE_WORDS, Slot};
 use crate::script::runtime::{Flow, Register, Runtime};
 
 impl Lowerer<'_> {

@@ -23,6 +23,7 @@ mod lists;
 mod maps;
 mod metering;
 mod operators;
+pub(super) mod reach;
 mod strings;
 mod tags;
 mod types;
@@ -30,21 +31,22 @@ mod value;
 mod variables;
 mod walks;
 
+pub(super) use findings::Obstacle;
+pub(super) use hooks::{Lowered, Shared};
+
 use std::collections::{BTreeSet, HashMap};
 
-use super::api::Footprint;
+use super::host::functions::Footprint;
 use super::interpreter::Scripts;
-use super::library::FunctionId;
 use super::limits::{MAX_VARIABLES, Metering};
-use super::runtime::Site;
-use super::syntax::{Expr, Node};
+use super::linking::library::FunctionId;
+use super::site::Site;
+use super::syntax::tree::{Expr, Node};
 use crate::diagnostic::Error;
 use builder::Builder;
-pub(super) use findings::Obstacle;
 use findings::Severity;
 use flow::Widening;
 use helpers::Outlined;
-pub(super) use hooks::{Lowered, Shared};
 use types::Ty;
 use value::Value;
 use variables::{Frame, Mutability};
@@ -79,7 +81,7 @@ struct Lowerer<'a> {
     nodes_left: i64,
 }
 
-/// What a [`Reach`](super::reach::Reach) is made from.
+/// What a [`Reach`](super::lower::reach::Reach) is made from.
 #[derive(Default)]
 struct Reaching {
     named: BTreeSet<usize>,

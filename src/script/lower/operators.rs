@@ -3,12 +3,12 @@
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::api::{Binding, bind};
-use crate::script::compare::OPERATORS;
+use crate::script::host::functions::{Binding, bind};
+use crate::script::ir::compare::OPERATORS;
 use crate::script::ir::{Class, Comparison, Op, Reg};
-use crate::script::messages::int_failure;
+use crate::script::runtime::messages::int_failure;
 use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::{Expr, Node};
+use crate::script::syntax::tree::{Expr, Node};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn operator(&mut self, operator: &str, args: &'a [Node], at: usize) -> Value {

@@ -3,13 +3,12 @@
 use super::types::Ty;
 use super::value::Value;
 use super::{Lowerer, Shared};
-use crate::script::api::{Footprint, Form, bind};
-use crate::script::heap::Slot;
+use crate::script::host::functions::{Footprint, Form, bind};
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
 use crate::script::limits::Metering;
-use crate::script::messages;
-use crate::script::runtime::{Flow, Runtime};
-use crate::script::syntax::Node;
+use crate::script::runtime::heap::Slot;
+use crate::script::runtime::{Flow, Runtime, messages};
+use crate::script::syntax::tree::Node;
 use crate::text::nearest;
 
 /// Longer text is put together as it runs, so that doubling it cannot swell the vocabulary.

@@ -3,9 +3,9 @@
 use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
-use crate::script::heap::tag;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
-use crate::script::syntax::Node;
+use crate::script::runtime::heap::tag;
+use crate::script::syntax::tree::Node;
 
 impl<'a> Lowerer<'a> {
     /// The tag of a type that has only one.

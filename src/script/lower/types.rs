@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::variables::Mutability;
-use crate::script::api::{Kind, Type};
 use crate::script::ir::Class;
-use crate::script::library::FunctionId;
 use crate::script::limits::Size;
+use crate::script::linking::library::FunctionId;
+use crate::script::types::{Kind, Type};
 
 /// Past these, a type is taken to be growing without end.
 const MAX_DEPTH: usize = 8;

@@ -4,8 +4,8 @@ use super::Lowerer;
 use super::chains::Write;
 use super::flow::{Edge, LoopEdges};
 use super::value::Value;
-use crate::script::library::FunctionId;
-use crate::script::syntax::{Expr, Node};
+use crate::script::linking::library::FunctionId;
+use crate::script::syntax::tree::{Expr, Node};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mutability {

@@ -5,12 +5,11 @@ use std::cell::Cell;
 use super::Lowerer;
 use super::types::{Field, Ty};
 use super::value::Value;
-use crate::script::api::bind;
-use crate::script::heap::tag;
+use crate::script::host::functions::bind;
 use crate::script::ir::{Class, Comparison, Inst, Op, Reg};
-use crate::script::messages;
-use crate::script::methods::WALKS;
-use crate::script::runtime::{Flow, Runtime};
+use crate::script::linking::methods::WALKS;
+use crate::script::runtime::heap::tag;
+use crate::script::runtime::{Flow, Runtime, messages};
 
 /// One call of such a method.
 #[derive(Clone, Copy)]

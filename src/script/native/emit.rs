@@ -10,9 +10,12 @@ use cranelift_module::{FuncId, Module};
 
 use super::signature;
 use crate::dice;
-use crate::script::api::{MAX_ARGS, bind};
+use crate::script::host::functions::bind;
 use crate::script::ir::{BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
-use crate::script::runtime::{Memory, Register, Runtime, Site};
+use crate::script::runtime::memory::Memory;
+use crate::script::runtime::{Register, Runtime};
+use crate::script::site::Site;
+use crate::script::types::MAX_ARGS;
 
 struct Emitter<'a> {
     source: &'a Function,

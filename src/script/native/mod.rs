@@ -12,11 +12,10 @@ use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module};
 
-use super::api::Code;
-use super::ir;
+use super::ir::compiled::Native;
 use super::limits::MAX_DEPTH;
-use super::machine::Machine;
-use super::program::Native;
+use super::types::Code;
+use super::{ir, runtime};
 
 /// Compiles units, and keeps their code for as long as it lives.
 pub(super) struct Compiler {
@@ -44,7 +43,11 @@ impl Compiler {
     }
 
     /// The code may be called only while the compiler lives.
-    pub fn compile<G>(&self, units: &[&ir::Unit], game: &[Code<Machine<G>>]) -> Result<Vec<Native<G>>, String> {
+    pub fn compile<G, S>(
+        &self,
+        units: &[&ir::Unit],
+        game: &[Code<runtime::Context<G, S>>],
+    ) -> Result<Vec<Native<runtime::Context<G, S>>>, String> {
         let game: Vec<usize> = game.iter().map(|&code| code as usize).collect();
         let builder = JITBuilder::with_isa(self.isa.clone(), cranelift_module::default_libcall_names());
         let mut owned = OwnedModule(None);
@@ -56,10 +59,12 @@ impl Compiler {
         let native = |(id, frames): (FuncId, Vec<usize>)| Native {
             // SAFETY: a unit's first function has the platform's C calling convention, and takes
             // a pointer and `MAX_ARGS` words and returns one, as `Code` does. Through the pointer
-            // it touches only the runtime's registers, at the start of the `repr(C)` machine, and
-            // passes it only to `Code` for that machine or that runtime. Its other reads are masked
+            // it touches only the runtime's registers, at the start of the `repr(C)` context, and
+            // passes it only to `Code` for that context or that runtime. Its other reads are masked
             // to stay inside the game's memory, the dice's batch or the heap.
-            code: unsafe { std::mem::transmute::<*const u8, Code<Machine<G>>>(module.get_finalized_function(id)) },
+            code: unsafe {
+                std::mem::transmute::<*const u8, Code<runtime::Context<G, S>>>(module.get_finalized_function(id))
+            },
             frame: frames.iter().copied().max().unwrap_or_default(),
             stack: frames[0] + MAX_DEPTH as usize * frames[1..].iter().max().unwrap_or(&0),
         };

@@ -81,13 +81,13 @@ fn a_mistake_in_a_lineup_names_its_unit() {
     for (lineup, parts) in [
         (against_b(a().stat("lcuk", 1.0)), ["unit A", "unknown field `lcuk`"]),
         (against_b(a().stat("hp", 1.0)), ["unit A", "`hp` is given twice"]),
-        (against_b(monster("A", [20.0, f64::NAN, 0.0, 0.0])), ["atk: NaN", "not a finite number"]),
-        (against_b(monster("A", [20.0, -1.0, 0.0, 0.0])), ["atk: -1", "must be at least 0"]),
+        (against_b(monster("A", [20.0, f64::NAN, 0.0, 0.0])), ["unit A, field `atk`", "NaN is not a finite number"]),
+        (against_b(monster("A", [20.0, -1.0, 0.0, 0.0])), ["field `atk`", "must be at least 0, but is -1"]),
         (against_b(Unit::new("A").template("Ashwin")), ["unit A", "did you mean `Ashwing`?"]),
         (against_b(a().effects(["posion"])), ["effect posion", "did you mean `poison`?"]),
         (against_b(Unit::new("b").template("Ashwing")), ["unit B", "given twice"]),
         (against_b(Unit::new("\u{1b}[2J\n")), ["\\u{1b}[2J", "has no `hp`"]),
-        (against_b(a()).max_rounds(0), ["max_rounds: 0", "from 1"]),
+        (against_b(a()).max_rounds(0), ["line-up, field `max_rounds`", "from 1"]),
         (Lineup::new([Team::new("Red", [a()])]), ["line-up", "at least two sides"]),
         (Lineup::new([Team::new("Red", [a()]), Team::new("Blue", [])]), ["team Blue", "at least one unit"]),
     ] {

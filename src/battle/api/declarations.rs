@@ -1,0 +1,296 @@
+//! Everything that a battle's scripts may read and call, each declared once.
+
+use crate::battle::engine::live::reads::{HEALTH, PROGRESS, ROSTER, STATS};
+use crate::battle::engine::live::{BattleContext, LiveBattle};
+use crate::battle::engine::state::{EFFECT_STARTS, Field, Layout, Status};
+use crate::battle::rules::data::{Data, HP};
+use crate::battle::rules::effects::{EffectFile, effect_kind};
+use crate::battle::rules::handles::{BATTLE, EFFECTS, Effect, Hit, Key, Move, Record, TYPES, Unit, Units, Whole};
+use crate::content::table::Named;
+use crate::script::Form::{Function, Getter, Setter};
+use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind};
+
+type Api = script::Api<BattleContext>;
+
+pub(crate) fn declare(data: &Data, effects: &Named<EffectFile>) -> Api {
+    let layout = &Layout::new(data);
+    let domains = [
+        Domain::new("type", data.chart.names()),
+        Domain::new("effect", effects.names()),
+        Domain::new("move", data.moves.names()),
+    ];
+    let mut api = Api::new(domains.into());
+    // What packs name comes first, so that it hides any property that the host gains later.
+    declared_by_packs(&mut api, data, layout, effects);
+    units(&mut api, layout, data.hp_scale);
+    actions(&mut api);
+    moves_and_hits(&mut api, data.hp_scale);
+    own_effect(&mut api);
+    whole_battle(&mut api);
+    dice(&mut api);
+    api
+}
+
+fn field<'a, R: Record, T: Word>(api: &'a mut Api, name: &str, field: Field<R, T>) -> &'a mut script::Function {
+    let Type::Handle(kind) = R::TYPE else { unreachable!("every record is a handle") };
+    api.field(kind, name, T::TYPE, field.offset)
+}
+
+fn lookup<'a>(
+    api: &'a mut Api,
+    name: &str,
+    params: [(&'static str, Type); 2],
+    returns: Type,
+    table: usize,
+) -> &'a mut script::Function {
+    api.declarations.add(script::Function::data(Function, name, &params, returns, Body::Lookup(table)))
+}
+
+fn has_effect<'a>(api: &'a mut Api, holder: (&'static str, Type)) -> &'a mut script::Function {
+    let function = lookup(api, "has_effect", [holder, ("name", Type::Key(EFFECTS))], Type::Bool, 0);
+    function.body = Body::Indirect { table: EFFECT_STARTS, offset: Effect::IS_PRESENT.offset };
+    function.touches(PROGRESS)
+}
+
+fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Named<EffectFile>) {
+    api.params(&data.params);
+    for (stat, name) in data.stats.names().enumerate().filter(|&(stat, _)| stat != HP) {
+        api.field(Unit::KIND, name, Type::Float, layout.stats + stat).touches(STATS);
+        let assign = bind!(|live: LiveBattle, unit: Unit, value: f64, stat: i64| -> Flow<()> {
+            live.assign_stat(unit, stat as usize, value)
+        });
+        api.code(Setter, name, assign).bind_last(stat as u64);
+    }
+    for (stat, name) in data.move_stats.names().enumerate() {
+        let docs = [
+            "Whatever the pack's formulas make of it. 0 by default.",
+            "Orders the round, in a pack whose units choose at its start.",
+        ];
+        field(api, name, Move::stat(stat)).touches(STATS).doc(docs.get(stat).unwrap_or(&""));
+        let assign = bind!(|live: LiveBattle, used: Move, value: f64, stat: i64| -> Flow<()> {
+            live.assign_move_stat(used, stat as usize, value)
+        });
+        api.code(Setter, name, assign).bind_last(stat as u64);
+    }
+    for (index, (_, effect)) in effects.iter().enumerate() {
+        for (number, name) in effect.numbers.iter().enumerate() {
+            api.field(effect_kind(index), name, Type::Float, Effect::number(number).offset).touches(PROGRESS);
+            let mut assign = bind!(|live: LiveBattle, effect: Effect, value: f64, number: i64| -> Flow<()> {
+                live.finite("an effect's number", value)
+                    .map(|value| live.set(effect, Effect::number(number as usize), value))
+            });
+            assign.params[0].1 = Type::Handle(effect_kind(index));
+            api.code(Setter, name, assign).bind_last(number as u64);
+        }
+    }
+}
+
+fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
+    let (unit, kind) = (("unit", Unit::TYPE), ("type", Type::Key(TYPES)));
+    api.field(Unit::KIND, "name", Type::Name, Unit::NAME.offset).doc("Its name.");
+    api.scaled(Unit::KIND, "hp", Unit::SCALED_HP.offset, hp_scale)
+        .touches(PROGRESS.with(HEALTH))
+        .doc("Its HP. Setting it is a direct loss or a heal of the difference.");
+    api.code(Setter, "hp", bind!(|live: LiveBattle, unit: Unit, hp: f64| -> Flow<()> { live.assign_hp(unit, hp) }));
+    field(api, "max_hp", Unit::MAX_HP).touches(STATS).doc("The most HP it can have. Raising it does not heal.");
+    api.code(
+        Setter,
+        "max_hp",
+        bind!(|live: LiveBattle, unit: Unit, hp: f64| -> Flow<()> { live.assign_max_hp(unit, hp) }),
+    );
+    api.field(Unit::KIND, "moves", Type::List(Move::KIND), Unit::MOVES.offset)
+        .doc("Its moves, in listed order. Never empty.");
+    field(api, "type", Unit::FIRST_TYPE).doc("Its first type, or `\"\"`. `has_type` looks at them all.");
+    let rosters = [
+        (
+            "enemies",
+            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.enemies(unit) }),
+            "The units of other teams on the field.",
+        ),
+        (
+            "allies",
+            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.allies(unit) }),
+            "The others of its team on the field.",
+        ),
+        (
+            "party",
+            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.party(unit) }),
+            "Its team on the field, itself included.",
+        ),
+        (
+            "reserves",
+            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.teammates(unit, Status::RESERVE) }),
+            "Its team's living reserves.",
+        ),
+        (
+            "on_field",
+            bind!(|live: LiveBattle, unit: Unit| -> bool { live.is_on_field(unit) }),
+            "Whether it is alive and not in reserve.",
+        ),
+    ];
+    for (name, list, doc) in rosters {
+        api.code(Getter, name, list).touches(ROSTER).doc(doc);
+    }
+    let fallen = bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.teammates(unit, Status::FAINTED) });
+    api.code(Getter, "fallen", fallen).touches(PROGRESS).doc("Its team's fainted units.");
+    lookup(api, "has_type", [unit, kind], Type::Bool, layout.has_type).doc("Whether it has the type.");
+    has_effect(api, unit).doc("Whether it carries the effect. One on the whole battle does not count.");
+    let stacks = bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>| -> i64 {
+        live.get(live.effect(unit, name), Effect::STACKS)
+    });
+    api.code(Function, "stacks", stacks).touches(PROGRESS).doc("Its stacks of the effect, or 0.");
+    lookup(api, "effectiveness", [kind, unit], Type::Float, layout.effectiveness)
+        .doc("The chart's multiplier for an attack of that type: the product over the unit's types.");
+}
+
+fn actions(api: &mut Api) {
+    let actions = [
+        (
+            "strike",
+            bind!(|live: LiveBattle, unit: Unit, target: Unit, r#move: Move| -> Flow<f64> {
+                live.scripted_strike(unit, target, r#move)
+            }),
+            "A full strike. Gives the HP lost. Does nothing unless both units are on the field.",
+        ),
+        (
+            "hurt",
+            bind!(|live: LiveBattle, unit: Unit, amount: f64| -> Flow<f64> { live.hurt(unit, amount) }),
+            "A direct loss: no formula, `on_hit` or `on_struck`. Gives the HP lost.",
+        ),
+        (
+            "heal",
+            bind!(|live: LiveBattle, unit: Unit, amount: f64| -> Flow<f64> { live.heal(unit, amount) }),
+            "Heals up to `max_hp`, but not from 0. Gives the HP gained.",
+        ),
+        (
+            "revive",
+            bind!(|live: LiveBattle, unit: Unit, hp: f64| -> Flow<bool> { live.revive(unit, hp) }),
+            "Brings a fainted unit back with that HP, into reserve if the field is full. Gives whether it did.",
+        ),
+        (
+            "swap",
+            bind!(|live: LiveBattle, unit: Unit, reserve: Unit| -> Flow<bool> { live.swap(unit, reserve) }),
+            "Changes places with a living reserve of its team. Gives whether it did.",
+        ),
+        (
+            "add_effect",
+            bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>| -> Flow<()> {
+                live.add_effect(unit, name, Effect::FOREVER, 1)
+            }),
+            "Adds the effect, or a stack of it, until it is removed. Does nothing at 0 HP.",
+        ),
+        (
+            "add_effect",
+            bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>, rounds: i64| -> Flow<()> {
+                if rounds >= 0 {
+                    live.add_effect(unit, name, rounds, 1)
+                } else {
+                    live.add_effect_for(unit, name, rounds as f64)
+                }
+            }),
+            "",
+        ),
+        (
+            "add_effect",
+            bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
+                live.add_effect_for(unit, name, rounds)
+            }),
+            "The same for that many rounds, counting this one. The longer duration is kept, and 0 adds nothing.",
+        ),
+        (
+            "remove_effect",
+            bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>| -> Flow<()> {
+                live.remove_effect(live.effect(unit, name))
+            }),
+            "Removes the effect with all its stacks, if it is there.",
+        ),
+    ];
+    for (name, action, doc) in actions {
+        api.code(Function, name, action).doc(doc).activates = name == "add_effect";
+    }
+}
+
+fn moves_and_hits(api: &mut Api, hp_scale: f64) {
+    field(api, "name", Move::NAME).doc("Its name. That of a unit without moves is `attack`.");
+    field(api, "type", Move::ATTACK_TYPE).doc("Its type, or else its user's first type, or else `\"\"`.");
+    field(api, "attacker", Hit::ATTACKER).doc("Who struck. For a direct loss, whoever caused it, or else the target.");
+    field(api, "target", Hit::TARGET).doc("Who was hit.");
+    field(api, "move", Hit::MOVE).doc("The move. For a direct loss, one named `\"\"`.");
+    field(api, "amount", Hit::AMOUNT)
+        .doc("The blow so far, with overkill. A hook changes it by returning the new amount.");
+    api.scaled(Hit::KIND, "lost", Hit::LOST.offset, hp_scale).doc("The HP really lost. 0 until the blow lands.");
+    field(api, "is_strike", Hit::IS_STRIKE).doc("False for a direct loss.");
+}
+
+fn own_effect(api: &mut Api) {
+    field(api, "stacks", Effect::STACKS).touches(PROGRESS).doc("Its stacks. Setting it to 0 removes the effect.");
+    api.code(
+        Setter,
+        "stacks",
+        bind!(|live: LiveBattle, effect: Effect, stacks: f64| -> Flow<()> { live.assign_stacks(effect, stacks) }),
+    );
+    let rounds_left = bind!(|live: LiveBattle, effect: Effect| -> i64 {
+        Some(live.get(effect, Effect::ROUNDS_LEFT)).filter(|&rounds| rounds != Effect::FOREVER).unwrap_or(-1)
+    });
+    api.code(Getter, "rounds_left", rounds_left)
+        .touches(PROGRESS)
+        .doc("The rounds it has left, counting this one, or -1 with no duration. `add_effect` can lengthen it.");
+    let source = bind!(|live: LiveBattle, effect: Effect| -> Unit {
+        let candidates = [live.get(effect, Effect::SOURCE), live.get(effect, Effect::HOLDER), live.game.actor.unit];
+        candidates.into_iter().find(|&unit| unit != Unit::NONE).unwrap_or(live.unit(0))
+    });
+    api.code(Getter, "source", source)
+        .touches(PROGRESS)
+        .doc("The unit that last added it, or else the hook's own unit.");
+    let remove = bind!(|live: LiveBattle, effect: Effect| -> Flow<()> { live.remove_effect(effect) });
+    api.code(Function, "remove", remove).doc("Removes the effect with all its stacks.");
+}
+
+fn whole_battle(api: &mut Api) {
+    api.global("battle", Whole::KIND, BATTLE.word());
+    api.code(Getter, "round", bind!(|live: LiveBattle, _battle: Whole| -> i64 { live.read_clock().round }))
+        .touches(PROGRESS)
+        .doc("The round, from 1. 0 during set-up.");
+    api.code(Getter, "turn", bind!(|live: LiveBattle, _battle: Whole| -> i64 { live.read_clock().turns }))
+        .touches(PROGRESS)
+        .doc("The turn, counted across rounds from 1.");
+    let units = bind!(|live: LiveBattle, _battle: Whole| -> Flow<Units> { live.everyone() });
+    api.code(Getter, "units", units).touches(ROSTER).doc("Every unit on the field.");
+    has_effect(api, ("battle", Whole::TYPE)).doc("Whether the effect is on the whole battle.");
+    let add = bind!(|live: LiveBattle, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
+        live.add_effect(Unit::NONE, name, Effect::FOREVER, 1)
+    });
+    api.code(Function, "add_effect", add)
+        .activates()
+        .doc("Adds an effect whose hooks run for every unit on the field, with one `this` for all.");
+    let add_for = bind!(|live: LiveBattle, _battle: Whole, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
+        live.add_effect_for(Unit::NONE, name, rounds)
+    });
+    api.code(Function, "add_effect", add_for).activates().doc("The same for that many rounds.");
+    let remove = bind!(|live: LiveBattle, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
+        live.remove_effect(live.effect(Unit::NONE, name))
+    });
+    api.code(Function, "remove_effect", remove).doc("Removes the effect from the battle.");
+}
+
+fn dice(api: &mut Api) {
+    let chance = bind!(|live: LiveBattle, p: f64| -> Flow<bool> { live.chance(p) });
+    api.code(Function, "chance", chance)
+        .touches(Footprint::ACTS)
+        .draws(Draw::Chance)
+        .doc("True with probability `p`, from 0 to 1.");
+    api.code(Function, "roll", bind!(|live: LiveBattle, lo: i64, hi: i64| -> Flow<i64> { live.roll(lo, hi, None) }))
+        .touches(Footprint::ACTS)
+        .draws(Draw::Roll);
+    let roll = bind!(|live: LiveBattle, lo: f64, hi: f64| -> Flow<i64> { live.roll_floats(lo, hi, None) });
+    api.code(Function, "roll", roll)
+        .touches(Footprint::ACTS)
+        .doc("An integer from `lo` to `hi`, both included. The bounds must be whole.");
+    let best =
+        bind!(|live: LiveBattle, lo: f64, hi: f64, times: f64| -> Flow<i64> { live.roll_floats(lo, hi, Some(times)) });
+    api.code(Function, "roll_best", best)
+        .touches(Footprint::ACTS)
+        .doc("The best of `times` such rolls, in one draw. `times` may be fractional.");
+    let uniform = bind!(|live: LiveBattle, lo: f64, hi: f64| -> Flow<f64> { live.uniform(lo, hi) });
+    api.code(Function, "uniform", uniform).touches(Footprint::ACTS).doc("A float from `lo` to `hi`.");
+}

@@ -1,0 +1,281 @@
+//! A battle in progress: its state, its dice, and where its events go.
+
+use std::sync::Arc;
+
+use super::detail::Detail;
+use super::dice::branches::Branches;
+use super::event::Event;
+use super::ledger::Ledger;
+use super::players::Players;
+use super::prepared::PreparedBattle;
+use super::state::{Blow, Clock, EFFECT_STARTS, Field, Layout, Status};
+use crate::battle::rules::bound::BoundRules;
+use crate::battle::rules::handles::{Effect, Hit, Move, Record, Unit};
+use crate::battle::rules::hooks::Formula;
+use crate::diagnostic::Span;
+use crate::script::limits::MAX_DEPTH;
+use crate::script::{Footprint, Game, Machine, Site, Trace, Word};
+
+/// What the results of scripts can depend on, besides the dice.
+pub(crate) mod reads {
+    use crate::script::Footprint;
+
+    /// The stats of units and moves, and maximum HP.
+    pub const STATS: Footprint = Footprint(1);
+    /// Who is on the field, in reserve or fainted.
+    pub const ROSTER: Footprint = Footprint(2);
+    /// What changes too often to be worth tracking: HP, effects and the round.
+    pub const PROGRESS: Footprint = Footprint(4);
+    /// The part of that which is HP.
+    pub const HEALTH: Footprint = Footprint(8);
+}
+
+/// The script that is running, so that what it does can be credited.
+#[derive(Clone, Copy)]
+pub(crate) struct Actor {
+    /// The unit that the hook was called for.
+    pub unit: Unit,
+    /// The effect whose hook it is. With none, it is the script of the move in use.
+    pub effect: Effect,
+}
+
+impl Actor {
+    pub const NOBODY: Self = Self { unit: Unit::NONE, effect: Effect::NONE };
+}
+
+/// For a formula whose result can be reused: what would make it stale.
+#[derive(Clone, Copy)]
+pub(crate) struct Reusable {
+    pub order: Option<Footprint>,
+    pub moves: Option<Footprint>,
+    pub targets: Option<Footprint>,
+}
+
+/// All that a battle has besides its words and its dice. Between steps, only the clock and the
+/// sinks matter.
+pub(crate) struct BattleContext {
+    pub(crate) clock: Clock,
+    /// While this is above 0, no draw comes from the seeded dice.
+    pub(crate) fixed_dice_left: usize,
+    /// Takes over when the fixed dice run out.
+    pub(crate) branches: Option<Box<Branches>>,
+    /// The scaled HP in a whole point.
+    pub(crate) hp_scale: f64,
+    /// In listed order.
+    pub(crate) units: Box<[Unit]>,
+    pub(crate) layout: Layout,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) prepared: Arc<PreparedBattle>,
+    pub(crate) keeps_log: bool,
+    pub(crate) log: Vec<Event>,
+    pub(crate) ledger: Option<Ledger>,
+    /// While they are wanted: the details of the working, each after how many events.
+    pub(crate) details: Option<Vec<(usize, Site, Detail)>>,
+    pub(crate) players: Option<Players>,
+    pub(crate) reusable: Reusable,
+    pub(crate) actor: Actor,
+    /// The move whose script is running.
+    pub(crate) move_in_use: Move,
+    /// The units of the innermost call that failed, for its error.
+    pub(crate) involved: Vec<Unit>,
+    /// The place of a failure that is the scenario's doing, and not a script's.
+    pub(crate) scenario_fault: Option<Span>,
+    /// Effects that are due to run a hook, those of the innermost event last.
+    pub(crate) due: Vec<Effect>,
+    /// At a round's end, the unit whose effects are ticking.
+    pub(crate) ticking_unit: Unit,
+    /// The effects that have landed too late to tick in their place, each with its unit.
+    pub(crate) late_ticks: Vec<(Unit, Effect)>,
+    /// The units that come onto the field together and have yet to run `on_enter`, the next last.
+    pub(crate) arriving: Vec<Unit>,
+    /// The blows that felled the units whose `on_faint` is still to run.
+    pub(crate) falling: Vec<Blow>,
+    /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
+    pub(crate) faints_wait: u32,
+    /// The start of the next free record for a hit.
+    pub(crate) next_hit: usize,
+    /// Lists of units are built from `lists_floor` up to `lists_top`.
+    pub(crate) lists_floor: usize,
+    pub(crate) lists_top: usize,
+    /// Room to sort the round's order in: a move's priority, the initiative, and the unit.
+    pub(crate) ranking: Vec<(f64, f64, Unit)>,
+}
+
+impl Game for BattleContext {
+    fn say(&mut self, text: String) {
+        self.log.push(Event::Say { text });
+    }
+
+    fn is_tracing(&self) -> bool {
+        self.details.is_some()
+    }
+
+    fn trace(&mut self, site: Site, step: Trace) {
+        self.note(site, Detail::Script(step));
+    }
+}
+
+impl BattleContext {
+    pub(crate) fn note(&mut self, site: Site, detail: Detail) {
+        if let Some(details) = &mut self.details {
+            details.push((self.log.len(), site, detail));
+        }
+    }
+}
+
+pub(crate) type Rules = BoundRules<BattleContext>;
+
+/// A battle in progress, joined to its scripts.
+pub(crate) type LiveBattle = Machine<BattleContext>;
+
+impl LiveBattle {
+    pub(crate) fn create(prepared: &Arc<PreparedBattle>, keeps_log: bool) -> Self {
+        let rules = &prepared.rules;
+        let reusable = |formula: Formula| {
+            let footprint = rules.program.footprint(formula.entry());
+            let must_run = keeps_log && rules.program.narrates(formula.entry());
+            (!must_run && !footprint.overlaps(reads::PROGRESS.with(Footprint::ACTS))).then_some(footprint)
+        };
+        let order = reusable(Formula::Initiative).filter(|_| !rules.data.chooses_at_round_start);
+        // Each level of nesting can have a strike and a faint under way.
+        let lists = prepared.words.len() + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
+        let context = BattleContext {
+            clock: prepared.clock,
+            fixed_dice_left: 0,
+            branches: None,
+            hp_scale: rules.data.hp_scale,
+            units: prepared.units.as_slice().into(),
+            layout: prepared.layout,
+            rules: Arc::clone(rules),
+            prepared: Arc::clone(prepared),
+            keeps_log,
+            log: Vec::new(),
+            ledger: None,
+            details: None,
+            players: None,
+            reusable: Reusable {
+                order,
+                moves: reusable(Formula::ChooseMove),
+                targets: reusable(Formula::ChooseTarget),
+            },
+            actor: Actor::NOBODY,
+            move_in_use: Move::NONE,
+            involved: Vec::new(),
+            scenario_fault: None,
+            due: Vec::new(),
+            ticking_unit: Unit::NONE,
+            late_ticks: Vec::new(),
+            arriving: Vec::new(),
+            falling: Vec::new(),
+            faints_wait: 0,
+            next_hit: prepared.words.len(),
+            lists_floor: lists,
+            lists_top: lists,
+            ranking: Vec::new(),
+        };
+        let (mut live, starts) =
+            (Self::new(&rules.program, &prepared.vocabulary, context, keeps_log), &prepared.in_play.effect_starts);
+        live.runtime.memory[EFFECT_STARTS..][..starts.len()].copy_from_slice(starts);
+        live
+    }
+
+    /// Drops what a step that failed left half done.
+    #[cold]
+    pub(crate) fn abandon_step(&mut self) {
+        let context = &mut self.game;
+        context.involved.clear();
+        context.due.clear();
+        context.arriving.clear();
+        context.falling.clear();
+        context.late_ticks.clear();
+        context.move_in_use = Move::NONE;
+        (context.actor, context.ticking_unit, context.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
+        context.next_hit = context.prepared.words.len();
+        self.game.clock.end();
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<R: Record, T: Word>(&self, record: R, field: Field<R, T>) -> T {
+        field.get(&self.runtime.memory, record)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set<R: Record, T: Word>(&mut self, record: R, field: Field<R, T>, value: T) {
+        field.set(&mut self.runtime.memory, record, value);
+    }
+
+    /// Adds to a count, and returns its new value.
+    #[inline(always)]
+    pub(crate) fn add<R: Record>(&mut self, record: R, field: Field<R, i64>, change: i64) -> i64 {
+        let count = field.get(&self.runtime.memory, record) + change;
+        self.set(record, field, count);
+        count
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_on_field(&self, unit: Unit) -> bool {
+        self.get(unit, Unit::STATUS) == Status::FIELD
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_alive(&self, unit: Unit) -> bool {
+        matches!(self.get(unit, Unit::STATUS), Status::FIELD | Status::RESERVE)
+    }
+
+    #[inline(always)]
+    pub(crate) fn unit_count(&self) -> usize {
+        self.game.units.len()
+    }
+
+    /// The unit at a place in the listed order.
+    #[inline(always)]
+    pub(crate) fn unit(&self, index: usize) -> Unit {
+        self.game.units[index]
+    }
+
+    /// Adds an event to the log. If none is kept, the event is not even built.
+    #[inline(always)]
+    pub(crate) fn log(&mut self, event: impl FnOnce(&Self) -> Event) {
+        #[cold]
+        #[inline(never)]
+        fn push(live: &mut LiveBattle, event: impl FnOnce(&LiveBattle) -> Event) {
+            let event = event(live);
+            live.game.log.push(event);
+        }
+        if self.game.keeps_log {
+            push(self, event);
+        }
+    }
+
+    pub(crate) fn name(&self, unit: Unit) -> String {
+        self.game.prepared.specs[unit.index()].0.value.clone()
+    }
+
+    pub(crate) fn name_if_any(&self, unit: Unit) -> Option<String> {
+        (unit != Unit::NONE).then(|| self.name(unit))
+    }
+
+    pub(crate) fn effect_name(&self, effect: Effect) -> String {
+        self.game.rules.effects[effect.index()].0.value.clone()
+    }
+
+    pub(crate) fn move_name(&self, used: Move) -> String {
+        self.game.rules.data.moves[used.index()].0.value.clone()
+    }
+
+    /// The name of the effect or the move whose script is running.
+    pub(crate) fn cause(&self) -> Option<String> {
+        let (effect, used) = (self.game.actor.effect, self.game.move_in_use);
+        (effect != Effect::NONE)
+            .then(|| self.effect_name(effect))
+            .or_else(|| (used != Move::NONE).then(|| self.move_name(used)))
+    }
+
+    /// Who answers for what the running script does to `target`. What an effect does to the unit
+    /// that it runs for is down to whoever added it.
+    #[inline(always)]
+    pub(crate) fn responsible(&self, target: Unit) -> Unit {
+        let Actor { unit, effect, .. } = self.game.actor;
+        if effect != Effect::NONE && unit == target { self.get(effect, Effect::SOURCE) } else { unit }
+    }
+}

@@ -1,0 +1,114 @@
+//! What effects do at the end of a round: tick, count down and run out.
+
+use super::live::LiveBattle;
+use super::state::Status;
+use crate::battle::rules::handles::{Effect, Record, Unit};
+use crate::battle::rules::hooks::EffectHook;
+use crate::script::{EntryId, Flow, Word};
+
+impl LiveBattle {
+    /// Runs `on_round_end` for every unit on the field.
+    #[inline(always)]
+    pub(crate) fn tick_effects(&mut self) -> Flow<()> {
+        for index in 0..self.unit_count() {
+            let unit = self.unit(index);
+            if self.has_hook(unit, EffectHook::RoundEnd) && self.is_on_field(unit) {
+                self.game.ticking_unit = unit;
+                self.each_effect(
+                    unit,
+                    EffectHook::RoundEnd,
+                    #[inline(always)]
+                    move |live, effect, entry| live.tick(unit, effect, entry),
+                )?;
+            }
+        }
+        if !self.game.late_ticks.is_empty() {
+            self.run_late_ticks()?;
+        }
+        self.game.ticking_unit = Unit::NONE;
+        Ok(())
+    }
+
+    /// Gives whether the unit is still on the field.
+    #[inline(always)]
+    fn tick(&mut self, unit: Unit, effect: Effect, entry: EntryId) -> Flow<bool> {
+        self.begin_action();
+        self.set(effect, Effect::TICKED_IN, self.game.clock.round);
+        self.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
+        Ok(self.is_on_field(unit))
+    }
+
+    /// An effect that lands during the round's end, on a unit that has had its ticks, still ticks
+    /// in that round: once, after the rest.
+    #[cold]
+    pub(crate) fn tick_late(&mut self, holder: Unit, effect: Effect) {
+        if self.get(effect, Effect::TICKED_IN) == self.game.clock.round {
+            return;
+        }
+        let passed = &self.game.units[..=self.game.ticking_unit.index()];
+        for &unit in passed.iter().filter(|&&unit| holder == Unit::NONE || unit == holder) {
+            if !self.game.late_ticks.contains(&(unit, effect)) {
+                self.game.late_ticks.push((unit, effect));
+            }
+        }
+    }
+
+    #[cold]
+    fn run_late_ticks(&mut self) -> Flow<()> {
+        self.game.ticking_unit = self.unit(self.unit_count() - 1);
+        let mut next = 0;
+        while let Some(&(unit, effect)) = self.game.late_ticks.get(next) {
+            next += 1;
+            let has_ticked = self.get(effect, Effect::HOLDER) == unit
+                && self.get(effect, Effect::TICKED_IN) == self.game.clock.round;
+            if !has_ticked && self.is_on_field(unit) && self.get(effect, Effect::STACKS) > 0 {
+                self.run_hook(
+                    unit,
+                    effect,
+                    EffectHook::RoundEnd,
+                    #[inline(always)]
+                    move |live, effect, entry| live.tick(unit, effect, entry),
+                )?;
+            }
+        }
+        self.game.late_ticks.clear();
+        Ok(())
+    }
+
+    /// Takes a round from each duration on the field, and then removes what has run out.
+    #[inline(always)]
+    pub(crate) fn count_down(&mut self) -> Flow<()> {
+        let (words, run_out) = (&mut self.runtime.memory[..], &mut self.game.due);
+        for &unit in &self.game.units {
+            if Unit::STATUS.get(words, unit) == Status::FIELD {
+                count_down_on(unit, words, run_out);
+            }
+        }
+        count_down_on(Unit::NONE, words, run_out);
+        for place in 0..self.game.due.len() {
+            let effect = self.game.due[place];
+            // Another's `on_removed` may have renewed it.
+            if self.get(effect, Effect::ROUNDS_LEFT) == 0 {
+                self.begin_action();
+                self.remove_effect(effect)?;
+            }
+        }
+        self.game.due.clear();
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn count_down_on(holder: Unit, words: &mut [u64], run_out: &mut Vec<Effect>) {
+    let mut effect = Unit::FIRST_EFFECT.get(words, holder);
+    while effect != Effect::NONE {
+        let rounds = Effect::ROUNDS_LEFT.get(words, effect);
+        if rounds != Effect::FOREVER {
+            Effect::ROUNDS_LEFT.set(words, effect, rounds - 1);
+        }
+        if rounds == 1 {
+            run_out.push(effect);
+        }
+        effect = Effect::NEXT.get(words, effect);
+    }
+}

@@ -1,0 +1,86 @@
+//! The first step of a battle.
+
+use std::sync::Arc;
+
+use super::event::{Entrant, Event};
+use super::live::{LiveBattle, reads};
+use super::state::{Phase, Status};
+use crate::battle::rules::data::HP;
+use crate::battle::rules::handles::{Record, Unit};
+use crate::battle::rules::hooks::Formula;
+use crate::battle::rules::unit_spec::UnitSpec;
+use crate::script::Flow;
+
+impl LiveBattle {
+    #[inline(never)]
+    pub(crate) fn set_up(&mut self) -> Flow<()> {
+        self.derive_units()?;
+        self.game.clock.phase = Phase::RoundStart;
+        self.announce();
+        let prepared = Arc::clone(&self.game.prepared);
+        // Whoever an `on_added` brings on enters with the rest, once every effect is there.
+        self.game.arriving.extend(&prepared.units);
+        let own = prepared.units.iter().map(|&unit| (unit, &prepared.specs[unit.index()].1.effects));
+        for (holder, effects) in own.chain([(Unit::NONE, &prepared.effects)]) {
+            for starting in effects {
+                self.begin_action();
+                self.add_effect(holder, starting.effect, starting.rounds, starting.stacks)?;
+            }
+        }
+        let words = &self.runtime.memory[..];
+        self.game.arriving.retain(|&unit| Unit::STATUS.get(words, unit) == Status::FIELD);
+        self.enter_together()?;
+        self.ends_here();
+        Ok(())
+    }
+
+    /// Runs `setup` for each unit, and settles their HP.
+    pub(crate) fn derive_units(&mut self) -> Flow<()> {
+        let prepared = Arc::clone(&self.game.prepared);
+        let specs = || prepared.units.iter().map(|&unit| (unit, &prepared.specs[unit.index()].1));
+        for (unit, spec) in specs() {
+            self.assign_hp(unit, spec.stats[HP])?;
+            self.set(unit, Unit::PLAYS_LEFT, spec.plays.len() as i64);
+        }
+        specs().try_for_each(|(unit, _)| self.ask(Formula::Setup, unit, 0))?;
+        self.forget_results(reads::STATS);
+        specs().try_for_each(|(unit, spec)| self.settle_hp(unit, spec))
+    }
+
+    fn settle_hp(&mut self, unit: Unit, spec: &UnitSpec) -> Flow<()> {
+        let max_hp = self.get(unit, Unit::MAX_HP);
+        let maximum = self.checked_maximum(unit, max_hp).map_err(|_| {
+            if max_hp == spec.stats[HP] {
+                self.game.scenario_fault = Some(spec.name.span.clone());
+            }
+            self.failed_in(Formula::Setup.entry(), [unit, Unit::NONE])
+        })?;
+        self.set_maximum(unit, maximum);
+        let start = spec.start_hp.as_ref().map_or(maximum, |hp| self.scaled(hp.value));
+        if let Some(given) = spec.start_hp.as_ref().filter(|_| !(1..=maximum).contains(&start)) {
+            self.game.scenario_fault = Some(given.span.clone());
+            let message = format!("`start_hp` must be above 0, and at most the unit's {} HP", self.points(maximum));
+            return Err(self.runtime.fail_with(message, "leave it out to start at full HP"));
+        }
+        self.set(unit, Unit::SCALED_HP, start);
+        Ok(())
+    }
+
+    /// Fills in the units of the event that the log starts with.
+    fn announce(&mut self) {
+        let mut log = std::mem::take(&mut self.game.log);
+        if let Some(Event::Start { units, .. }) = log.first_mut() {
+            let (prepared, chart) = (&self.game.prepared, &self.game.rules.data.chart);
+            let entrant = |(&unit, (name, team)): (&Unit, (&str, &str))| Entrant {
+                name: name.to_owned(),
+                team: team.to_owned(),
+                types: prepared.specs[unit.index()].1.types.iter().map(|kind| chart[kind.0].0.value.clone()).collect(),
+                hp: self.hp(unit),
+                max_hp: self.get(unit, Unit::MAX_HP),
+                reserve: !self.is_on_field(unit),
+            };
+            units.extend(prepared.units.iter().zip(prepared.unit_names()).map(entrant));
+        }
+        self.game.log = log;
+    }
+}

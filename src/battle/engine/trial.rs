@@ -1,0 +1,159 @@
+//! Starts a trial, plays it on, and saves and restores it.
+
+use std::sync::Arc;
+
+use super::event::{Event, Outcome};
+use super::live::LiveBattle;
+use super::prepared::PreparedBattle;
+use super::state::{Clock, Phase};
+use crate::content::node::FORMAT;
+use crate::diagnostic::Error;
+use crate::dice::Dice;
+use crate::script::{Flow, Stop};
+
+/// How a battle ended, and the place of the team that won.
+pub(crate) type Ending = (Outcome, Option<usize>);
+
+/// A battle between two steps, without its dice.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub(crate) struct State {
+    pub clock: Clock,
+    pub words: Vec<u64>,
+}
+
+/// All that it takes to play on from between two steps.
+pub(crate) struct Checkpoint {
+    state: State,
+    pub dice: Dice,
+    fixed_dice_left: usize,
+}
+
+impl Checkpoint {
+    /// A trial before its set-up.
+    pub fn at_start(prepared: &PreparedBattle, dice: Dice) -> Self {
+        let state = State { clock: prepared.clock, words: prepared.words.clone() };
+        Self { state, dice, fixed_dice_left: prepared.fixed_dice.len() }
+    }
+}
+
+impl Clone for Checkpoint {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), dice: self.dice.clone(), fixed_dice_left: self.fixed_dice_left }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.state.words.clone_from(&other.state.words);
+        (self.state.clock, self.dice, self.fixed_dice_left) =
+            (other.state.clock, other.dice.clone(), other.fixed_dice_left);
+    }
+}
+
+impl LiveBattle {
+    /// Allocates nothing, unless the state has grown.
+    pub(crate) fn save_to(&mut self, checkpoint: &mut Checkpoint) {
+        self.forget_lists();
+        let Checkpoint { state, dice, fixed_dice_left } = checkpoint;
+        self.runtime.memory[..self.game.prepared.words.len()].clone_into(&mut state.words);
+        (state.clock, *dice, *fixed_dice_left) =
+            (self.game.clock, self.runtime.dice.clone(), self.game.fixed_dice_left);
+    }
+
+    /// Another battle in the same state, with no log so far and no ledger.
+    pub(crate) fn fork(&self, keeps_log: bool) -> Self {
+        let mut twin = Self::create(&self.game.prepared, keeps_log);
+        let words = &self.runtime.memory[..self.game.prepared.words.len()];
+        twin.start_from(self.game.clock, words, self.runtime.dice.clone());
+        twin.forget_lists();
+        (twin.game.fixed_dice_left, twin.game.players) = (self.game.fixed_dice_left, self.game.players.clone());
+        twin
+    }
+
+    pub(crate) fn restore(&mut self, Checkpoint { state, dice, fixed_dice_left }: &Checkpoint) {
+        self.start_from(state.clock, &state.words, dice.clone());
+        self.game.fixed_dice_left = *fixed_dice_left;
+    }
+
+    /// A trial at its very start, with a log.
+    pub(crate) fn logging(prepared: &Arc<PreparedBattle>, seed: u64, trial: u64) -> Self {
+        let mut live = Self::create(prepared, true);
+        live.start_from(prepared.clock, &prepared.words, Dice::new(seed, trial));
+        live.log(|_| Event::Start {
+            format: FORMAT,
+            packs: prepared.rules.packs.clone(),
+            rules_hash: prepared.rules.hash.clone(),
+            seed,
+            trial,
+            units: Vec::new(),
+        });
+        live
+    }
+
+    pub(crate) fn save(&mut self) -> State {
+        // Lists lie outside the state.
+        self.forget_lists();
+        State { clock: self.game.clock, words: self.runtime.memory[..self.game.prepared.words.len()].to_vec() }
+    }
+
+    #[inline]
+    pub(crate) fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
+        self.game.clock = clock;
+        self.runtime.memory[..words.len()].copy_from_slice(words);
+        self.game.lists_top = self.game.lists_floor;
+        self.runtime.dice = dice;
+        self.game.fixed_dice_left = self.game.prepared.fixed_dice.len();
+    }
+
+    pub(crate) fn step(&mut self) -> Flow<bool> {
+        self.advance::<true>(self.game.prepared.max_rounds)
+    }
+
+    #[inline(never)]
+    fn play_until(&mut self, last_round: i64) -> Flow<()> {
+        self.advance::<false>(last_round).map(drop)
+    }
+
+    /// Plays to the end, so many `rounds` at a time or with 0 a step at a time, for as long as it
+    /// `goes_on` from the round that it has reached. Gives whether it got there.
+    #[inline(always)]
+    pub(crate) fn play_out(&mut self, rounds: i64, goes_on: &dyn Fn(u64) -> bool) -> Flow<bool> {
+        if rounds > 0 {
+            self.play_until(rounds)?;
+        }
+        if self.game.clock.phase != Phase::Over && !self.play_on(rounds, goes_on)? {
+            return Ok(false);
+        }
+        self.check_dice_used().map(|()| true)
+    }
+
+    #[cold]
+    fn play_on(&mut self, rounds: i64, goes_on: &dyn Fn(u64) -> bool) -> Flow<bool> {
+        while self.game.clock.phase != Phase::Over && goes_on(self.game.clock.round.cast_unsigned()) {
+            if rounds == 0 {
+                self.step()?;
+            } else {
+                self.game.clock.phase = Phase::RoundStart;
+                self.play_until(self.game.prepared.max_rounds.min(self.game.clock.round + rounds))?;
+            }
+        }
+        Ok(self.game.clock.phase == Phase::Over)
+    }
+
+    /// The error of a failed step, with when it happened and to whom.
+    #[cold]
+    pub(crate) fn explain(&mut self, stop: Stop) -> Error {
+        let mut error = self.error(stop);
+        if let Some(span) = self.game.scenario_fault.take() {
+            error = error.at(&span);
+        }
+        let round = self.game.clock.round;
+        let when = match self.game.clock.phase {
+            _ if round == 0 => "during set-up".to_owned(),
+            Phase::RoundStart => format!("at the start of round {round}"),
+            Phase::Turn => format!("in round {round}, turn {}", self.game.clock.turns),
+            _ => format!("at the end of round {round}"),
+        };
+        let names: Vec<String> = self.game.involved.iter().map(|&unit| self.name(unit)).collect();
+        self.abandon_step();
+        error.note(if names.is_empty() { when } else { format!("{when}, with {}", names.join(" and ")) })
+    }
+}

@@ -1,0 +1,51 @@
+//! Hashes that tell whether a saved battle belongs to a line-up, and has been replayed aright.
+//!
+//! Saves hold them, so they cover only what the format names, and never how the state is laid out.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::view::UnitView;
+use crate::battle::engine::dice::rolls::Face;
+use crate::battle::engine::prepared::PreparedBattle;
+use crate::battle::rules::unit_spec::{StartingEffect, UnitSpec};
+
+fn hash(value: &Value) -> String {
+    Sha256::digest(value.to_string())[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl PreparedBattle {
+    /// Covers all that a scenario gives but its rules and its seed.
+    pub(crate) fn lineup_hash(&self) -> String {
+        let (data, known) = (&self.rules.data, &self.rules.effects);
+        let effects = |effects: &[StartingEffect]| -> Value {
+            effects.iter().map(|own| json!([known[own.effect.0].0.value, own.rounds, own.stacks])).collect()
+        };
+        let unit = |spec: &UnitSpec| {
+            let types: Value = spec.types.iter().map(|kind| data.chart[kind.0].0.value.as_str()).collect();
+            let moves: Value = spec.moves.iter().map(|used| data.moves[used.0].0.value.as_str()).collect();
+            let plays = spec.plays.iter().map(|play| json!([play.slot, play.target.as_ref().map(|name| &name.value)]));
+            let start_hp = spec.start_hp.as_ref().map(|hp| hp.value.to_bits());
+            let stats: Value = spec.stats.iter().map(|stat| stat.to_bits()).collect();
+            json!([spec.name.value, stats, types, moves, effects(&spec.effects), start_hp, plays.collect::<Value>()])
+        };
+        let teams = self.sides.iter().map(|side| {
+            let units: Value = self.specs[side.units.clone()].iter().map(|(_, spec)| unit(spec)).collect();
+            json!([side.name, side.active, units])
+        });
+        let dice = self.fixed_dice.iter().map(|die| match die.value {
+            Face::Truth(truth) => json!(truth),
+            Face::Number(number) => json!(number.to_bits()),
+        });
+        hash(&json!([teams.collect::<Value>(), effects(&self.effects), dice.collect::<Value>(), self.max_rounds]))
+    }
+}
+
+/// Covers each unit's HP and effects, and whether it is on the field.
+pub(crate) fn state_hash(units: &[UnitView]) -> String {
+    let unit = |unit: &UnitView| {
+        let effects: Value = unit.effects.iter().map(|own| json!([own.name, own.stacks, own.rounds])).collect();
+        json!([unit.hp.to_bits(), unit.is_on_field, effects])
+    };
+    hash(&units.iter().map(unit).collect())
+}

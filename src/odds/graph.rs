@@ -1,0 +1,348 @@
+//! A battle as a Markov chain: its distinct states, and where each leads with what probability.
+//!
+//! A state's moves are found by playing on from it once for every way that the dice can fall.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use crate::battle::engine::dice::branches::{Halt, MAX_WAYS_OF_A_TURN};
+use crate::battle::engine::dice::packing::Packer;
+use crate::battle::engine::event::Outcome;
+use crate::battle::engine::live::{LiveBattle, Reusable};
+use crate::battle::engine::prepared::PreparedBattle;
+use crate::battle::engine::state::{Clock, Phase};
+use crate::battle::rules::handles::{Effect, Unit};
+use crate::battle::rules::hooks::EffectHook;
+use crate::diagnostic::{Error, Result};
+use crate::script::Flow;
+use crate::text::count;
+
+const MAX_STATES: usize = 1_000_000;
+const MAX_MEGABYTES: usize = 512;
+const MAX_WAYS: u64 = 100_000_000;
+const STATES_TO_FORECAST: u64 = 8;
+const WAYS_TO_FORECAST: u64 = 1_000_000;
+/// What a state or a set of weights takes besides its words, with room for the tables to grow.
+const OVERHEAD_BYTES: usize = 130;
+const CLOCK_WORDS: usize = 5;
+const PHASES: [Phase; 5] = [Phase::Setup, Phase::RoundStart, Phase::Turn, Phase::RoundEnd, Phase::Over];
+
+pub(crate) type StateId = u32;
+type Table = IndexSet<Box<[u64]>, FxBuildHasher>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    InRound,
+    BetweenRounds,
+    Over,
+    /// Stands for every way that was too unlikely to play on.
+    Dropped,
+}
+
+/// For one unit: the expected number of its strikes, of their amounts and of their squares.
+pub(crate) type Strikes = (usize, [f64; 3]);
+
+#[derive(Clone)]
+struct Exits {
+    first_target: u32,
+    weights: u32,
+    strikes: Range<u32>,
+}
+
+pub(crate) struct StateGraph {
+    live: LiveBattle,
+    /// Whether states keep the round and the turn, which they need only if a script reads them.
+    is_timed: bool,
+    /// A state is its clock, and then what this makes of its words.
+    packer: Packer,
+    states: Table,
+    stages: Vec<Stage>,
+    exits: Vec<Option<Exits>>,
+    targets: Vec<StateId>,
+    /// Most states share their list of probabilities with many others.
+    weights: Table,
+    strikes: Vec<Strikes>,
+    table_bytes: usize,
+    /// Room to work in.
+    key: Vec<u64>,
+    words: Vec<u64>,
+    found: IndexMap<StateId, f64, FxBuildHasher>,
+}
+
+pub(crate) fn too_large(what: &str) -> Error {
+    Error::new(format!("this battle is too large for exact odds: {what}"))
+        .help("sample it with `turnwright sim`, whose `--error 0.1%` sets the precision")
+}
+
+impl StateGraph {
+    /// Gives the graph, and its state before set-up.
+    pub fn new(prepared: &Arc<PreparedBattle>, is_timed: bool) -> (Self, StateId) {
+        let mut live = LiveBattle::create(prepared, false);
+        // Kept results would make equal states differ.
+        live.game.reusable = Reusable { order: None, moves: None, targets: None };
+        live.branch_from(prepared.clock, &prepared.words, prepared.fixed_dice.len());
+        // States differ least from one just after set-up. Any error there is met again later.
+        let base = match live.step() {
+            Ok(_) => live.save().words,
+            Err(stop) => {
+                live.drop_way(stop);
+                prepared.words.clone()
+            }
+        };
+        live.game.branches = None;
+        live.branches().pools = live.new_pools(&base);
+        live.branch_from(prepared.clock, &prepared.words, prepared.fixed_dice.len());
+        live.forget_the_past(is_timed);
+        let mut graph = Self {
+            live,
+            is_timed,
+            packer: Packer::new(base, Vec::new()),
+            states: Table::default(),
+            stages: Vec::new(),
+            exits: Vec::new(),
+            targets: Vec::new(),
+            weights: Table::default(),
+            strikes: Vec::new(),
+            table_bytes: 0,
+            key: Vec::new(),
+            words: Vec::new(),
+            found: IndexMap::default(),
+        };
+        let start = graph.intern_current();
+        (graph, start)
+    }
+
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn stage(&self, state: StateId) -> Stage {
+        self.stages[state as usize]
+    }
+
+    /// Whether a script has read a clock that these states do not keep.
+    pub fn needs_timing(&mut self) -> bool {
+        !self.is_timed && self.live.branches().read_clock
+    }
+
+    /// Forgets every state but these, and numbers them again. A timed state is never met twice.
+    pub fn keep_only<'a>(&mut self, kept: impl Iterator<Item = &'a mut StateId>) {
+        let (states, stages) = (std::mem::take(&mut self.states), std::mem::take(&mut self.stages));
+        (self.exits, self.targets, self.strikes) = (Vec::new(), Vec::new(), Vec::new());
+        (self.weights, self.table_bytes) = (Table::default(), 0);
+        for state in kept {
+            self.key.clear();
+            self.key.extend(&states[*state as usize]);
+            *state = self.intern_key(stages[*state as usize]);
+        }
+    }
+
+    /// The place of the team that has won, if one has, and each unit's HP.
+    pub fn standing(&mut self, state: StateId) -> (Outcome, Option<usize>, impl Iterator<Item = f64>) {
+        let (clock, fixed_dice) = self.unpack(state);
+        self.live.branch_from(clock, &self.words, fixed_dice);
+        let ((outcome, winner), live) = (self.live.outcome(), &self.live);
+        (outcome, winner, live.game.units.iter().map(|&unit| live.hp(unit)))
+    }
+
+    /// Finds the exits of those of some states that have none yet, until `is_stopped`.
+    pub fn explore(&mut self, states: impl Iterator<Item = StateId>, is_stopped: impl Fn() -> bool) -> Result<()> {
+        let new: Vec<StateId> = states.filter(|&state| self.exits[state as usize].is_none()).collect();
+        let first_way = self.live.branches().ways;
+        for (done, &state) in (1..).zip(&new).take_while(|_| !is_stopped()) {
+            self.explore_one(state)?;
+            let ways = self.live.branches().ways;
+            // Those done so far tell what the rest will take, so a refusal need not wait for them.
+            let is_telling = done >= STATES_TO_FORECAST && ways - first_way >= WAYS_TO_FORECAST;
+            let to_come = if is_telling { (ways - first_way) / done * (new.len() as u64 - done) } else { 0 };
+            if ways + to_come > MAX_WAYS {
+                return Err(too_large(&format!("its dice would fall in over {} ways", count(MAX_WAYS))));
+            }
+        }
+        Ok(())
+    }
+
+    /// For a state that has been explored: the states that come next, the bits of their
+    /// probabilities, and the strikes on the way.
+    #[inline]
+    pub fn exits(&self, state: StateId) -> Option<(&[StateId], &[u64], &[Strikes])> {
+        let Exits { first_target, weights, strikes } = self.exits[state as usize].as_ref()?;
+        let weights = &self.weights[*weights as usize];
+        let targets = &self.targets[*first_target as usize..][..weights.len()];
+        Some((targets, weights, &self.strikes[strikes.start as usize..strikes.end as usize]))
+    }
+
+    fn explore_one(&mut self, state: StateId) -> Result<()> {
+        let ((clock, fixed_dice), first_strike) = (self.unpack(state), self.strikes.len());
+        let too_many_ways =
+            || too_large(&format!("the dice of one turn can fall in over {} ways", count(MAX_WAYS_OF_A_TURN)));
+        self.found.clear();
+        let mut has_slid = false;
+        for way in 1.. {
+            let played = if has_slid { Ok(()) } else { self.play_to_next_state(clock, fixed_dice) };
+            let target = match (played, self.live.branches().halt) {
+                (Ok(()), _) => self.intern_current(),
+                (Err(stop), Some(Halt::Negligible)) => {
+                    self.live.drop_way(stop);
+                    self.key.clear();
+                    self.intern_key(Stage::Dropped)
+                }
+                (Err(_), Some(Halt::TooManyWays)) => return Err(too_many_ways()),
+                (Err(stop), _) => return Err(self.live.explain_untimed(stop)),
+            };
+            self.check_size()?;
+            let branches = self.live.branches();
+            *self.found.entry(target).or_default() += branches.probability;
+            for &(unit, amount) in &branches.strikes {
+                add_strike(&mut self.strikes, first_strike, unit, amount, branches.probability);
+            }
+            if branches.widest().max(way) > MAX_WAYS_OF_A_TURN {
+                return Err(too_many_ways());
+            }
+            has_slid = branches.halt.is_none() && self.live.slide_to_next_way();
+            if !has_slid && !self.live.branches().advance() {
+                break;
+            }
+        }
+        self.key.clear();
+        self.key.extend(self.found.values().map(|weight| weight.to_bits()));
+        let weights = self.weights.get_index_of(&self.key[..]).unwrap_or_else(|| {
+            self.table_bytes += 8 * self.key.len() + OVERHEAD_BYTES;
+            self.weights.insert_full(self.key[..].into()).0
+        });
+        let (first_target, strikes) = (self.targets.len() as u32, first_strike as u32..self.strikes.len() as u32);
+        self.exits[state as usize] = Some(Exits { first_target, weights: weights as u32, strikes });
+        self.targets.extend(self.found.keys());
+        Ok(())
+    }
+
+    /// Plays to the end of a step that rolls dice, of the round or of the battle.
+    fn play_to_next_state(&mut self, clock: Clock, fixed_dice: usize) -> Flow<()> {
+        let live = &mut self.live;
+        live.branch_from(clock, &self.words, fixed_dice);
+        // A round's end that runs no script needs no state of its own.
+        let has_busy_end =
+            [EffectHook::RoundEnd, EffectHook::Removed].iter().any(|&hook| live.game.prepared.in_play.has_hook(hook));
+        loop {
+            live.step()?;
+            let Clock { phase, cursor, order_end, .. } = live.game.clock;
+            let has_drawn = live.branches().drawn > 0;
+            if matches!(phase, Phase::Over | Phase::RoundStart) || (has_drawn && (has_busy_end || cursor < order_end)) {
+                live.forget_the_past(self.is_timed);
+                return if phase == Phase::Over { live.check_dice_used() } else { Ok(()) };
+            }
+        }
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let bytes = self.table_bytes + size_of_val(&self.targets[..]) + size_of_val(&self.strikes[..]);
+        if self.states.len() > MAX_STATES {
+            Err(too_large(&format!("it has over {} states", count(MAX_STATES as u64))))
+        } else if bytes > MAX_MEGABYTES << 20 {
+            Err(too_large(&format!("its states take over {MAX_MEGABYTES} MB")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn intern_current(&mut self) -> StateId {
+        let Clock { phase, round, turns, cursor, order_end, teams_left, fielded, has_vacancy, timed_effects, .. } =
+            self.live.game.clock;
+        let pair = |low: u64, high: u64| low | high << 32;
+        self.key.clear();
+        self.key.extend([
+            pair(phase as u64 | u64::from(has_vacancy) << 8, round as u64),
+            turns as u64,
+            pair(cursor as u64, order_end as u64),
+            pair(teams_left as u64, fielded as u64),
+            pair(timed_effects as u64, self.live.fixed_dice_to_come() as u64),
+        ]);
+        self.packer.pack(&self.live.runtime.memory, &mut self.key);
+        self.intern_key(match phase {
+            Phase::RoundStart => Stage::BetweenRounds,
+            Phase::Over => Stage::Over,
+            _ => Stage::InRound,
+        })
+    }
+
+    fn intern_key(&mut self, stage: Stage) -> StateId {
+        self.states.get_index_of(&self.key[..]).unwrap_or_else(|| {
+            self.table_bytes += 8 * self.key.len() + OVERHEAD_BYTES;
+            self.stages.push(stage);
+            self.exits.push(None);
+            self.states.insert_full(self.key[..].into()).0
+        }) as StateId
+    }
+
+    /// Puts a state's words in `words`, and gives its clock and its fixed dice to come.
+    fn unpack(&mut self, state: StateId) -> (Clock, usize) {
+        let (head, rest) = self.states[state as usize].split_at(CLOCK_WORDS);
+        self.packer.unpack(rest, &mut self.words);
+        let [low, high] = [0, 32].map(|shift| move |word: usize| i64::from((head[word] >> shift) as u32));
+        let clock = Clock {
+            phase: PHASES[low(0) as u8 as usize],
+            has_vacancy: low(0) >> 8 != 0,
+            round: high(0),
+            turns: head[1] as i64,
+            cursor: low(2) as usize,
+            order_end: high(2) as usize,
+            teams_left: low(3),
+            fielded: high(3),
+            timed_effects: low(4),
+            order_holds: false,
+            has_ally_lists: false,
+            first_aiming: 0,
+        };
+        (clock, high(4) as usize)
+    }
+}
+
+fn add_strike(strikes: &mut Vec<Strikes>, first: usize, unit: usize, amount: f64, probability: f64) {
+    let moments = [probability, probability * amount, probability * amount * amount];
+    match strikes[first..].iter_mut().find(|(striker, _)| *striker == unit) {
+        Some((_, sums)) => sums.iter_mut().zip(moments).for_each(|(sum, more)| *sum += more),
+        None => strikes.push((unit, moments)),
+    }
+}
+
+impl LiveBattle {
+    /// Clears what tells how the battle came here but has no bearing on how it goes on.
+    fn forget_the_past(&mut self, is_timed: bool) {
+        self.forget_lists();
+        let (clock, words, prepared) = (&mut self.game.clock, &mut self.runtime.memory[..], &self.game.prepared);
+        let is_in_round = clock.phase == Phase::Turn;
+        if !is_in_round {
+            (clock.cursor, clock.order_end) = (prepared.order, prepared.order);
+        }
+        if !is_timed {
+            (clock.round, clock.turns) = (i64::from(is_in_round), 0);
+        }
+        words[prepared.order..clock.cursor].fill(0);
+        words[clock.order_end..prepared.words.len()].fill(0);
+        for &holder in self.game.units.iter().chain([&Unit::NONE]) {
+            if !is_in_round {
+                Unit::LATE_IN.set(words, holder, 0);
+            }
+            for &key in &prepared.in_play.effects {
+                let (effect, rules) = (prepared.in_play.effect(holder, key), &prepared.rules.effects[key.0].1);
+                Effect::TICKED_IN.set(words, effect, 0);
+                if Effect::STACKS.get(words, effect) == 0 {
+                    Effect::SOURCE.set(words, effect, Unit::NONE);
+                    Effect::NEXT.set(words, effect, Effect::NONE);
+                    (0..rules.numbers.len()).for_each(|number| Effect::number(number).set(words, effect, 0.0));
+                }
+            }
+        }
+    }
+
+    /// The error of a step, without the round, which a state does not know.
+    fn explain_untimed(&mut self, stop: crate::script::Stop) -> Error {
+        let error = self.error(stop);
+        let error = self.game.scenario_fault.take().into_iter().fold(error, |error, span| error.at(&span));
+        let names: Vec<String> = self.game.involved.iter().map(|&unit| self.name(unit)).collect();
+        if names.is_empty() { error } else { error.note(format!("with {}", names.join(" and "))) }
+    }
+}

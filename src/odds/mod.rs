@@ -1,0 +1,7 @@
+//! Exact probability, from a battle whose dice fall every way in turn.
+
+mod flow;
+mod graph;
+
+pub(crate) use flow::odds;
+pub use flow::{Chances, Odds, TeamOdds, UnitOdds};

@@ -1,0 +1,79 @@
+//! A step that may stop for a player's choice, and be played again once that is made.
+
+use serde::{Deserialize, Serialize};
+
+use crate::battle::PreparedBattle;
+use crate::battle::engine::live::LiveBattle;
+use crate::battle::engine::players::Players;
+use crate::battle::engine::state::Phase;
+use crate::battle::engine::trial::Checkpoint;
+use crate::battle::rules::handles::Unit;
+use crate::content::table::Named;
+use crate::diagnostic::{Error, Result};
+use crate::scenario::argument;
+
+/// The end of a step, in the game's own terms. Later ones compare as greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Position {
+    pub(super) round: u64,
+    turns: u64,
+    /// For round 0, whether the set-up is.
+    round_is_over: bool,
+}
+
+/// Checks the trial and the teams that a game starts a battle with.
+pub(crate) fn places_of_teams(prepared: &PreparedBattle, trial: u64, names: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+    if trial == 0 {
+        return Err(Error::new("there is no trial 0").help("trials count from 1"));
+    }
+    let mut teams = Named::default();
+    prepared.team_names().try_for_each(|team| teams.add(&argument("team", team), ()))?;
+    names.iter().map(|team| teams.find("team", &argument("players", team.as_ref()))).collect()
+}
+
+pub(super) fn players_for(prepared: &PreparedBattle, teams: &[usize]) -> Option<Players> {
+    let asks = (0..prepared.sides.len()).map(|team| teams.contains(&team)).collect();
+    (!teams.is_empty()).then(|| Players { asks, ..Players::default() })
+}
+
+impl LiveBattle {
+    pub(super) fn position(&self) -> Position {
+        let clock = &self.game.clock;
+        Position {
+            round: clock.round.cast_unsigned(),
+            turns: clock.turns.cast_unsigned(),
+            round_is_over: matches!(clock.phase, Phase::RoundStart | Phase::Over),
+        }
+    }
+
+    /// Plays the next step, or as much of it as can be. Gives the unit that it stopped for, in which
+    /// case `start` is where to play it again from.
+    pub(super) fn step_or_ask(&mut self, start: &mut Checkpoint) -> Result<Option<Unit>> {
+        let before = self.position();
+        // The place in the order of a unit that has left the field is no step.
+        while self.position() == before && self.game.clock.phase != Phase::Over {
+            // Only a step that may stop pays for a checkpoint.
+            if self.may_ask() {
+                self.save_to(start);
+            }
+            if let Err(stop) = self.step() {
+                let asked = self.game.players.as_mut().and_then(|players| players.asked.take());
+                return if asked.is_some() { Ok(asked) } else { Err(self.explain(stop)) };
+            }
+        }
+        if let Some(players) = &mut self.game.players {
+            players.decisions.clear();
+            players.taken = 0;
+        }
+        if self.game.clock.phase == Phase::Over {
+            self.check_dice_used().map_err(|stop| self.explain(stop))?;
+        }
+        Ok(None)
+    }
+
+    /// Goes back to the `start` of a step, with the decisions that have been made in it still to take.
+    pub(super) fn rewind(&mut self, start: &Checkpoint) {
+        self.restore(start);
+        self.game.players.iter_mut().for_each(|players| players.taken = 0);
+    }
+}

@@ -1,0 +1,61 @@
+//! The names and the constants that compiled code refers to by number.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use crate::script::types::Kind;
+use crate::text::{name_key, suggest};
+
+/// A closed set of names, such as the types or the effects. Case is ignored.
+#[derive(Clone, Debug)]
+pub(crate) struct Domain {
+    pub noun: &'static str,
+    pub names: Vec<String>,
+    places: HashMap<String, usize>,
+}
+
+impl Domain {
+    pub fn new<'a>(noun: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<String> = names.map(str::to_owned).collect();
+        let spellings = |(place, name): (usize, &String)| [(name.clone(), place), (name_key(name), place)];
+        Self { noun, places: names.iter().enumerate().flat_map(spellings).collect(), names }
+    }
+
+    /// The name's place, or else a message and a fix.
+    pub fn find(&self, name: &str) -> Result<usize, (String, String)> {
+        let place = self.places.get(name).or_else(|| self.places.get(&name_key(name)));
+        let unknown =
+            || (format!("unknown {} `{name}`", self.noun), suggest(name, self.names.iter().map(String::as_str)));
+        place.copied().ok_or_else(unknown)
+    }
+}
+
+/// What the words of compiled code refer to: its strings, its kinds of handle and its constants.
+#[derive(Clone, Debug)]
+pub(crate) struct Vocabulary {
+    pub domains: Arc<[Domain]>,
+    names: IndexSet<Arc<str>>,
+    pub(crate) kinds: IndexSet<Kind>,
+    /// The words that a heap starts with.
+    pub(crate) constants: Arc<[u64]>,
+}
+
+impl Vocabulary {
+    pub(crate) fn new(domains: Arc<[Domain]>) -> Self {
+        Self { domains, names: IndexSet::new(), kinds: IndexSet::new(), constants: Arc::default() }
+    }
+
+    pub fn intern(&mut self, name: &str) -> u64 {
+        self.number(name).unwrap_or_else(|| self.names.insert_full(name.into()).0 as u64)
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<u64> {
+        self.names.get_index_of(name).map(|number| number as u64)
+    }
+
+    pub fn name(&self, number: u64) -> &str {
+        &self.names[number as usize]
+    }
+}

@@ -1,0 +1,22 @@
+//! Many trials, shared among threads and summed up.
+
+mod battles;
+mod expectations;
+mod simulation;
+mod summary;
+mod tally;
+mod threads;
+mod trials;
+mod words;
+
+pub(crate) use battles::{Battles, stopped_too_soon};
+pub(crate) use expectations::judge;
+pub use simulation::Simulation;
+pub(crate) use simulation::play;
+pub(crate) use summary::SummaryHeader;
+pub use summary::{Summary, Survival, TeamSummary, UnitSummary};
+pub(crate) use tally::Tally;
+pub(crate) use threads::{TrialWorker, each, each_alone, play as play_with, thread_count};
+pub(crate) use trials::Trials;
+pub(crate) use words::play_words;
+pub use words::{HardWord, WordSummary};

@@ -1,0 +1,165 @@
+//! What a simulation found. Serialises to the output of `sim --json`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Tally;
+use crate::content::node::FORMAT;
+use crate::scenario::BattleScenario;
+use crate::stats::{Distribution, Samples, margin, wilson};
+
+/// The result of a simulation.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The version of this format.
+    pub format: u64,
+    /// The packs, in load order.
+    pub packs: Vec<String>,
+    /// Differs whenever the rules do.
+    pub rules_hash: String,
+    /// The seed of the dice.
+    pub seed: u64,
+    /// The battles played.
+    pub trials: u64,
+    /// Whether the run was stopped early. Such a result cannot be reproduced.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// Each team, in listed order.
+    pub teams: Vec<TeamSummary>,
+    /// The battles that left no team.
+    pub draws: u64,
+    /// The first of them.
+    pub draw_trial: Option<u64>,
+    /// The battles that reached the limit on rounds.
+    pub timeouts: u64,
+    /// The first of them.
+    pub timeout_trial: Option<u64>,
+    /// The length of a battle in rounds.
+    pub rounds: Distribution,
+    /// The length of a battle in turns.
+    pub turns: Distribution,
+    /// Each unit, in listed order.
+    pub units: Vec<UnitSummary>,
+}
+
+/// How one team did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TeamSummary {
+    /// Its name.
+    pub name: String,
+    /// The battles that it won.
+    pub wins: u64,
+    /// Their share of all battles.
+    pub win_rate: f64,
+    /// The 95% Wilson interval of that share.
+    pub interval: [f64; 2],
+    /// The first trial that it won.
+    pub sample_trial: Option<u64>,
+}
+
+/// How one unit did. A quantity that never came up is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct UnitSummary {
+    /// Its name.
+    pub name: String,
+    /// The name of its team.
+    pub team: String,
+    /// The amount of each of its strikes, with overkill. A miss counts as 0.
+    pub damage_per_hit: Option<Distribution>,
+    /// The HP that others lost to its strikes, moves and effects, without overkill.
+    pub damage_per_battle: Distribution,
+    /// How often it was alive at the end.
+    pub survival: Survival,
+    /// Its HP at the end of the battles that it survived.
+    pub hp_left: Option<Distribution>,
+    /// The round in which it fell, in the battles that it did not survive.
+    pub time_to_defeat: Option<Distribution>,
+}
+
+/// How often a unit was alive at the end.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Survival {
+    /// The 95% Wilson interval of the rate.
+    pub interval: [f64; 2],
+    /// Of 1 for each battle survived and 0 for each other, so its mean is the rate.
+    #[serde(flatten)]
+    pub distribution: Distribution,
+}
+
+/// All that a summary needs besides its tally.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SummaryHeader {
+    packs: Vec<String>,
+    rules_hash: String,
+    seed: u64,
+    teams: Vec<String>,
+    /// Each with its team.
+    units: Vec<[String; 2]>,
+}
+
+impl SummaryHeader {
+    pub fn of(scenario: &BattleScenario) -> Self {
+        let prepared = &scenario.prepared;
+        Self {
+            packs: prepared.rules.packs.clone(),
+            rules_hash: prepared.rules.hash.clone(),
+            seed: scenario.seed(),
+            teams: prepared.team_names().map(String::from).collect(),
+            units: prepared.unit_names().map(|(name, team)| [name.into(), team.into()]).collect(),
+        }
+    }
+}
+
+impl Summary {
+    /// The furthest that any team's interval reaches from its win rate.
+    pub fn margin(&self) -> f64 {
+        self.teams.iter().map(|team| margin(team.wins, self.trials)).fold(0.0, f64::max)
+    }
+
+    /// The tally must have at least one battle.
+    pub(crate) fn new(header: &SummaryHeader, tally: &Tally, partial: bool) -> Self {
+        let trials = tally.trials();
+        let per_battle = |samples: &Samples| samples.summary().expect("every battle adds a sample");
+        let teams = header.teams.iter().zip(&tally.wins).map(|(name, wins)| TeamSummary {
+            name: name.to_owned(),
+            wins: wins.battles,
+            win_rate: wins.battles as f64 / trials as f64,
+            interval: wilson(wins.battles, trials),
+            sample_trial: wins.first_trial(),
+        });
+        let units = header.units.iter().zip(&tally.units).map(|([name, team], unit)| {
+            let survived = unit.hp_left.count();
+            UnitSummary {
+                name: name.to_owned(),
+                team: team.to_owned(),
+                damage_per_hit: unit.hits.summary(),
+                damage_per_battle: per_battle(&unit.dealt),
+                survival: Survival {
+                    interval: wilson(survived, trials),
+                    distribution: per_battle(&Samples::of_ones(survived, trials)),
+                },
+                hp_left: unit.hp_left.summary(),
+                time_to_defeat: unit.fell_in.summary(),
+            }
+        });
+        Self {
+            format: FORMAT,
+            packs: header.packs.clone(),
+            rules_hash: header.rules_hash.clone(),
+            seed: header.seed,
+            trials,
+            partial,
+            teams: teams.collect(),
+            draws: tally.draws.battles,
+            draw_trial: tally.draws.first_trial(),
+            timeouts: tally.timeouts.battles,
+            timeout_trial: tally.timeouts.first_trial(),
+            rounds: per_battle(&tally.rounds),
+            turns: per_battle(&tally.turns),
+            units: units.collect(),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Shares trials, or whole jobs, among threads. The result does not depend on how they were shared.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::diagnostic::Result;
+use crate::progress::Progress;
+
+/// Enough for the interpreter never to have to borrow more. Pages that go unused cost nothing.
+const STACK_BYTES: usize = 16 << 20;
+/// A thread takes more trials at a time until they last about this long.
+const BATCH_TIME: Duration = Duration::from_millis(1);
+/// With fewer jobs than this for each thread, the threads share each job.
+const JOBS_PER_THREAD: usize = 4;
+
+/// One thread's means of playing the trials of some game.
+pub(crate) trait TrialWorker {
+    /// Of integers, so that those of several threads merge to the same result in any order.
+    type Tally: Send;
+
+    fn play(&mut self, trial: u64) -> Result<()>;
+    fn into_tally(self) -> Self::Tally;
+}
+
+/// The threads that were asked for, or else one for each core.
+pub(crate) fn thread_count(threads: Option<NonZeroUsize>) -> usize {
+    threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+/// Runs `work` on this thread and on others, as many as can be had up to `threads` in all.
+fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work).ok();
+        let workers: Vec<_> = (1..threads).map_while(spawn).collect();
+        let own = work();
+        let joined =
+            workers.into_iter().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        joined.chain([own]).collect()
+    })
+}
+
+struct Queue<'a> {
+    next: AtomicU64,
+    /// Falls to the first trial that fails, so that every trial before that one is still played.
+    end: AtomicU64,
+    progress: &'a Progress,
+}
+
+/// Plays the trials, or begins at least one of them if stopped, and gives each thread's tally. The error
+/// is that of the first trial to fail.
+pub(crate) fn play<P: TrialWorker>(
+    new_worker: impl Fn() -> P + Sync,
+    trials: Range<u64>,
+    threads: usize,
+    progress: &Progress,
+) -> Result<Vec<P::Tally>> {
+    let queue = Queue { next: trials.start.into(), end: trials.end.into(), progress };
+    let threads = (threads as u64).min(trials.end - trials.start) as usize;
+    let mut results = on_threads(threads, || work(new_worker(), &queue));
+    results.sort_by_key(|result| result.as_ref().err().map(|error| error.trial()));
+    results.into_iter().collect()
+}
+
+fn work<P: TrialWorker>(mut worker: P, queue: &Queue<'_>) -> Result<P::Tally> {
+    let mut batch = 1;
+    loop {
+        let (start, began) = (queue.next.fetch_add(batch, Relaxed), Instant::now());
+        let end = queue.end.load(Relaxed).min(start + batch);
+        if start >= end {
+            return Ok(worker.into_tally());
+        }
+        for trial in start..end {
+            if let Err(error) = worker.play(trial) {
+                queue.end.fetch_min(trial, Relaxed);
+                return Err(error.in_trial(trial));
+            }
+            if queue.progress.is_stopped() {
+                return Ok(worker.into_tally());
+            }
+        }
+        queue.progress.advance(end - start);
+        batch = if began.elapsed() < BATCH_TIME { batch * 2 } else { batch.div_ceil(2) };
+    }
+}
+
+/// Does the jobs `0..jobs`, each of which is told how many threads it may use.
+pub(crate) fn each<T: Send>(
+    jobs: usize,
+    threads: usize,
+    progress: &Progress,
+    job: impl Fn(usize, usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let (outer, inner) = if jobs / JOBS_PER_THREAD >= threads { (threads, 1) } else { (1, threads) };
+    each_alone(jobs, outer, progress, |index| job(index, inner))
+}
+
+/// Does the jobs `0..jobs`, one to a thread. Gives their results in order, up to the first that a
+/// stop cut short. The error is that of the first job to fail.
+pub(crate) fn each_alone<T: Send>(
+    jobs: usize,
+    threads: usize,
+    progress: &Progress,
+    job: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(jobs));
+    let take_jobs = || {
+        let mut results = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            if index >= end.load(Relaxed) || progress.is_stopped() {
+                return results;
+            }
+            let result = job(index);
+            if result.is_err() {
+                end.fetch_min(index, Relaxed);
+            }
+            results.extend((!progress.is_stopped()).then_some((index, result)));
+        }
+    };
+    let mut results: Vec<_> = on_threads(threads.min(jobs), take_jobs).into_iter().flatten().collect();
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().enumerate().map_while(|(place, (index, result))| (place == index).then_some(result)).collect()
+}
