@@ -1,4 +1,4 @@
-//! A document as one page that needs no network. Plotly draws its figures from their JSON.
+//! A document as one page that needs no network. Its own script draws the figures from their JSON.
 
 use serde_json::Value;
 
@@ -8,6 +8,17 @@ use crate::text::printable;
 const MAX_ROWS: usize = 2000;
 /// The page may load nothing, whatever is in it.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:";
+/// The files share the scope of one module.
+const SCRIPT: &str = concat!(
+    include_str!("scales.js"),
+    include_str!("drawing.js"),
+    include_str!("curves.js"),
+    include_str!("bars.js"),
+    include_str!("heat.js"),
+    include_str!("controls.js"),
+    include_str!("figure.js"),
+    include_str!("page.js"),
+);
 
 fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
@@ -48,12 +59,6 @@ fn patch(text: &str) -> String {
     format!("<pre>{}</pre>", text.lines().map(line).collect::<String>())
 }
 
-/// Plotly's own script, without the maths typesetter that the crate puts after it.
-fn plotly() -> String {
-    let sources = plotly::Plot::offline_js_sources();
-    sources.split_inclusive("</script>").next().unwrap_or_default().to_owned()
-}
-
 impl Document {
     pub fn to_html(&self) -> std::io::Result<String> {
         let mut sections = String::new();
@@ -68,7 +73,7 @@ impl Document {
                     (
                         class,
                         format!(
-                            "<div class=\"figure\" role=\"img\" aria-label=\"{label}\" data-figure=\"{json}\"></div>"
+                            "<div class=\"figure\" role=\"group\" aria-label=\"{label}\" data-figure=\"{json}\"></div>"
                         ),
                     )
                 }
@@ -88,8 +93,7 @@ impl Document {
             data = table(&self.data),
             sources = sources,
             version = env!("CARGO_PKG_VERSION"),
-            plotly = plotly(),
-            script = include_str!("page.js"),
+            script = SCRIPT,
         ))
     }
 }
