@@ -7,11 +7,9 @@ use crate::project::Project;
 const LOWEST_ROLL: usize = 85;
 
 #[test]
+#[ignore = "needs TURNWRIGHT_DATA, the folder of the damage cases"]
 fn creatures_reproduce_every_case_on_both_engines() {
-    let Some(folder) = std::env::var_os("TURNWRIGHT_DATA") else {
-        println!("skipped: TURNWRIGHT_DATA does not name the folder of the damage cases");
-        return;
-    };
+    let folder = std::env::var_os("TURNWRIGHT_DATA").expect("TURNWRIGHT_DATA is set");
     let read = |name| std::fs::read_to_string(std::path::Path::new(&folder).join(name)).unwrap();
     let cases: Vec<Value> = serde_json::from_str(&read("damage_cases.json")).unwrap();
     // A JSON map of maps is also RON.

@@ -65,12 +65,11 @@ fn two_folders_are_compared_and_the_same_rules_show_exactly_nothing() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_git_revision_is_compared_with_the_working_tree() {
     let project = three_scenarios();
     let git = |line: &str| Command::new("git").args(line.split(' ')).current_dir(project.root()).output();
-    if git("init").is_err() {
-        return println!("skipped: there is no git");
-    }
+    git("init").expect("git is installed");
     git("add .").unwrap();
     assert!(
         git("-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false commit -m first")

@@ -14,10 +14,6 @@ use crate::session::Session;
 const SCENARIO: &str = r#"Battle(rules: ["coin"], units: [(name: "A", aim: 30), (name: "B")])"#;
 const DIFF: &str = "diff --git HEAD --exact --json";
 
-fn has_git() -> bool {
-    Command::new("git").arg("--version").output().inspect_err(|_| println!("skipped: there is no git")).is_ok()
-}
-
 fn git(folder: &Path, line: &str) {
     let settings = "-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false -c protocol.file.allow=always";
     let mut git = Command::new("git");
@@ -66,10 +62,8 @@ fn assert_sees_the_change((change, said): (Value, String)) {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn the_environment_of_a_hook_or_an_editor_changes_nothing() {
-    if !has_git() {
-        return;
-    }
     let project = game("game/rules/coin");
     commit(project.root());
     raise_bonus(&project, "game/rules/coin");
@@ -89,10 +83,8 @@ fn the_environment_of_a_hook_or_an_editor_changes_nothing() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_submodule_is_taken_at_the_revisions_commit_or_refused() {
-    if !has_git() {
-        return;
-    }
     let project = game("origin");
     let (root, pack) = (project.root().join("game"), project.root().join("game/rules/coin"));
     commit(&project.root().join("origin"));
@@ -110,10 +102,8 @@ fn a_submodule_is_taken_at_the_revisions_commit_or_refused() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_link_is_followed_within_the_revision_and_one_that_leaves_it_is_named() {
-    if !has_git() {
-        return;
-    }
     for (pack, is_absolute) in [("game/packs/v1", false), ("game/packs/v1", true), ("outside", false)] {
         let project = game(pack);
         let target = if is_absolute { project.root() } else { Path::new("../..") }.join(pack);
@@ -132,10 +122,8 @@ fn a_link_is_followed_within_the_revision_and_one_that_leaves_it_is_named() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_built_in_pack_never_stands_in_for_the_users() {
-    if !has_git() {
-        return;
-    }
     let (project, root) = game_of_monsters();
     commit(&root);
     assert!(project.command("new --copy monsters").current_dir(&root).output().unwrap().status.success());
@@ -147,10 +135,8 @@ fn a_built_in_pack_never_stands_in_for_the_users() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn nor_does_one_when_the_users_is_out_of_reach_on_both_sides() {
-    if !has_git() {
-        return;
-    }
     let (project, root) = game_of_monsters();
     symlink("../nowhere", root.join("rules")).unwrap();
     commit(&root);
@@ -163,10 +149,8 @@ fn nor_does_one_when_the_users_is_out_of_reach_on_both_sides() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn ctrl_c_leaves_no_temporary_folder() {
-    if !has_git() {
-        return;
-    }
     let project = game("game/rules/coin").file("scratch/.keep", "");
     commit(project.root());
     let files = || fs::read_dir(project.root().join("scratch")).unwrap().count();

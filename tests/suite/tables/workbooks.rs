@@ -181,6 +181,7 @@ fn a_saved_workbook_is_reloaded_and_its_lock_files_are_not() {
 
 #[cfg(feature = "cli")]
 #[test]
+#[ignore = "needs git"]
 fn a_git_revision_has_its_own_workbooks_and_tsv() {
     let project = eel_and_newt("")
         .rule("units.xlsx", xlsx(&[("S", UNITS)]))
@@ -188,10 +189,8 @@ fn a_git_revision_has_its_own_workbooks_and_tsv() {
         .rule("moves.tsv", "name\tpower\nember\t2");
     for line in ["init", "add .", "-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false commit -m first"]
     {
-        match std::process::Command::new("git").args(line.split(' ')).current_dir(project.root()).output() {
-            Ok(output) => assert!(output.status.success(), "git {line}"),
-            Err(_) => return println!("skipped: there is no git"),
-        }
+        let output = std::process::Command::new("git").args(line.split(' ')).current_dir(project.root()).output();
+        assert!(output.expect("git is installed").status.success(), "git {line}");
     }
     let project = project.rule("units.xlsx", xlsx(&[("S", &UNITS.replace("90", "91"))]));
     let said = project.stdout("diff fight.ron --git HEAD --trials 10");

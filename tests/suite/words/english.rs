@@ -1,12 +1,11 @@
-//! Debian's `wamerican` 2020.12.07, if `TURNWRIGHT_ENGLISH` names it. The benchmark checks the whole table.
+//! Debian's `wamerican` 2020.12.07. The benchmark checks the whole table.
 
 use turnwright::{Objective, WordList};
 
 #[test]
+#[ignore = "needs TURNWRIGHT_ENGLISH, the word list of Debian's `wamerican`"]
 fn debians_list_loads_as_it_is_and_its_small_words_have_the_known_values() {
-    let Some(path) = std::env::var_os("TURNWRIGHT_ENGLISH") else {
-        return eprintln!("skipped: set TURNWRIGHT_ENGLISH to the word list of Debian's `wamerican`");
-    };
+    let path = std::env::var_os("TURNWRIGHT_ENGLISH").expect("TURNWRIGHT_ENGLISH is set");
     let text = std::fs::read_to_string(&path).unwrap();
     let possessives = text.lines().filter(|word| word.contains('\'')).count() as u64;
     let whole = WordList::load(path).unwrap();
