@@ -213,6 +213,7 @@ impl Log {
 
 #[track_caller]
 pub fn assert_mentions(text: &str, parts: &[&str]) {
+    assert!(!parts.is_empty() && !parts.contains(&""), "any text would match {parts:?}");
     for part in parts {
         assert!(text.contains(part), "expected `{part}` in:\n{text}");
     }
@@ -229,7 +230,9 @@ pub fn files_in(folder: &str) -> Vec<PathBuf> {
 /// The shipped scenarios that are written as `label(…)`.
 pub fn shipped(label: &str) -> Vec<PathBuf> {
     let is_wanted = |path: &PathBuf| fs::read_to_string(path).unwrap().contains(&format!("\n{label}("));
-    files_in("scenarios").into_iter().filter(is_wanted).collect()
+    let paths: Vec<PathBuf> = files_in("scenarios").into_iter().filter(is_wanted).collect();
+    assert!(!paths.is_empty(), "a loop over no `{label}` scenarios would check nothing");
+    paths
 }
 
 pub fn stem(path: &Path) -> &str {

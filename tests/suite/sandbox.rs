@@ -4,22 +4,25 @@ use crate::project::{Project, assert_mentions, unit};
 
 #[test]
 fn nothing_outside_the_battle_can_be_named() {
-    for line in [
-        "eval(\"1\")",
-        "import \"../x\" as x; 1",
-        "timestamp(); 1",
-        "sleep(100); 1",
-        "exit(1)",
-        "print(1); 1",
-        "debug(1); 1",
-        "let f = Fn(\"abs\"); f.curry(1); 1",
-        "tw__step(); 1",
+    for (line, reason) in [
+        ("eval(\"1\")", "`eval` is not available"),
+        ("import \"../x\" as x; 1", "is not available"),
+        ("timestamp(); 1", "unknown function `timestamp`"),
+        ("sleep(100); 1", "unknown function `sleep`"),
+        ("exit(1)", "unknown function `exit`"),
+        ("print(1); 1", "`print` is not available"),
+        ("debug(1); 1", "`debug` is not available"),
+        ("let f = Fn(\"abs\"); f.curry(1); 1", "`curry` is not available"),
+        ("tw__step(); 1", "unknown function `tw__step`"),
     ] {
-        assert_mentions(&Project::new().damage(line).refusal(), &["damage.rhai:2", line]);
+        assert_mentions(&Project::new().damage(line).refusal(), &["damage.rhai:2", line, reason]);
     }
-    for name in ["eval", "print", "sleep", "timestamp", "tw__step"] {
+    // With the wrong arguments, a function that is there would fail too.
+    for (name, arguments) in
+        [("eval", "\"1\""), ("print", "\"1\""), ("sleep", "0"), ("timestamp", ""), ("tw__step", "\"1\"")]
+    {
         assert_mentions(
-            &Project::new().damage(&format!("Fn(\"{name}\").call(\"1\"); 1")).failure(),
+            &Project::new().damage(&format!("Fn(\"{name}\").call({arguments}); 1")).failure(),
             &["damage.rhai:2"],
         );
     }
