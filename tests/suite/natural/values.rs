@@ -4,8 +4,8 @@
 
 use turnwright::Engine;
 
-use crate::compiler::value_of;
 use crate::project::{Project, assert_mentions, unit};
+use crate::scripts::compiler::value_of;
 
 #[track_caller]
 fn check(helpers: &str, cases: &[(&str, &str)]) {

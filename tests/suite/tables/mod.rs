@@ -8,6 +8,7 @@ mod columns;
 mod commas;
 mod ron;
 mod rows;
+mod spreadsheets;
 mod word_lists;
 mod workbook_files;
 mod workbooks;

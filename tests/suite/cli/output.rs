@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use super::formats::gate;
+use crate::packs::formats::gate;
 use crate::project::{Project, assert_mentions};
 
 const COMMANDS: [&str; 16] = [

@@ -1,6 +1,6 @@
 //! `turnwright play`, from a pipe and in a pseudo-terminal.
 
-use crate::cli::Output;
+use super::Output;
 use crate::project::{Project, assert_mentions, team, unit};
 use crate::session::Session;
 

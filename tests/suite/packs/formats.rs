@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use turnwright::{Battle, BattleScenario, Outcome, SavedBattle};
 
-use super::saves::play_on;
+use crate::embedding::saves::play_on;
 use crate::project::{ENGINES, Project, assert_mentions, files_in, simulate};
 
 fn format_1() -> PathBuf {

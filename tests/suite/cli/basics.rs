@@ -1,4 +1,4 @@
-//! The binary, as a user or another program sees it.
+//! The first commands that anyone runs: their output, their status and their errors.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -6,41 +6,6 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use crate::project::{Project, assert_mentions, unit};
-
-pub struct Output {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl Project {
-    pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_turnwright"));
-        command
-            .args(shlex::split(line).unwrap())
-            .current_dir(self.root())
-            .env_remove("CLICOLOR_FORCE")
-            .env_remove("NO_COLOR");
-        command
-    }
-
-    pub fn run(&self, line: &str) -> Output {
-        let output = self.command(line).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Output { status: output.status.code().unwrap_or(-1), stdout, stderr }
-    }
-
-    /// What a command that must succeed prints.
-    pub fn stdout(&self, line: &str) -> String {
-        let output = self.run(line);
-        assert_eq!(output.status, 0, "{line}: {}", output.stderr);
-        output.stdout
-    }
-
-    pub fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.stdout(line)).unwrap()
-    }
-}
 
 #[test]
 fn the_bare_command_gives_a_first_command_that_works_in_an_empty_folder() {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use turnwright::{Battle, BattleScenario, Engine, Event, Options, SavedBattle};
 
-use super::embedding::{log, shipped_battles, until_asked};
+use super::stepping::{log, shipped_battles, until_asked};
 use crate::project::{A, B, Project, assert_mentions};
 
 /// A step, or a choice that depends on the state.

@@ -1,0 +1,5 @@
+//! The library, as a game uses it.
+
+mod duel;
+pub mod saves;
+mod stepping;

@@ -1,0 +1,11 @@
+//! Loading packs and scenarios, however they were written.
+
+mod bad_input;
+pub mod formats;
+mod layering;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod limits;
+mod mods;
+#[cfg(feature = "cli")]
+mod starting_hp;
+mod untidy;
