@@ -19,7 +19,7 @@ fn nothing_outside_the_battle_can_be_named() {
     }
     // With the wrong arguments, a function that is there would fail too.
     for (name, arguments) in
-        [("eval", "\"1\""), ("print", "\"1\""), ("sleep", "0"), ("timestamp", ""), ("tw__step", "\"1\"")]
+        [("eval", "\"1\""), ("print", "\"1\""), ("sleep", "0"), ("timestamp", ""), ("tw__step", "")]
     {
         assert_mentions(
             &Project::new().damage(&format!("Fn(\"{name}\").call({arguments}); 1")).failure(),
