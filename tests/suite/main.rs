@@ -10,6 +10,7 @@ mod docs;
 mod embedding;
 #[cfg(feature = "cli")]
 mod lab;
+mod layout;
 #[cfg(feature = "native")]
 mod natural;
 mod packs;

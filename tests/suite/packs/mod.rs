@@ -2,6 +2,7 @@
 
 mod bad_input;
 pub mod formats;
+mod in_memory;
 mod layering;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
