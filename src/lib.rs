@@ -18,9 +18,6 @@
 //! # Ok::<(), turnwright::Error>(())
 //! ```
 
-// What only the command line uses is left over without it.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod battle;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -29,11 +26,11 @@ mod content;
 mod diagnostic;
 mod dice;
 mod embed;
-mod lab;
+pub mod lab;
 mod odds;
 mod play;
 mod progress;
-mod report;
+pub mod report;
 mod scenario;
 mod script;
 mod sim;

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::lab::{given, words};
 use super::output::{self, Done};
 use super::scenario::RuleFlags;
 use super::watch::repeat;
 use crate::Options;
-use crate::report::evaluation_text;
-use crate::scenario::{Subject, argument, evaluate};
+use crate::lab::{EvalQuestion, Lab};
+use crate::report::eval::headline;
 
 /// Call one formula on named units, and print its value or its range
 #[derive(Args)]
@@ -38,23 +39,15 @@ pub(super) struct Eval {
 
 impl Eval {
     pub fn execute(&self) -> Done {
-        let units: Vec<_> = self.units.iter().map(|unit| argument("eval", unit)).collect();
-        let used = self.used.as_ref().map(|name| argument("--move", name));
+        let question = EvalQuestion::new(&self.formula, &words(&self.units));
+        let question = given(question, self.used.as_deref(), EvalQuestion::using);
         let options = Options { seed: self.seed, ..self.rules.options() };
-        let formula = argument("eval", &self.formula);
         repeat(self.rules.watch, std::slice::from_ref(&self.subject), &options, |pass| {
-            let evaluated = Subject::find(&self.subject)
-                .and_then(|subject| evaluate(subject, &formula, &units, used.as_ref(), &options));
-            let (evaluation, warnings) = pass.settled(evaluated)?;
+            let answer = pass.settled(Lab::open(&self.subject, &options).and_then(|lab| lab.eval(&question)))?;
             pass.clear(self.json)?;
-            output::diagnostics(&warnings);
-            output::print(&if self.json {
-                output::json_line(&evaluation)?
-            } else {
-                evaluation_text(&evaluation, output::is_coloured())
-            })?;
-            let plain = evaluation_text(&evaluation, false);
-            Ok(plain.lines().next().and_then(|line| line.rsplit_once(" = ")).map(|(_, value)| value.to_owned()))
+            output::diagnostics(&answer.warnings);
+            output::print_answer(&answer, self.json)?;
+            Ok(Some(headline(&answer.evaluation)))
         })
     }
 }

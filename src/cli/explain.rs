@@ -4,8 +4,7 @@ use clap::{Args, value_parser};
 
 use super::output::{self, Done};
 use super::scenario::ScenarioFlags;
-use crate::battle::{Moment, PreparedBattle};
-use crate::report::{steps, steps_text};
+use crate::lab::{Lab, Moment};
 use crate::{Engine, Options};
 
 /// Show how every number in a turn was worked out
@@ -27,18 +26,15 @@ pub(super) struct Explain {
 
 impl Explain {
     pub fn execute(&self) -> Done {
-        // Only the interpreter can show its working, and both engines play the same battle.
-        let options = Options { engine: Engine::Interpreter, traces: true, ..self.scenario.options() };
+        // Nothing would run the compiled rules.
+        let options = Options { engine: Engine::Interpreter, ..self.scenario.options() };
         self.scenario.repeat(|pass| {
-            let mut loaded = pass.settled(self.scenario.load_rules(&options))?;
-            let prepared: std::sync::Arc<PreparedBattle> = loaded.prepared()?;
-            let explanation = prepared.explain(loaded.seed(), self.trial, self.round.map_or(Moment::Turn(self.turn), Moment::Round))?;
-            let steps = steps(&explanation, &loaded.content);
+            let lab = pass.settled(Lab::open_battle(self.scenario.path(), &options))?;
+            let answer = lab.explain(self.trial, self.round.map_or(Moment::Turn(self.turn), Moment::Round))?;
             pass.clear(self.scenario.json)?;
-            output::diagnostics(&loaded.problems.into_warnings());
-            let json = serde_json::json!({"rules_hash": prepared.rules.hash, "trial": self.trial, "round": explanation.round, "steps": steps});
-            output::print(&if self.scenario.json { output::json_line(&json)? } else { steps_text(&steps, output::is_coloured()) })?;
-            explanation.failure.map_or(Ok(None), |error| Err(error.into()))
+            output::diagnostics(&answer.warnings);
+            output::print_answer(&answer, self.scenario.json)?;
+            answer.failure.map_or(Ok(None), |error| Err(error.into()))
         })
     }
 }

@@ -17,7 +17,6 @@ mod run;
 mod scenario;
 mod shard;
 mod sim;
-mod snapshots;
 mod solve;
 mod stand_ins;
 mod test;

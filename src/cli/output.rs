@@ -1,13 +1,13 @@
 //! Results go to stdout, and messages to stderr. Neither panics when it cannot be written to.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::diagnostic::{Diagnostic, Error};
-use crate::report::{Line, render};
+pub(super) use crate::lab::write_atomically;
+use crate::report::{Format, Line, Report, render};
 
 static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
 
@@ -49,6 +49,12 @@ impl Failure {
 /// Whether stdout should get colour, which follows `NO_COLOR` and whether it is a terminal.
 pub(super) fn is_coloured() -> bool {
     anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// An answer as one line of JSON, or else as text.
+pub(super) fn print_answer(answer: &(impl Report + serde::Serialize), json: bool) -> Done {
+    let format = if is_coloured() { Format::ColouredText } else { Format::Text };
+    print(&if json { json_line(answer)? } else { answer.render(format) })
 }
 
 /// A reader that has closed the pipe has what it wanted, as `head` does. That is no failure, and
@@ -113,32 +119,6 @@ pub(super) fn message(text: &str) {
 
 pub(super) fn diagnostics(diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| message(&(diagnostic.styled() + "\n")));
-}
-
-/// Writes a file whole or not at all, and makes its folder if need be. A file that is there keeps
-/// its permissions, and a link stays one.
-pub(super) fn write_atomically(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> crate::Result<()> {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let temporary = real.with_file_name(format!(".{name}.{}", std::process::id()));
-    let write = || {
-        let old = fs::metadata(&real).ok();
-        // A device or a pipe is written to, not replaced.
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return fs::write(&real, contents);
-        }
-        real.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = fs::File::create(&temporary)?;
-        file.write_all(contents.as_ref())?;
-        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.sync_all()?;
-        fs::rename(&temporary, &real)
-    };
-    write().map_err(|error| {
-        // It may never have been made.
-        let _ = fs::remove_file(&temporary);
-        Error::new(format!("cannot write {}: {error}", path.display()))
-    })
 }
 
 pub(super) fn refuse_existing(file: &Path) -> crate::Result<()> {

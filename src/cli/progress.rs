@@ -16,20 +16,27 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Draws on stderr while `work` runs, if that is a terminal, and says why if it is slow.
 pub(super) fn with_progress_bar<T>(progress: &Progress, noun: &str, work: impl FnOnce() -> T) -> T {
-    let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left (Ctrl-C stops)");
-    let bar = move || {
-        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done())
-    };
-    attend(progress, bar, work)
+    attend(progress, Some(noun), work)
 }
 
 /// The same with no bar.
 pub(super) fn with_hints<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
-    attend(progress, ProgressBar::hidden, work)
+    attend(progress, None, work)
 }
 
-fn attend<T>(progress: &Progress, bar: impl FnOnce() -> ProgressBar + Send, work: impl FnOnce() -> T) -> T {
+fn attend<T>(progress: &Progress, noun: Option<&str>, work: impl FnOnce() -> T) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    draw_during(progress, noun, &mut || result = work.take().map(|work| work()));
+    result.expect("the work is done once")
+}
+
+fn bar(progress: &Progress, noun: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left (Ctrl-C stops)");
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done())
+}
+
+fn draw_during(progress: &Progress, noun: Option<&str>, work: &mut dyn FnMut()) {
     let (running, finished) = mpsc::channel::<()>();
     let draw = move || {
         let is_running = |wait| finished.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
@@ -37,7 +44,7 @@ fn attend<T>(progress: &Progress, bar: impl FnOnce() -> ProgressBar + Send, work
         if !is_running(BAR_DELAY) {
             return;
         }
-        let (bar, mut has_warned) = (bar(), false);
+        let (bar, mut has_warned) = (noun.map_or_else(ProgressBar::hidden, |noun| bar(progress, noun)), false);
         bar.reset_eta();
         while is_running(BAR_REFRESH) {
             bar.set_length(progress.planned());
@@ -52,8 +59,7 @@ fn attend<T>(progress: &Progress, bar: impl FnOnce() -> ProgressBar + Send, work
     std::thread::scope(|scope| {
         // Without a thread to spare, the run goes on with no bar.
         let _ = std::thread::Builder::new().spawn_scoped(scope, draw);
-        let result = work();
+        work();
         drop(running);
-        result
-    })
+    });
 }

@@ -7,7 +7,7 @@ use super::scenario::ScenarioFlags;
 use super::watch::Pass;
 use super::words::WordFlags;
 use crate::BattleScenario;
-use crate::report::{Narrator, render};
+use crate::report::{Narrator, ending, render};
 
 const FLUSH_BYTES: usize = 1 << 16;
 
@@ -79,6 +79,6 @@ impl Run {
             text += &if self.scenario.json { output::json_line(&event)? } else { render(&lines, coloured) };
         }
         output::print(&text)?;
-        Ok(Some(render(&lines, false).trim().trim_end_matches('.').to_owned()))
+        Ok(Some(ending(&lines)))
     }
 }

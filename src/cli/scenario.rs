@@ -7,11 +7,12 @@ use clap::{Args, ValueEnum};
 use super::interrupt::was_interrupted;
 use super::output::{self, Done, Failure};
 use super::watch::{Pass, repeat};
+use crate::lab::Lab;
 use crate::scenario::watch::Watch;
 use crate::scenario::{Loaded, Subject};
 use crate::{BattleScenario, Engine, Error, Options, Override, Result};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
     /// Override a value: params.NAME, units.UNIT.STAT, templates.TEMPLATE.STAT, types.ATTACKER.DEFENDER or moves.MOVE.FIELD
@@ -51,7 +52,7 @@ impl RuleFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct ScenarioFlags {
     /// A scenario file, or the name of a shipped one
     scenario: PathBuf,
@@ -78,6 +79,10 @@ impl ScenarioFlags {
         BattleScenario::load(&self.scenario, &self.options())
     }
 
+    pub fn open(&self) -> Result<Lab> {
+        Lab::open_battle(&self.scenario, &self.options())
+    }
+
     pub fn load_rules(&self, options: &Options) -> Result<Loaded> {
         Loaded::new(Subject::read(&self.scenario)?, options)
     }
@@ -102,15 +107,17 @@ impl ScenarioFlags {
 
     /// The same, with more overrides.
     pub fn replay_changed(&self, trial: u64, changes: &[Override]) -> String {
-        let changes = changes.iter().map(|change| ["--set".to_owned(), change.text.clone()]);
+        let [before, after] = self.replay_around(changes);
+        format!("{before}{trial}{after}")
+    }
+
+    /// That command, before and after the trial's number.
+    pub fn replay_around(&self, changes: &[Override]) -> [String; 2] {
+        let changes = changes.iter().map(|change| ["--set".to_owned(), change.to_string()]);
         let seed = self.seed.map(|seed| ["--seed".to_owned(), seed.to_string()]);
-        let flags = [["--trial".to_owned(), trial.to_string()]]
-            .into_iter()
-            .chain(seed)
-            .chain(self.rules.words())
-            .chain(changes);
-        let words = [self.scenario.display().to_string()].into_iter().chain(flags.flatten());
-        format!("turnwright run {}", words.map(|word| output::shell_word(&word)).collect::<Vec<_>>().join(" "))
+        let flags = seed.into_iter().chain(self.rules.words()).chain(changes).flatten();
+        let before = format!("turnwright run {} --trial ", output::shell_word(&self.scenario.to_string_lossy()));
+        [before, flags.map(|word| format!(" {}", output::shell_word(&word))).collect()]
     }
 
     /// Adds to an error in a trial how to see that trial.

@@ -12,9 +12,8 @@ use super::scenario::{ScenarioFlags, warn_of_tie};
 use super::shard;
 use super::watch::Pass;
 use super::words::WordFlags;
-use crate::lab::shards::{Shard, Work};
+use crate::lab::Shard;
 use crate::report::{DIM, Line, comparison, render, summary_text};
-use crate::sim::{SummaryHeader, play};
 use crate::text::{count, plural};
 use crate::{BattleScenario, Error, Simulation, Summary};
 
@@ -69,15 +68,10 @@ impl Sim {
     }
 
     fn share(&self, simulation: &Simulation, place: Shard) -> Done {
-        let loaded = self.scenario.load_rules(&self.scenario.options())?;
-        let (fingerprint, scenario, trials) =
-            (loaded.fingerprint(), loaded.into_scenario()?, simulation.most_trials()?);
-        output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
-        let played =
-            shard::play(place, trials, |own, progress| play(&scenario, own, simulation.thread_count(), progress));
-        let (tally, partial) = played.map_err(|error| self.scenario.with_replay(error))?;
-        let work = Work::Sim { cast: SummaryHeader::of(&scenario), trials, tally: tally.into() };
-        shard::print(place, fingerprint, |trial| self.scenario.replay_command(trial), work, partial)
+        let lab = self.scenario.open()?;
+        output::diagnostics(&[lab.scenario()?.warnings(), lab.fallbacks()].concat());
+        let played = shard::play(&|progress| place.simulate(&lab, simulation, progress));
+        shard::print(played.map_err(|error| self.scenario.with_replay(error))?, self.scenario.replay_around(&[]))
     }
 
     fn follow(&self, simulation: &Simulation) -> Done {
@@ -135,7 +129,7 @@ impl Sim {
                 pass.progress.stop();
             }
         };
-        let run = || simulation.run_estimating(&scenario, pass.progress, Some(&mut estimate));
+        let run = || simulation.run_estimating(&scenario, pass.progress, &mut estimate);
         let summary = with_hints(pass.progress, run);
         shown?;
         if summary.as_ref().map_or(pass.progress.is_stopped(), |summary| summary.partial) {

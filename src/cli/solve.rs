@@ -13,7 +13,6 @@ use super::watch::{Pass, repeat};
 use super::words::parse_length;
 use crate::content::node::FORMAT;
 use crate::report::{DIM, bounds, render, solution_text};
-use crate::scenario::argument;
 use crate::text::{count, plural};
 use crate::words::{Board, Bounds, Side};
 use crate::{Diagnostic, Dictionary, Error, Objective, Options, Progress, Result, Solution, WordList, WordScenario};
@@ -94,17 +93,6 @@ impl Solve {
         })
     }
 
-    fn pattern(&self) -> Result<Option<Board>> {
-        let Some(text) = &self.pattern else { return Ok(None) };
-        let invalid = |message: String, help: &str| argument("--pattern", text).span.error(message).help(help);
-        let board = Board::from_pattern(text)
-            .map_err(|reason| invalid(format!("this is not a pattern: {reason}"), "write it as in _a_es"))?;
-        match self.length.filter(|&length| length != board.length) {
-            Some(length) => Err(invalid(format!("this does not have {length} places"), "leave out `--length`")),
-            None => Ok(Some(board)),
-        }
-    }
-
     fn words(&self, options: &Options) -> Result<Words> {
         let Some(path) = &self.scenario else {
             let list = WordList::load(self.dictionary.clone().unwrap_or_default())?;
@@ -121,22 +109,12 @@ impl Solve {
 
     /// The words that fit the position, and the position in words.
     fn position(&self, mut options: Options) -> Result<(Words, String)> {
-        let pattern = self.pattern()?;
+        let pattern = self.pattern.as_deref().map(|text| Board::of_pattern(text, self.length)).transpose()?;
         options.words.length = pattern.as_ref().map(|board| board.length).or(self.length);
         let words = self.words(&options)?;
-        let mut board = pattern.unwrap_or_else(|| Board::new(words.dictionary.length()));
-        if let Some(misses) = &self.misses {
-            board.add_misses(misses).map_err(|reason| {
-                let error = argument("--misses", misses).span.error(format!("these cannot be the misses: {reason}"));
-                error.help("list the letters that are not in the word, as in `xyz`")
-            })?;
-        }
-        let missed: String = board.misses().map(|letter| format!(" {letter}")).collect();
-        let position = format!("`{}`{}{missed}", board.pattern(), if missed.is_empty() { "" } else { " without" });
-        let dictionary = words.dictionary.fitting(&board).ok_or_else(|| {
-            Error::new(format!("no word fits {position}")).help("a letter that is shown cannot also be in a blank")
-        })?;
-        Ok((Words { dictionary, ..words }, position))
+        let board =
+            pattern.unwrap_or_else(|| Board::new(words.dictionary.length())).with_misses(self.misses.as_deref())?;
+        Ok((Words { dictionary: words.dictionary.narrowed_to(&board)?, ..words }, board.position()))
     }
 
     fn solve(&self, options: Options, pass: &Pass<'_>, progress: &Progress) -> Result<Option<String>, Failure> {

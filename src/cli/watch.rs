@@ -58,6 +58,12 @@ pub(super) fn repeat(
     options: &Options,
     mut command: impl FnMut(&Pass<'_>) -> Result<Option<String>, Failure>,
 ) -> Done {
+    run_passes(watches, subjects, options, &mut command)
+}
+
+type Command<'a> = &'a mut dyn FnMut(&Pass<'_>) -> Result<Option<String>, Failure>;
+
+fn run_passes(watches: bool, subjects: &[PathBuf], options: &Options, command: Command<'_>) -> Done {
     if !watches {
         return command(&Pass { progress: &Progress::default(), watch: None, warnings: &[] }).map(drop);
     }

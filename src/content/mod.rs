@@ -21,8 +21,8 @@ pub(crate) use fingerprint::Hasher;
 pub(crate) use folder::{MANIFEST, SearchPath, WORD_LIST, built_in_files, is_content, is_hidden, nearest_rules};
 pub(crate) use genre::Genre;
 pub use in_memory::PackFiles;
-pub use overrides::Override;
-pub(crate) use overrides::{Section, Setting, Target, split_paths};
+pub use overrides::{Override, Setting};
+pub(crate) use overrides::{Section, Target, split_paths};
 pub(crate) use pack::Pack;
 
 use std::collections::HashMap;

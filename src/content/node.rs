@@ -220,7 +220,7 @@ pub(crate) fn place_among<'a>(noun: &str, name: &Name, known: impl Iterator<Item
 
 /// The error for a name that is none of the `known` ones.
 pub(crate) fn unknown<'a>(noun: &str, name: &Name, known: impl IntoIterator<Item = &'a str>) -> Error {
-    name.span.error(format!("unknown {noun} `{}`", name.value)).help(suggest(&name.value, known))
+    name.span.error(format!("unknown {noun} `{}`", name.value)).help(suggest(&name.value, known)).of_unknown_name()
 }
 
 pub(crate) fn given_twice(name: &Name, first: &Span) -> Error {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::node::{Name, Node, Value};
 use super::table::Field;
-use crate::diagnostic::{Located, Source, Span};
+use crate::diagnostic::{Error, Located, Result, Source, Span};
 use crate::text::{nearest, same_name, suggest};
 
 /// What the first part of a path names.
@@ -30,18 +30,35 @@ const SECTIONS: [(&str, Section, &str); 5] = [
 
 /// The fields of units and moves that take a name, where all others take a number.
 const NAMING_FIELDS: [&str; 4] = ["from", "type", "moves", "effects"];
+const NO_VALUE: &str = "expected PATH=VALUE, as in units.A.hp=12";
 
 /// What a path is set to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Setting {
+#[non_exhaustive]
+pub enum Setting {
+    /// A number.
     Number(f64),
+    /// The name of a template, a type, a move or an effect.
     Name(String),
 }
 
 impl Setting {
+    /// The number, unless it is a name.
     pub fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+}
+
+impl From<f64> for Setting {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Setting {
+    fn from(name: &str) -> Self {
+        Self::Name(name.to_owned())
     }
 }
 
@@ -65,38 +82,89 @@ pub struct Override {
     pub(crate) targets: Vec<Target>,
     pub(crate) text: String,
     paths: String,
+    each_path: Vec<String>,
+}
+
+/// As `PATH=VALUE`.
+impl std::fmt::Display for Override {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
 }
 
 impl Override {
     /// Reads one from a file, where its errors then point.
-    pub(crate) fn read(node: &Node) -> crate::Result<Self> {
-        Self::parse_at(&node.text()?.value, &node.span)
+    pub(crate) fn read(node: &Node) -> Result<Self> {
+        let change: Result<Self> = node.text()?.value.parse();
+        Ok(change.map_err(|error| error.at(&node.span))?.at(&node.span))
     }
 
-    /// Every error in it, now or when it is applied, points at `place`.
-    pub(crate) fn parse_at(text: &str, place: &Span) -> crate::Result<Self> {
-        let mut change: Self = text.parse().map_err(|error: crate::Error| error.at(place))?;
-        for Target { row, field, .. } in &mut change.targets {
+    /// Makes every error in applying it point at `place`.
+    pub(crate) fn at(mut self, place: &Span) -> Self {
+        for Target { row, field, .. } in &mut self.targets {
             for span in [&mut row.span, &mut field.key.span, &mut field.node.span] {
                 *span = place.clone();
             }
         }
-        Ok(change)
+        self
+    }
+
+    /// Some paths with no value yet, which are `joined` so when written together.
+    pub(crate) fn of_paths(joined: &str, paths: &[&str], place: &Span) -> Result<Self> {
+        let name = |part: &str| Located { value: part.trim().to_owned(), span: place.clone() };
+        Self::unset(joined, paths, &name, place, place)
+    }
+
+    /// `name` gives a part of a path its place. `whole` is blamed for a bad path, and `value` for a bad value.
+    fn unset(joined: &str, paths: &[&str], name: &dyn Fn(&str) -> Name, whole: &Span, value: &Span) -> Result<Self> {
+        let target = |path: &&str| {
+            let (first, rest) = path.split_once('.').unwrap_or((path, &path[path.len()..]));
+            let Some(&(_, section, shape)) = SECTIONS.iter().find(|(name, ..)| *name == first.trim()) else {
+                let fix = suggest(first, SECTIONS.map(|(name, ..)| name));
+                return Err(whole.error(format!("a path cannot start with `{first}`: {fix}")));
+            };
+            let parts = if section == Section::Params { Some((rest, rest)) } else { rest.rsplit_once('.') };
+            let parts = parts.filter(|(row, key)| !row.is_empty() && !key.is_empty());
+            let (row, key) = parts.ok_or_else(|| whole.error(format!("expected {shape}, found `{path}`")))?;
+            let node = Node { span: value.clone(), value: Value::Absent };
+            Ok(Target { section, row: name(row), field: Field { key: name(key), node, layer: None } })
+        };
+        Ok(Self {
+            targets: paths.iter().map(target).collect::<Result<_>>()?,
+            text: String::new(),
+            paths: joined.trim().to_owned(),
+            each_path: paths.iter().map(|path| path.trim().to_owned()).collect(),
+        })
     }
 
     /// Sets one field of a unit, whatever characters its name has.
     pub(crate) fn of_unit(unit: &Name, key: &str, setting: &Setting) -> Self {
-        let node = Node { span: unit.span.clone(), value: Value::Absent };
-        let field = Field { key: node.located(key.to_owned()), node, layer: None };
-        let targets = vec![Target { section: Section::Units, row: unit.clone(), field }];
-        Self { targets, text: String::new(), paths: format!("units.{}.{key}", unit.value) }.with(setting)
+        Self::of_unit_field(unit, &Located { value: key.to_owned(), span: unit.span.clone() }, setting)
     }
 
-    /// The same, from `FIELD=VALUE`.
-    pub(crate) fn parse_for(unit: &Name, field: &Located<String>) -> crate::Result<Self> {
-        let mut change = Self::parse_at(&format!("units.UNIT.{}", field.value), &field.span)?;
-        change.targets.iter_mut().for_each(|target| target.row = unit.clone());
-        Ok(Self { text: format!("units.{}.{}", unit.value, field.value), ..change })
+    /// The same, where errors in the field point at `key`.
+    pub(crate) fn of_unit_field(unit: &Name, key: &Name, setting: &Setting) -> Self {
+        let node = Node { span: key.span.clone(), value: Value::Absent };
+        let field = Field { key: key.clone(), node, layer: None };
+        let targets = vec![Target { section: Section::Units, row: unit.clone(), field }];
+        let path = format!("units.{}.{}", unit.value, key.value);
+        Self { targets, text: String::new(), each_path: vec![path.clone()], paths: path }.with(setting)
+    }
+
+    /// Reads `FIELD=VALUE`, for a unit that is yet to be named.
+    pub(crate) fn parse_unit_field(text: &Located<String>) -> Result<(Name, Setting)> {
+        let (key, value) = text.value.rsplit_once('=').ok_or_else(|| text.span.error(NO_VALUE))?;
+        let key = Located { value: key.trim().to_owned(), span: text.span.clone() };
+        let setting = parse_setting(value, is_naming_field(&key.value), &text.span)?;
+        Ok((key, setting))
+    }
+
+    pub(crate) fn takes_name(&self) -> bool {
+        self.targets.iter().all(Target::takes_name)
+    }
+
+    pub(crate) fn each_path(&self) -> &[String] {
+        &self.each_path
     }
 
     /// The paths, as they were written.
@@ -113,7 +181,12 @@ impl Override {
                 Setting::Name(name) => Value::Text(name.clone()),
             };
         }
-        Self { targets, text: format!("{}={setting}", self.paths), paths: self.paths.clone() }
+        Self {
+            targets,
+            text: format!("{}={setting}", self.paths),
+            paths: self.paths.clone(),
+            each_path: self.each_path.clone(),
+        }
     }
 }
 
@@ -132,9 +205,21 @@ impl Target {
             && same_name(&self.field.key.value, &other.field.key.value)
     }
 
-    pub fn takes_name(&self) -> bool {
+    fn takes_name(&self) -> bool {
         matches!(self.section, Section::Units | Section::Templates | Section::Moves)
-            && NAMING_FIELDS.iter().any(|key| same_name(key, &self.field.key.value))
+            && is_naming_field(&self.field.key.value)
+    }
+}
+
+fn is_naming_field(key: &str) -> bool {
+    NAMING_FIELDS.iter().any(|naming| same_name(naming, key))
+}
+
+fn parse_setting(value: &str, takes_name: bool, place: &Span) -> Result<Setting> {
+    match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
+        _ if takes_name => Ok(Setting::Name(value.trim().to_owned())),
+        Some(number) => Ok(Setting::Number(number)),
+        None => Err(place.error(format!("`{value}` is not a number: write it like 12 or 0.5"))),
     }
 }
 
@@ -161,39 +246,17 @@ pub(crate) fn split_paths(paths: &str) -> Vec<&str> {
 }
 
 impl FromStr for Override {
-    type Err = crate::Error;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let source = Source::new("--set", text);
-        let invalid = |message: String| source.whole().error(message);
         let name = |part: &str| {
             let start = part.trim().as_ptr().addr() - text.as_ptr().addr();
             Located { value: part.trim().to_owned(), span: source.span(start..start + part.trim().len()) }
         };
-        let (paths, value) =
-            text.rsplit_once('=').ok_or_else(|| invalid("expected PATH=VALUE, as in units.A.hp=12".into()))?;
-        let node = Node { span: name(value).span, value: Value::Absent };
-        let target = |path: &str| {
-            let (first, rest) = path.split_once('.').unwrap_or((path, &path[path.len()..]));
-            let Some(&(_, section, shape)) = SECTIONS.iter().find(|(name, ..)| *name == first.trim()) else {
-                let fix = suggest(first, SECTIONS.map(|(name, ..)| name));
-                return Err(invalid(format!("a path cannot start with `{first}`: {fix}")));
-            };
-            let parts = if section == Section::Params { Some((rest, rest)) } else { rest.rsplit_once('.') };
-            let parts = parts.filter(|(row, key)| !row.is_empty() && !key.is_empty());
-            let (row, key) = parts.ok_or_else(|| invalid(format!("expected {shape}, found `{path}`")))?;
-            Ok(Target { section, row: name(row), field: Field { key: name(key), node: node.clone(), layer: None } })
-        };
-        let change = Self {
-            text: text.to_owned(),
-            paths: paths.trim().to_owned(),
-            targets: split_paths(paths).into_iter().map(target).collect::<Result<_, _>>()?,
-        };
-        let setting = match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
-            _ if change.targets.iter().all(Target::takes_name) => Setting::Name(value.trim().to_owned()),
-            Some(number) => Setting::Number(number),
-            None => return Err(invalid(format!("`{value}` is not a number: write it like 12 or 0.5"))),
-        };
+        let (paths, value) = text.rsplit_once('=').ok_or_else(|| source.whole().error(NO_VALUE))?;
+        let change = Self::unset(paths, &split_paths(paths), &name, &source.whole(), &name(value).span)?;
+        let setting = parse_setting(value, change.takes_name(), &source.whole())?;
         Ok(Self { text: text.to_owned(), ..change.with(&setting) })
     }
 }

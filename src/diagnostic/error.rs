@@ -19,6 +19,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     is_error: bool,
+    /// Whether something is named that is not there.
+    is_unknown_name: bool,
     message: String,
     span: Option<Span>,
     related: Vec<(Span, String)>,
@@ -127,6 +129,15 @@ impl Error {
         }
     }
 
+    pub(crate) fn of_unknown_name(self) -> Self {
+        self.each(|diagnostic| diagnostic.is_unknown_name = true)
+    }
+
+    /// Whether the first mistake is a name for something that is not there.
+    pub(crate) fn is_unknown_name(&self) -> bool {
+        self.diagnostics.first().is_some_and(|first| first.is_unknown_name)
+    }
+
     pub(crate) fn in_trial(self, trial: u64) -> Self {
         Self { trial: Some(trial), ..self }
     }
@@ -134,7 +145,15 @@ impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         let (message, related, notes) = (message.into(), Vec::new(), Vec::new());
         Self {
-            diagnostics: vec![Diagnostic { is_error: true, message, span: None, related, notes, help: None }],
+            diagnostics: vec![Diagnostic {
+                is_error: true,
+                is_unknown_name: false,
+                message,
+                span: None,
+                related,
+                notes,
+                help: None,
+            }],
             trial: None,
         }
     }
@@ -191,7 +210,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Collects errors and warnings, so that one run reports them all.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Problems {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,

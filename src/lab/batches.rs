@@ -3,7 +3,7 @@
 //! The strikes of one battle may hang together, as under a rage or a stat rolled in `setup`. Those
 //! of different batches cannot, so how batches differ shows how sure a mean is.
 
-use super::Lab;
+use super::Workers;
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
 use crate::sim::{Battles, Tally, TrialWorker, play_with, stopped_too_soon};
@@ -51,7 +51,7 @@ impl TrialWorker for Batched<'_> {
     }
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     /// Plays the first so many `trials`.
     pub(super) fn play_in_batches(&self, variant: &Variant, trials: u64) -> Result<(Tally, Batches)> {
         let (mut total, size) = (Tally::new(&variant.scenario.prepared), trials.div_ceil(BATCHES as u64));

@@ -18,27 +18,41 @@ const NEIGHBOURS: usize = 2;
 /// Exact odds are this far from a threshold that they lie on, by rounding.
 const ROUNDING: f64 = 1e-9;
 
-#[derive(Debug, PartialEq, Serialize)]
+/// How a curve breaks.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Break {
+#[non_exhaustive]
+pub enum Break {
     /// The win rate goes from clearly on one side of a threshold to clearly on the other.
     Crossing {
+        /// The win rate that is crossed.
         threshold: f64,
+        /// Where, by interpolation.
         at: f64,
+        /// On each side.
         win_rates: [f64; 2],
     },
+    /// The win rate moves far more in one step than in those around it.
     Jump {
+        /// On each side.
         win_rates: [f64; 2],
     },
+    /// The hits that one unit needs to fell another change.
     Hits {
+        /// The unit that strikes.
         attacker: String,
+        /// The unit that is struck.
         defender: String,
+        /// On each side. `None` is never.
         hits: [Option<u64>; 2],
     },
 }
 
-#[derive(Debug, PartialEq, Serialize)]
-pub(crate) struct Breakpoint {
+/// A place where a sweep's curve breaks.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Breakpoint {
+    /// How it breaks.
     #[serde(flatten)]
     pub what: Break,
     /// The values on each side of it.

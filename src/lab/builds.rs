@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::measure::Estimate;
 use super::stats_of::StatsOf;
-use super::{Basis, Lab, Settings, settings};
+use super::{Basis, Settings, Workers, settings};
 use crate::battle::StatValue;
 use crate::content::{Override, Setting};
 use crate::diagnostic::{Error, Located, Result};
@@ -25,10 +25,14 @@ const NARROW: f64 = 0.005;
 /// Whatever beats a build everywhere ranks above it, so only so many of the best are tried.
 const CHALLENGERS: usize = 500;
 
-pub(crate) type Points = IndexMap<String, f64>;
+/// The value of each stat in a build.
+pub type Points = IndexMap<String, f64>;
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Build {
+/// One way to spend the points.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Build {
+    /// How they are spent.
     pub points: Points,
     /// The mean over the enemies.
     pub win_rate: Estimate,
@@ -36,6 +40,7 @@ pub(crate) struct Build {
     pub trials: u64,
     /// Whether its rates are from fresh trials, and not from those that ranked it.
     pub confirmed: bool,
+    /// Its win rate against each enemy.
     pub against: Vec<Estimate>,
     /// Whether it clearly wins less than half of the time against every enemy.
     pub loses_to_all: bool,
@@ -43,13 +48,20 @@ pub(crate) struct Build {
     pub beaten_by: Option<Points>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Builds {
+/// Every way to spend a budget of points, ranked.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Builds {
+    /// What it rests on.
     #[serde(flatten)]
     pub basis: Basis,
+    /// The unit that spends them.
     pub unit: String,
+    /// The points.
     pub budget: f64,
+    /// What makes each enemy.
     pub enemies: Vec<Settings>,
+    /// How many were played.
     pub battles: u64,
     /// What it would have taken to give every build the most trials, and to confirm as many.
     pub battles_without_racing: u64,
@@ -139,7 +151,7 @@ fn in_doubt(runners: &[Runner], most: u64) -> Vec<usize> {
     (0..runners.len()).filter(is_in_doubt).collect()
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     pub fn builds(&self, variants: &Variants, plan: &BuildsPlan) -> Result<Builds> {
         let unit = StatsOf::new(variants, plan.unit.as_ref())?;
         let mut stats = unit.choose(&plan.stats)?;
@@ -148,7 +160,7 @@ impl Lab<'_> {
             return Err(Error::new("a budget needs two stats to be spent on").help("name them, as in `--stats hp,atk`"));
         }
         let spent = || (stats.iter().map(|stat| unit.value(stat)).sum::<f64>() / plan.step).round() * plan.step;
-        let budget = plan.budget.as_ref().map_or_else(spent, |budget| budget.value);
+        let budget = plan.budget.unwrap_or_else(spent);
         let (ways, enemies) = (spendings(&stats, budget, plan.step)?, enemies(variants, plan, unit.team)?);
         enemies
             .check_size(ways.len())
@@ -158,11 +170,11 @@ impl Lab<'_> {
         let contests = ((runners.len() + runners.len().min(2 * PODIUM)) * enemies.len()) as u64;
         let battles_without_racing = contests.saturating_mul(plan.trials);
         // Each enemy has trials of its own, so that the errors of the mean are independent.
-        let play = |lab: Lab<'_>, runner: &Runner, trials: Range<u64>| {
+        let play = |workers: Workers<'_>, runner: &Runner, trials: Range<u64>| {
             let against = |enemy: usize| {
                 let variant = variants.with([enemies.changes(enemy), unit.set(&stats, &runner.values)].concat())?;
                 let first = enemy as u64 * plan.trials + 1;
-                Ok(lab.play(&variant, first + trials.start..first + trials.end)?.wins[unit.team].battles)
+                Ok(workers.play(&variant, first + trials.start..first + trials.end)?.wins[unit.team].battles)
             };
             (0..enemies.len()).map(against).collect::<Result<Vec<u64>>>()
         };
@@ -171,11 +183,11 @@ impl Lab<'_> {
             let next = |runner: &Runner| (runner.trials * GROWTH).max(FIRST_TRIALS).min(plan.trials);
             let due: u64 = racing.iter().map(|&place| next(&runners[place]) - runners[place].trials).sum();
             self.progress.plan_more(due * enemies.len() as u64);
-            let race = |job: usize, lab: Lab<'_>| {
+            let race = |job: usize, workers: Workers<'_>| {
                 let runner = &runners[racing[job]];
-                play(lab, runner, runner.trials..next(runner))
+                play(workers, runner, runner.trials..next(runner))
             };
-            for (more, &place) in self.each(racing.len(), race)?.into_iter().zip(&racing) {
+            for (more, &place) in self.each(racing.len(), &race)?.into_iter().zip(&racing) {
                 runners[place].trials = next(&runners[place]);
                 runners[place].wins.iter_mut().zip(more).for_each(|(wins, more)| *wins += more);
             }
@@ -191,9 +203,10 @@ impl Lab<'_> {
             (0..runners.len()).filter(|&place| place < PODIUM || place + PODIUM >= runners.len()).collect();
         self.progress.plan_more(ends.iter().map(|&place| runners[place].trials * enemies.len() as u64).sum());
         let fresh = enemies.len() as u64 * plan.trials;
-        let confirm =
-            |job: usize, lab: Lab<'_>| play(lab, &runners[ends[job]], fresh..fresh + runners[ends[job]].trials);
-        for (wins, &place) in self.each(ends.len(), confirm)?.into_iter().zip(&ends) {
+        let confirm = |job: usize, workers: Workers<'_>| {
+            play(workers, &runners[ends[job]], fresh..fresh + runners[ends[job]].trials)
+        };
+        for (wins, &place) in self.each(ends.len(), &confirm)?.into_iter().zip(&ends) {
             runners[place].wins = wins;
             (builds[place].win_rate, builds[place].against) = runners[place].estimates();
             builds[place].confirmed = true;

@@ -6,10 +6,10 @@ use std::fs;
 
 use indexmap::IndexMap;
 
-use super::Lab;
+use super::Workers;
 use super::measure::{Measure, Spread};
 use crate::progress::Progress;
-use crate::scenario::{Loaded, Options, Question, Subject, Variants};
+use crate::scenario::{Loaded, Options, StudyPlan, Subject, Variants};
 use crate::sim::Simulation;
 
 /// Unless `TURNWRIGHT_CASES` multiplies them.
@@ -30,7 +30,12 @@ const ONE_SHOT: &str = "units: [(name: A, aim: 30), (name: B, aim: 100)]";
 type Claims = Vec<(&'static str, [f64; 2], f64)>;
 
 /// Asks a scenario's study on every seed, and holds each kind of claim to its 95%.
-fn assert_covers(case: &str, damage: &str, scenario: &str, claims: impl Fn(Lab<'_>, &Variants, &Question) -> Claims) {
+fn assert_covers(
+    case: &str,
+    damage: &str,
+    scenario: &str,
+    claims: impl Fn(Workers<'_>, &Variants, &StudyPlan) -> Claims,
+) {
     let folder = tempfile::tempdir().unwrap();
     let setup = if damage.contains("mood") { "fn setup(unit) { unit.mood = roll(1, 6); }" } else { "" };
     fs::create_dir_all(folder.path().join("rules/dice")).unwrap();
@@ -42,15 +47,15 @@ fn assert_covers(case: &str, damage: &str, scenario: &str, claims: impl Fn(Lab<'
         fs::write(folder.path().join(file), text).unwrap();
     }
     let (subject, options) = (Subject::read(&folder.path().join("fight.ron")).unwrap(), Options::default());
-    let question = subject.study().unwrap().question().unwrap();
+    let question = subject.study().unwrap().plan(None).unwrap();
     let mut variants = Variants::new(Loaded::new(subject, &options).unwrap(), &options);
     let mut counts = IndexMap::<_, [f64; 2]>::new();
     let times = std::env::var("TURNWRIGHT_CASES").map_or(1, |times| times.parse().unwrap());
     for seed in 0..SEEDS * times {
         // `tune` also uses the seed after its own.
         variants.loaded.reseed(10 * seed);
-        let lab = Lab { threads: 1, progress: &Progress::default(), replay: None };
-        for (name, [low, high], truth) in claims(lab, &variants, &question) {
+        let workers = Workers { threads: 1, progress: &Progress::default(), replay: None };
+        for (name, [low, high], truth) in claims(workers, &variants, &question) {
             let [held, all] = counts.entry(name).or_default();
             (*held, *all) = (*held + f64::from((low..=high).contains(&truth)), *all + 1.0);
         }
@@ -59,17 +64,17 @@ fn assert_covers(case: &str, damage: &str, scenario: &str, claims: impl Fn(Lab<'
     assert!(!counts.is_empty() && counts.values().all(|[held, all]| held / all >= LEAST), "{case}: {counts:?}");
 }
 
-fn only_cell(lab: Lab<'_>, variants: &Variants, question: &Question) -> Measure {
-    let Question::Sweep(plan) = question else { unreachable!() };
-    lab.sweep(variants, plan).unwrap().cells.remove(0).measure
+fn only_cell(workers: Workers<'_>, variants: &Variants, question: &StudyPlan) -> Measure {
+    let StudyPlan::Sweep(plan) = question else { unreachable!() };
+    workers.sweep(variants, plan).unwrap().cells.remove(0).measure
 }
 
 /// A strikes B, who does no harm. Each truth is a mean and a variance.
 fn assert_spreads(case: &str, blow: &str, fields: &str, damage: [f64; 2], rounds: Option<[f64; 2]>) {
     let scenario = format!("{fields}, study: Sweep(vary: \"units.A.spare=0..0\", trials: 200)");
     let formula = format!("if attacker.name == \"A\" {{ {blow} }} else {{ 0 }}");
-    assert_covers(case, &formula, &scenario, |lab, variants, question| {
-        let measure = only_cell(lab, variants, question);
+    assert_covers(case, &formula, &scenario, |workers, variants, question| {
+        let measure = only_cell(workers, variants, question);
         let both = |names: [&'static str; 2], spread: &Spread, [mean, variance]: [f64; 2]| {
             [(names[0], spread.interval, mean), (names[1], spread.variance_interval, variance)]
         };
@@ -114,8 +119,8 @@ fn blows_that_share_a_roll_of_their_battle() {
 fn rates_of_a_cell_and_of_a_run_to_a_margin() {
     let fields = "max_rounds: 1, units: [(name: A, aim: 30), (name: B, aim: 90)]";
     let scenario = format!("{fields}, study: Sweep(vary: \"units.A.spare=0..0\", trials: 200)");
-    assert_covers("rates", SHOT, &scenario, |lab, variants, question| {
-        let measure = only_cell(lab, variants, question);
+    assert_covers("rates", SHOT, &scenario, |workers, variants, question| {
+        let measure = only_cell(workers, variants, question);
         // About half of the runs stop at their first 1,000 trials.
         let to_margin = Simulation { margin: Some(0.0303), threads: 1.try_into().ok(), trials: None };
         let summary = to_margin.run(&variants.with(Vec::new()).unwrap().scenario).unwrap();
@@ -133,9 +138,9 @@ fn paired_changes() {
     // A shoots until it hits, for two rounds at most.
     let fields = "max_rounds: 2, units: [(name: A, aim: 30), (name: B)]";
     let scenario = format!("{fields}, study: Weights(stats: [aim], step: 2, trials: 200)");
-    assert_covers("weights and diff", SHOT, &scenario, |lab, variants, question| {
-        let Question::Weights(plan) = question else { unreachable!() };
-        let found = lab.weights(variants, plan).unwrap();
+    assert_covers("weights and diff", SHOT, &scenario, |workers, variants, question| {
+        let StudyPlan::Weights(plan) = question else { unreachable!() };
+        let found = workers.weights(variants, plan).unwrap();
         vec![
             ("win rate", found.win_rate.interval, 0.51),
             ("its change", found.weights[0].win_rate.interval, (0.49 - 0.68 * 0.68) / 2.0),
@@ -149,9 +154,9 @@ fn the_first_and_last_of_equal_entrants() {
     let units: Vec<String> = (0..6).map(|place| format!("(name: U{place}, aim: 70)")).collect();
     let scenario = format!("units: [{}], study: Matchups(trials: 30)", units.join(", "));
     let coin = "if chance(0.5) { 1 } else { attacker.hurt(1); 0 }";
-    assert_covers("matchups", coin, &scenario, |lab, variants, question| {
-        let Question::Matchups(plan) = question else { unreachable!() };
-        let found = lab.matchups(variants, plan).unwrap();
+    assert_covers("matchups", coin, &scenario, |workers, variants, question| {
+        let StudyPlan::Matchups(plan) = question else { unreachable!() };
+        let found = workers.matchups(variants, plan).unwrap();
         let pairs = found.matrix[0].iter().flatten().map(|pair| ("a pair", pair.win_rate.interval, 0.5));
         let ends =
             [("the first", 0), ("the last", 5)].map(|(name, at)| (name, found.ranking[at].win_rate.interval, 0.5));
@@ -162,9 +167,9 @@ fn the_first_and_last_of_equal_entrants() {
 #[test]
 fn the_best_and_worst_of_equal_builds() {
     let scenario = format!("{ONE_SHOT}, study: Builds(stats: [skip, spare], budget: 11, trials: 50)");
-    assert_covers("builds", SHOT, &scenario, |lab, variants, question| {
-        let Question::Builds(plan) = question else { unreachable!() };
-        let builds = lab.builds(variants, plan).unwrap().builds;
+    assert_covers("builds", SHOT, &scenario, |workers, variants, question| {
+        let StudyPlan::Builds(plan) = question else { unreachable!() };
+        let builds = workers.builds(variants, plan).unwrap().builds;
         let places = [("the best", 0), ("the worst", 11)].into_iter().chain((0..12).map(|place| ("any", place)));
         places.map(|(name, place)| (name, builds[place].win_rate.interval, 0.3)).collect()
     });
@@ -173,9 +178,9 @@ fn the_best_and_worst_of_equal_builds() {
 #[test]
 fn a_tuned_value_near_the_edge_of_its_tolerance() {
     let study = r#"Tune(vary: "units.A.aim=30..90:60", target: "A=36%", tolerance: "7%")"#;
-    assert_covers("tune", SHOT, &format!("{ONE_SHOT}, study: {study}"), |lab, variants, question| {
-        let Question::Tune(plan) = question else { unreachable!() };
-        let fit = lab.tune(variants, plan).unwrap().fits.remove(0);
+    assert_covers("tune", SHOT, &format!("{ONE_SHOT}, study: {study}"), |workers, variants, question| {
+        let StudyPlan::Tune(plan) = question else { unreachable!() };
+        let fit = workers.tune(variants, plan).unwrap().fits.remove(0);
         fit.found.iter().chain(&fit.nearest).map(|found| ("win rate", found.interval, found.value / 100.0)).collect()
     });
 }

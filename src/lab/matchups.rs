@@ -5,16 +5,19 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use super::measure::Estimate;
-use super::{Basis, Lab};
+use super::{Basis, Workers};
 use crate::battle::{BattlePlan, TeamPlan};
-use crate::content::Override;
 use crate::diagnostic::{Error, Result};
 use crate::scenario::{MAX_CELLS, MatchupsPlan, Variants, enlist};
 use crate::stats::{mean_of_rates, wilson_at, z_among, z_for_ranking};
 
+/// One entrant against another.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Matchup {
+#[non_exhaustive]
+pub struct Matchup {
+    /// The battles that it won.
     pub wins: u64,
+    /// Their share of all the battles.
     pub win_rate: Estimate,
     /// Draws and timeouts.
     pub undecided: u64,
@@ -22,21 +25,30 @@ pub(crate) struct Matchup {
     pub beats: bool,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Standing {
+/// One entrant's place in a round robin.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Its name.
     pub name: String,
     /// The mean over its opponents. Its interval allows for its rank having come from the same trials.
     pub win_rate: Estimate,
+    /// Those that it beats by more than noise.
     pub beats: Vec<String>,
+    /// Those that beat it so.
     pub loses_to: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Matchups {
+/// Who beats whom.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Matchups {
+    /// What it rests on.
     #[serde(flatten)]
     pub basis: Basis,
     /// For each pair. Each is listed first in half of them.
     pub trials: u64,
+    /// Their names, in the order of the matrix.
     pub entrants: Vec<String>,
     /// Each entrant against each other.
     pub matrix: Vec<Vec<Option<Matchup>>>,
@@ -65,30 +77,30 @@ fn entrants(variants: &Variants, plan: &MatchupsPlan) -> Result<Vec<TeamPlan>> {
     }
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     pub fn matchups(&self, variants: &Variants, plan: &MatchupsPlan) -> Result<Matchups> {
-        let teams = entrants(variants, plan)?;
+        let (teams, with) = (entrants(variants, plan)?, plan.with.clone()?);
         let pairs: Vec<[usize; 2]> = (0..teams.len()).flat_map(|a| (a + 1..teams.len()).map(move |b| [a, b])).collect();
         let half = plan.trials.div_ceil(2);
         self.progress.plan(pairs.len() as u64 * 2 * half);
-        let play = |job: usize, lab: Lab<'_>| {
+        let play = |job: usize, workers: Workers<'_>| {
             let ([a, b], mut wins) = (pairs[job], [0; 2]);
             for (order, listed) in [[a, b], [b, a]].into_iter().enumerate() {
                 let teams: Vec<TeamPlan> = listed.map(|place| teams[place].clone()).into();
                 let (units, between) = (teams.iter().flat_map(|team| &team.units), versus(&teams));
-                let with =
-                    units.flat_map(|(unit, _)| plan.with.iter().map(move |field| Override::parse_for(unit, field)));
-                let (changes, effects) = (with.collect::<Result<_>>()?, variants.battle().effects.clone());
+                let changes = units.flat_map(|(unit, _)| with.iter().map(|value| value.for_unit(unit))).collect();
+                let effects = variants.battle().effects.clone();
                 let battle = BattlePlan { teams, effects, dice: None, curve: None, ..*variants.battle() };
                 // Every battle has trials of its own, so that the errors of a mean are independent.
                 let first = (2 * job + order) as u64 * half + 1;
-                let tally = Lab { replay: None, ..lab }.play(&variants.of(battle, changes)?, first..first + half);
+                let tally =
+                    Workers { replay: None, ..workers }.play(&variants.of(battle, changes)?, first..first + half);
                 let tally = tally.map_err(|error| error.note(&between))?;
                 wins = [wins[0] + tally.wins[order].battles, wins[1] + tally.wins[1 - order].battles];
             }
             Ok(wins)
         };
-        let (results, z) = (self.each(pairs.len(), play)?, z_among(pairs.len()));
+        let (results, z) = (self.each(pairs.len(), &play)?, z_among(pairs.len()));
         let mut matrix = vec![vec![None; teams.len()]; teams.len()];
         for (&[a, b], &[first, second]) in pairs.iter().zip(&results) {
             for (own, other, wins) in [(a, b, first), (b, a, second)] {

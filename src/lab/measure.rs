@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Lab;
+use super::Workers;
 use super::batches::Batches;
 use crate::diagnostic::Result;
 use crate::odds::{Chances, Odds};
@@ -16,58 +16,70 @@ const TAIL: f64 = 1e-4;
 
 /// A figure and its 95% interval. An exact figure is both ends of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Estimate {
+#[non_exhaustive]
+pub struct Estimate {
+    /// The figure.
     pub value: f64,
+    /// The lower end, and the upper.
     pub interval: [f64; 2],
 }
 
 impl Estimate {
-    pub fn exact(value: f64) -> Self {
+    pub(crate) fn exact(value: f64) -> Self {
         Self { value, interval: [value; 2] }
     }
 
-    pub fn rate(successes: u64, trials: u64) -> Self {
+    pub(crate) fn rate(successes: u64, trials: u64) -> Self {
         Self { value: successes as f64 / trials.max(1) as f64, interval: wilson(successes, trials) }
     }
 
-    pub fn scaled(self, factor: f64) -> Self {
+    pub(crate) fn scaled(self, factor: f64) -> Self {
         let [a, b] = self.interval.map(|end| end * factor);
         Self { value: self.value * factor + 0.0, interval: [a.min(b), a.max(b)] }
     }
 
     /// Whether it could be 0 for all that the trials show.
-    pub fn is_noise(&self) -> bool {
+    pub(crate) fn is_noise(&self) -> bool {
         self.interval[0] <= 0.0 && 0.0 <= self.interval[1]
     }
 }
 
 /// One team's part of a battle, with the keys that `sim` gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TeamRate {
+#[non_exhaustive]
+pub struct TeamRate {
+    /// Its name.
     pub name: String,
     /// `None` for exact odds.
     pub wins: Option<u64>,
+    /// From 0 to 1.
     pub win_rate: f64,
+    /// Its 95% interval.
     pub interval: [f64; 2],
+    /// The first trial that it wins.
     pub sample_trial: Option<u64>,
 }
 
 impl TeamRate {
-    pub fn estimate(&self) -> Estimate {
+    pub(crate) fn estimate(&self) -> Estimate {
         Estimate { value: self.win_rate, interval: self.interval }
     }
 }
 
 /// Bars of one width, from `low` up. A weight is a count or a probability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Histogram {
+#[non_exhaustive]
+pub struct Histogram {
+    /// Where the first bar starts.
     pub low: f64,
+    /// Of each bar.
     pub width: f64,
+    /// The height of each bar.
     pub weights: Vec<f64>,
 }
 
 impl Histogram {
-    pub fn of(chances: &Chances) -> Option<Self> {
+    pub(crate) fn of(chances: &Chances) -> Option<Self> {
         let mut left: f64 = chances.outcomes.iter().map(|(_, probability)| probability).sum();
         let is_shown = |(_, probability): &&(f64, f64)| {
             left -= probability;
@@ -84,12 +96,17 @@ impl Histogram {
 
 /// How one quantity varies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spread {
+#[non_exhaustive]
+pub struct Spread {
+    /// Its mean.
     pub mean: f64,
     /// Of the mean.
     pub interval: [f64; 2],
+    /// Its variance.
     pub variance: f64,
+    /// Of the variance.
     pub variance_interval: [f64; 2],
+    /// Its shape, where that is known.
     pub histogram: Option<Histogram>,
 }
 
@@ -115,30 +132,42 @@ impl Spread {
         Self { mean, interval: [mean; 2], variance, variance_interval: [variance; 2], histogram }
     }
 
-    pub fn estimate(&self) -> Estimate {
+    pub(crate) fn estimate(&self) -> Estimate {
         Estimate { value: self.mean, interval: self.interval }
     }
 
-    pub fn variance_estimate(&self) -> Estimate {
+    pub(crate) fn variance_estimate(&self) -> Estimate {
         Estimate { value: self.variance, interval: self.variance_interval }
     }
 }
 
+/// One unit's part of a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct UnitMeasure {
+#[non_exhaustive]
+pub struct UnitMeasure {
+    /// Its name.
     pub name: String,
+    /// The name of its team.
     pub team: String,
+    /// The amount of its strikes, if it makes any.
     pub damage_per_hit: Option<Spread>,
 }
 
+/// How one battle goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Measure {
+#[non_exhaustive]
+pub struct Measure {
     /// `None` for exact odds.
     pub trials: Option<u64>,
+    /// Each team, in listed order.
     pub teams: Vec<TeamRate>,
+    /// How often no team is left.
     pub draw_rate: Estimate,
+    /// How often it reaches the limit on rounds.
     pub timeout_rate: Estimate,
+    /// Its length.
     pub rounds: Spread,
+    /// Each unit, in listed order.
     pub units: Vec<UnitMeasure>,
 }
 
@@ -172,7 +201,7 @@ impl Measure {
         }
     }
 
-    pub fn exact(odds: Odds) -> Self {
+    pub(crate) fn exact(odds: Odds) -> Self {
         let teams = odds.teams.into_iter().map(|team| TeamRate {
             name: team.name,
             wins: None,
@@ -199,13 +228,13 @@ impl Measure {
     }
 
     /// The interval of a team's win rate, `z` standard deviations wide on each side.
-    pub fn win_rate_at(&self, z: f64, team: usize) -> [f64; 2] {
+    pub(crate) fn win_rate_at(&self, z: f64, team: usize) -> [f64; 2] {
         let team = &self.teams[team];
         team.wins.zip(self.trials).map_or(team.interval, |(wins, trials)| wilson_at(z, wins, trials))
     }
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     /// From the first so many `trials` or, with none, exactly.
     pub(super) fn measure(&self, variant: &Variant, trials: Option<u64>) -> Result<Measure> {
         match trials {

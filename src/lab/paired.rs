@@ -2,33 +2,47 @@
 
 use serde::Serialize;
 
-use super::Lab;
+use super::Workers;
 use super::measure::Estimate;
 use crate::diagnostic::Result;
 use crate::scenario::Variant;
 use crate::sim::{Battles, TrialWorker, play_with, stopped_too_soon};
 use crate::stats::{Moments, Z95, paired_interval};
 
+/// A figure in two versions.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Shift {
+#[non_exhaustive]
+pub struct Shift {
+    /// In the earlier.
     pub before: Estimate,
+    /// In the later.
     pub after: Estimate,
+    /// The difference, on the same dice.
     pub change: Estimate,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct TeamShift {
+/// A team in two versions.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TeamShift {
+    /// Its name.
     pub name: String,
+    /// How often it wins.
     #[serde(flatten)]
     pub win_rate: Shift,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Comparison {
+/// Two versions of one battle.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Each team, in listed order.
     pub teams: Vec<TeamShift>,
+    /// The mean length.
     pub rounds: Shift,
-    /// The trials that end another way, and the first of them. `None` for exact odds.
+    /// The trials that end another way. `None` for exact odds.
     pub flipped: Option<u64>,
+    /// The first of them.
     pub flipped_trial: Option<u64>,
 }
 
@@ -55,7 +69,7 @@ impl PairTally {
 }
 
 struct Pair<'a> {
-    lab: Lab<'a>,
+    workers: Workers<'a>,
     sides: [(&'a Variant, Battles<'a>); 2],
     tally: PairTally,
 }
@@ -65,7 +79,7 @@ impl TrialWorker for Pair<'_> {
 
     fn play(&mut self, trial: u64) -> Result<()> {
         let [before, after] = self.sides.each_mut().map(|(variant, battles)| -> Result<_> {
-            let ending = battles.fight(trial).map_err(|error| self.lab.blame(error.in_trial(trial), variant))?;
+            let ending = battles.fight(trial).map_err(|error| self.workers.blame(error.in_trial(trial), variant))?;
             Ok(ending.map(|ending| (ending, i128::from(battles.rounds()))))
         });
         let Some(((before, rounds_before), (after, rounds_after))) = before?.zip(after?) else { return Ok(()) };
@@ -90,14 +104,14 @@ impl TrialWorker for Pair<'_> {
     }
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     /// The versions must have the same teams and seed. With no `trials`, compares their exact odds.
     pub(super) fn compare(&self, versions: [&Variant; 2], trials: Option<u64>) -> Result<Comparison> {
         let Some(trials) = trials else { return self.compare_exactly(versions) };
         let names = || versions[1].scenario.prepared.team_names();
         let empty = PairTally { wins: vec![[0; 3]; names().count()], ..PairTally::default() };
         let new_pair = || Pair {
-            lab: *self,
+            workers: *self,
             sides: versions.map(|variant| (variant, Battles::new(&variant.scenario, self.progress))),
             tally: empty.clone(),
         };

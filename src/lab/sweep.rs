@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::breakpoints::{self, Breakpoint};
 use super::measure::Measure;
-use super::{Basis, Lab, Settings, settings};
+use super::{Basis, Settings, Workers, settings};
 use crate::battle::HitsToWin;
-use crate::content::Setting;
+use crate::content::{Setting, split_paths};
 use crate::diagnostic::{Error, Result};
 use crate::scenario::{Grid, SweepPlan, Variants};
 use crate::text::count;
@@ -14,39 +14,73 @@ use crate::text::count;
 /// Each cell keeps figures for each unit.
 const MAX_UNIT_CELLS: usize = 500_000;
 
+/// One axis of a sweep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SweptAxis {
+#[serde(from = "StoredAxis")]
+#[non_exhaustive]
+pub struct SweptAxis {
     /// Joined by commas, if several move together.
     pub paths: String,
+    /// The same, one by one.
+    #[serde(skip)]
+    pub each_path: Vec<String>,
+    /// What it was set to, in order.
     pub values: Vec<Setting>,
 }
 
+/// A shard has only the joined paths.
+#[derive(Deserialize)]
+struct StoredAxis {
+    paths: String,
+    values: Vec<Setting>,
+}
+
+impl From<StoredAxis> for SweptAxis {
+    fn from(StoredAxis { paths, values }: StoredAxis) -> Self {
+        Self { each_path: split_paths(&paths).iter().map(|path| path.trim().to_owned()).collect(), paths, values }
+    }
+}
+
+/// One combination of a sweep's values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cell {
+#[non_exhaustive]
+pub struct Cell {
+    /// The value of each path.
     pub values: Settings,
+    /// How the battle goes with them.
     #[serde(flatten)]
     pub measure: Measure,
+    /// For the first unit of each team.
     pub hits_to_win: Vec<HitsToWin>,
 }
 
 /// What a sweep is of, which all of its shards have in common.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Outline {
+#[non_exhaustive]
+pub struct Outline {
+    /// What it rests on.
     #[serde(flatten)]
     pub basis: Basis,
+    /// The first changes slowest.
     pub axes: Vec<SweptAxis>,
     /// For each cell, or `None` for exact odds.
     pub trials: Option<u64>,
     /// The team whose win rate is followed.
     pub team: String,
+    /// The win rates whose crossings were looked for.
     pub thresholds: Vec<f64>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Sweep {
+/// A battle over ranges or lists of values.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// What it is of.
     #[serde(flatten)]
     pub outline: Outline,
+    /// Where its curves break.
     pub breakpoints: Vec<Breakpoint>,
+    /// In the order of the axes. A stop leaves out the last.
     pub cells: Vec<Cell>,
 }
 
@@ -59,7 +93,7 @@ pub(crate) struct Strand<'a> {
 
 impl Outline {
     /// The axis that curves run along: the first that has several numbers, or else the first.
-    pub fn main_axis(&self) -> usize {
+    pub(crate) fn main_axis(&self) -> usize {
         let is_range = |axis: &SweptAxis| axis.values.len() > 1 && axis.values[0].number().is_some();
         self.axes.iter().position(is_range).unwrap_or_default()
     }
@@ -67,26 +101,25 @@ impl Outline {
 
 impl Sweep {
     /// `cells` are in the grid's order, and may stop short.
-    pub fn new(outline: Outline, cells: Vec<Cell>) -> Self {
+    pub(crate) fn new(outline: Outline, cells: Vec<Cell>) -> Self {
         let mut sweep = Self { outline, breakpoints: Vec::new(), cells };
         sweep.breakpoints = breakpoints::find(&sweep);
         sweep
     }
 
     /// The place of the team that is followed.
-    pub fn team(&self) -> usize {
+    pub(crate) fn team(&self) -> usize {
         let mut teams = self.cells.iter().take(1).flat_map(|cell| &cell.measure.teams);
         teams.position(|team| team.name == self.outline.team).unwrap_or_default()
     }
 
-    pub fn strands(&self) -> Vec<Strand<'_>> {
+    pub(crate) fn strands(&self) -> Vec<Strand<'_>> {
         let (axes, main) = (&self.outline.axes, self.outline.main_axis());
         let stride: usize = axes[main + 1..].iter().map(|axis| axis.values.len()).product();
         let is_first = |(index, _): &(usize, &Cell)| (index / stride).is_multiple_of(axes[main].values.len());
         let strand = |(index, first): (usize, &Cell)| {
             let mut others = first.values.clone();
-            others
-                .retain(|path, _| crate::content::split_paths(&axes[main].paths).iter().all(|own| own.trim() != path));
+            others.retain(|path, _| !axes[main].each_path.contains(path));
             let mut cells: Vec<_> = axes[main].values.iter().zip(self.cells[index..].iter().step_by(stride)).collect();
             cells.sort_by(|a, b| a.0.number().partial_cmp(&b.0.number()).unwrap_or(std::cmp::Ordering::Equal));
             Strand { others, cells }
@@ -95,9 +128,9 @@ impl Sweep {
     }
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     pub fn sweep(&self, variants: &Variants, plan: &SweepPlan) -> Result<Sweep> {
-        self.sweep_some(variants, plan, |_| true).map(|(outline, cells)| Sweep::new(outline, cells))
+        self.sweep_some(variants, plan, &|_| true).map(|(outline, cells)| Sweep::new(outline, cells))
     }
 
     /// Measures the cells whose places in the grid are `wanted`.
@@ -105,7 +138,7 @@ impl Lab<'_> {
         &self,
         variants: &Variants,
         plan: &SweepPlan,
-        wanted: impl Fn(&usize) -> bool,
+        wanted: &dyn Fn(&usize) -> bool,
     ) -> Result<(Outline, Vec<Cell>)> {
         let (grid, team) = (Grid::new(&plan.axes, &variants.loaded.content)?, variants.team(plan.team.as_ref())?);
         let units: usize = variants.battle().teams.iter().map(|team| team.units.len()).sum();
@@ -115,17 +148,21 @@ impl Lab<'_> {
         }
         let places: Vec<usize> = (0..grid.len()).filter(wanted).collect();
         self.progress.plan(places.len() as u64 * plan.trials.unwrap_or(1));
-        let cell = |job: usize, lab: Lab<'_>| {
+        let cell = |job: usize, workers: Workers<'_>| {
             let variant = variants.with(grid.changes(places[job]))?;
             Ok(Cell {
                 values: settings(&variant.changes, grid.cell(places[job])),
-                measure: lab.measure(&variant, plan.trials)?,
+                measure: workers.measure(&variant, plan.trials)?,
                 hits_to_win: variant.scenario.prepared.hits_to_win(variant.scenario.seed()),
             })
         };
         let cells =
-            if plan.trials.is_some() { self.each(places.len(), cell) } else { self.each_alone(places.len(), cell) }?;
-        let axes = grid.axes.into_iter().map(|(change, values)| SweptAxis { paths: change.paths().into(), values });
+            if plan.trials.is_some() { self.each(places.len(), &cell) } else { self.each_alone(places.len(), &cell) }?;
+        let axes = grid.axes.into_iter().map(|(change, values)| SweptAxis {
+            paths: change.paths().into(),
+            each_path: change.each_path().to_vec(),
+            values,
+        });
         let outline = Outline {
             basis: self.basis(variants),
             axes: axes.collect(),

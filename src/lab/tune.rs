@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use super::measure::{Estimate, Measure};
-use super::{Basis, Lab, Settings, settings};
+use super::{Basis, Settings, Workers, settings};
 use crate::content::{Override, Setting};
 use crate::diagnostic::Result;
 use crate::scenario::{Grid, Interval, TunePlan, Variants};
@@ -27,31 +27,45 @@ const RESOLUTION: f64 = 1e-6;
 
 /// What one value gives.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Reading {
+#[non_exhaustive]
+pub struct Reading {
+    /// The value that was tried.
     pub value: f64,
+    /// The team's win rate with it.
     pub win_rate: f64,
+    /// The 95% interval of that.
     pub interval: [f64; 2],
+    /// The mean length.
     pub rounds: Estimate,
     /// `None` for exact odds.
     pub trials: Option<u64>,
+    /// The seed of its trials.
     pub seed: u64,
 }
 
+/// Why no value meets a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Miss {
+#[non_exhaustive]
+pub enum Miss {
+    /// Every value falls on one side of it.
     OutOfReach,
+    /// Two neighbouring values fall on either side.
     InsideJump,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Fit {
+/// The search for one target.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fit {
     /// Where along the sweep it is.
     pub values: Settings,
+    /// The win rate or the rounds that were aimed for.
     pub target: f64,
     /// The answer, as fresh seeds confirmed it.
     #[serde(flatten)]
     pub found: Option<Reading>,
+    /// Why there is no answer, unless it was stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub miss: Option<Miss>,
     /// For a miss: the values on each side of the jump, or the ends of the range and the best.
@@ -59,19 +73,40 @@ pub(crate) struct Fit {
     pub nearest: Vec<Reading>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Tuning {
+/// What is tuned for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Aim {
+    /// A team's win rate.
+    WinRate,
+    /// The mean length of a fight.
+    Rounds,
+}
+
+/// The value that gives a target, or one for each point along a sweep.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// What it rests on.
     #[serde(flatten)]
     pub basis: Basis,
+    /// What was varied, joined by commas.
     pub paths: String,
+    /// The same, one by one.
+    #[serde(skip)]
+    pub each_path: Vec<String>,
     /// The team whose win rate is given.
     pub team: String,
-    /// `win_rate` or `rounds`.
-    pub measure: &'static str,
+    /// What the targets are of.
+    pub measure: Aim,
+    /// How far the true figure may be from a target.
     pub tolerance: f64,
     /// Of the only fit, or else null.
     pub value: Option<f64>,
+    /// What that value gives.
     pub win_rate: Option<f64>,
+    /// One for each point.
     pub fits: Vec<Fit>,
 }
 
@@ -86,7 +121,7 @@ enum Side {
 type SearchResult = Result<Reading, (Miss, Vec<Reading>)>;
 
 struct Search<'a> {
-    lab: Lab<'a>,
+    workers: Workers<'a>,
     variants: &'a Variants,
     plan: &'a TunePlan,
     team: usize,
@@ -145,16 +180,17 @@ impl Search<'_> {
         let changes = [&self.changes[..], &[self.plan.paths.with(&Setting::Number(value))]].concat();
         let mut variant = self.variants.with(changes)?;
         // A replay would have the wrong seed.
-        let lab = Lab { replay: self.lab.replay.filter(|_| seed == variant.scenario.seed()), ..self.lab };
+        let workers =
+            Workers { replay: self.workers.replay.filter(|_| seed == variant.scenario.seed()), ..self.workers };
         variant.scenario = variant.scenario.with_seed(seed);
         let mut tally = Tally::new(&variant.scenario.prepared);
-        while !lab.progress.is_stopped() {
+        while !workers.progress.is_stopped() {
             let (done, more) = (tally.trials(), tally.trials().max(FIRST_TRIALS));
-            lab.progress.plan_more(if self.plan.is_exact { 1 } else { more });
+            workers.progress.plan_more(if self.plan.is_exact { 1 } else { more });
             let measure = if self.plan.is_exact {
-                lab.measure(&variant, None)?
+                workers.measure(&variant, None)?
             } else {
-                tally.merge(&lab.play(&variant, done + 1..done + more + 1)?);
+                tally.merge(&workers.play(&variant, done + 1..done + more + 1)?);
                 Measure::sampled(&variant.scenario, &tally, &Vec::new())
             };
             let (rounds, trials) = (&measure.rounds, measure.trials);
@@ -169,7 +205,7 @@ impl Search<'_> {
             };
             let bounds = if self.plan.target.team.is_some() { measure.win_rate_at(Z, self.team) } else { rounds_at(Z) };
             let judged = judge(self.aim(&reading) - self.target, bounds.map(|end| end - self.target));
-            if let Some(judged) = judged.filter(|_| !lab.progress.is_stopped()) {
+            if let Some(judged) = judged.filter(|_| !workers.progress.is_stopped()) {
                 return Ok(Some((judged, reading)));
             }
         }
@@ -254,16 +290,16 @@ impl Search<'_> {
     }
 }
 
-impl Lab<'_> {
+impl Workers<'_> {
     pub fn tune(&self, variants: &Variants, plan: &TunePlan) -> Result<Tuning> {
         let (content, team) = (&variants.loaded.content, variants.team(plan.target.team.as_ref())?);
         let along = Grid::new(&plan.along, content)?;
-        let fit = |cell: usize, lab: Lab<'_>| {
+        let fit = |cell: usize, workers: Workers<'_>| {
             // The target moves with the first axis.
             let steps = along.axes.first().map_or(1, |(_, values)| values.len());
             let share = (cell / (along.len() / steps)) as f64 / (steps - 1).max(1) as f64;
             let target = plan.target.ends[0] * (1.0 - share) + plan.target.ends[1] * share;
-            let search = Search { lab, variants, plan, team, target, changes: along.changes(cell) };
+            let search = Search { workers, variants, plan, team, target, changes: along.changes(cell) };
             let (found, miss, nearest) = match search.run()? {
                 Some(Ok(found)) => (Some(found), None, Vec::new()),
                 Some(Err((miss, nearest))) => (None, Some(miss), nearest),
@@ -271,13 +307,14 @@ impl Lab<'_> {
             };
             Ok(Fit { values: settings(&search.changes, along.cell(cell)), target, found, miss, nearest })
         };
-        let fits = if plan.is_exact { self.each_alone(along.len(), fit) } else { self.each(along.len(), fit) }?;
+        let fits = if plan.is_exact { self.each_alone(along.len(), &fit) } else { self.each(along.len(), &fit) }?;
         let only = fits.first().filter(|_| plan.along.is_empty()).and_then(|fit| fit.found.as_ref());
         Ok(Tuning {
             basis: self.basis(variants),
             paths: plan.paths.paths().into(),
+            each_path: plan.paths.each_path().to_vec(),
             team: variants.battle().teams[team].name.value.clone(),
-            measure: if plan.target.team.is_some() { "win_rate" } else { "rounds" },
+            measure: if plan.target.team.is_some() { Aim::WinRate } else { Aim::Rounds },
             tolerance: plan.tolerance,
             value: only.map(|found| found.value),
             win_rate: only.map(|found| found.win_rate),

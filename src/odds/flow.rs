@@ -111,6 +111,11 @@ impl BattleScenario {
     pub fn odds(&self) -> Result<Odds> {
         odds(self, &Progress::default(), &Progress::default())
     }
+
+    /// The same, where `progress` counts thousandths of probability. A stop leaves the rest unresolved.
+    pub fn odds_with(&self, progress: &Progress) -> Result<Odds> {
+        odds(self, progress, progress)
+    }
 }
 
 /// `progress` can stop the work, and `shown` follows it in thousandths of probability.
@@ -123,6 +128,9 @@ pub(crate) fn odds(scenario: &BattleScenario, progress: &Progress, shown: &Progr
         flow.run(progress, shown)?;
     } else {
         outcome?;
+    }
+    if !progress.is_stopped() {
+        shown.advance(1000_u64.saturating_sub(shown.done()));
     }
     Ok(flow.into_odds(progress.is_stopped()))
 }

@@ -9,24 +9,34 @@ const DECIMALS: usize = 4;
 /// With more distinct values than this, only the range is shown.
 const MAX_ROWS: usize = 40;
 
-pub(crate) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String {
-    let Evaluation { formula, arguments, outcomes, .. } = evaluation;
-    let shown = |answer: &FormulaValue| match answer {
+pub(super) fn value_text(value: &FormulaValue) -> String {
+    match value {
         FormulaValue::Number(value) => number(*value, DECIMALS),
         FormulaValue::Name(name) => name.clone(),
-    };
+    }
+}
+
+/// The value or its range, and the words that follow that.
+fn value_and_mean(evaluation: &Evaluation) -> [String; 2] {
     let value = match (&evaluation.value, evaluation.min.zip(evaluation.max)) {
-        (Some(only), _) => shown(only),
+        (Some(only), _) => value_text(only),
         (None, Some((min, max))) => between(min, max, DECIMALS),
-        (None, None) => format!("one of {}", outcomes.len()),
+        (None, None) => format!("one of {}", evaluation.outcomes.len()),
     };
-    let mean =
-        evaluation.mean.filter(|_| evaluation.value.is_none()).map(|mean| format!(", mean {}", number(mean, DECIMALS)));
-    let mut lines = vec![
-        Line::from(format!("{formula}({}) = ", arguments.join(", ")))
-            + Line::styled(BOLD, value)
-            + mean.unwrap_or_default(),
-    ];
+    let mean = evaluation.mean.filter(|_| evaluation.value.is_none());
+    [value, mean.map(|mean| format!(", mean {}", number(mean, DECIMALS))).unwrap_or_default()]
+}
+
+/// What it gives, in a few words.
+pub(crate) fn headline(evaluation: &Evaluation) -> String {
+    value_and_mean(evaluation).concat()
+}
+
+pub(super) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String {
+    let Evaluation { formula, arguments, outcomes, .. } = evaluation;
+    let [value, mean] = value_and_mean(evaluation);
+    let mut lines =
+        vec![Line::from(format!("{formula}({}) = ", arguments.join(", "))) + Line::styled(BOLD, value) + mean];
     if let Evaluation { defender_hp: Some(hp), min: Some(min), max: Some(max), hits_to_fell: Some(hits), .. } =
         *evaluation
     {
@@ -46,7 +56,7 @@ pub(crate) fn evaluation_text(evaluation: &Evaluation, coloured: bool) -> String
         let rows = outcomes.iter().map(|outcome| {
             vec![
                 Line::default(),
-                shown(&outcome.value).into(),
+                value_text(&outcome.value).into(),
                 percent(outcome.probability).into(),
                 bar(outcome.probability / likeliest).into(),
             ]

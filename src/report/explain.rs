@@ -1,24 +1,30 @@
 //! A turn's working, as a tree of steps with the line of each.
 
-use serde::Serialize;
-
 use super::{BOLD, DIM, Line, Narrator, WARY, render, table};
-use crate::battle::{Detail, Event, Explanation, Happening};
+use crate::battle::{Detail, Event, Explanation, Happening, Moment};
 use crate::content::Content;
-use crate::diagnostic::Span;
-use crate::script::Trace;
+use crate::diagnostic::{Result, Span};
+use crate::lab::{Explained, Lab, Step, StepKind};
+use crate::scenario::Options;
+use crate::script::{Engine, Trace};
 use crate::text::number;
 
-/// One line of the working. Serialises to an item of `explain --json`.
-#[derive(Serialize)]
-pub(crate) struct Step {
-    kind: &'static str,
-    depth: usize,
-    text: String,
-    value: Option<String>,
-    file: Option<String>,
-    line: Option<usize>,
-    pack: Option<String>,
+impl Lab {
+    /// Plays a trial, counted from 1, up to a turn or a round, and shows how every number there was worked out.
+    pub fn explain(&self, trial: u64, moment: Moment) -> Result<Explained> {
+        // Only the interpreter can show its working, and both engines play the same battle.
+        let options = Options { engine: Engine::Interpreter, traces: true, ..self.options.clone() };
+        let scenario = self.scenario_of(&self.variants.recompiled(self.variants.battle().clone(), &options)?)?;
+        let explanation = scenario.prepared.explain(scenario.seed(), trial, moment)?;
+        Ok(Explained {
+            rules_hash: scenario.prepared.rules.hash.clone(),
+            trial,
+            round: explanation.round,
+            steps: steps(&explanation, &self.variants.loaded.content),
+            failure: explanation.failure,
+            warnings: scenario.warnings().to_vec(),
+        })
+    }
 }
 
 struct Working<'a> {
@@ -29,27 +35,27 @@ struct Working<'a> {
     open: Vec<usize>,
 }
 
-pub(crate) fn steps(explanation: &Explanation, content: &Content) -> Vec<Step> {
+fn steps(explanation: &Explanation, content: &Content) -> Vec<Step> {
     let mut working = Working { content, explanation, steps: Vec::new(), open: Vec::new() };
     let mut narrator = Narrator::default();
+    narrator.spells_out_hp = true;
     explanation.start.iter().for_each(|start| drop(narrator.tell(start)));
     for happening in &explanation.happenings {
         match happening {
             Happening::Detail(detail, span, pack) => working.detail(detail, span, pack.clone()),
             Happening::Event(Event::Start { .. }) => {}
             Happening::Event(Event::Turn { turn, unit }) => {
-                working.push("turn", format!("Turn {turn}, in round {}: {unit}", explanation.round), None, None, None);
+                working.push(
+                    StepKind::Turn,
+                    format!("Turn {turn}, in round {}: {unit}", explanation.round),
+                    None,
+                    None,
+                    None,
+                );
             }
             Happening::Event(event) => {
-                for line in render(&narrator.tell(event), false).lines().filter(|line| !line.is_empty()) {
-                    let words: Vec<&str> = line.split_whitespace().filter(|word| !word.contains(['█', '░'])).collect();
-                    let text = match words.split_last() {
-                        Some((hp, rest)) if line.contains(['█', '░']) => {
-                            format!("{}, leaving {hp}", rest.join(" "))
-                        }
-                        _ => words.join(" "),
-                    };
-                    working.push("event", text, None, None, None);
+                for line in narrator.tell(event).iter().map(Line::words).filter(|words| !words.is_empty()) {
+                    working.push(StepKind::Event, line, None, None, None);
                 }
             }
         }
@@ -58,20 +64,13 @@ pub(crate) fn steps(explanation: &Explanation, content: &Content) -> Vec<Step> {
 }
 
 impl Working<'_> {
-    fn push(
-        &mut self,
-        kind: &'static str,
-        text: String,
-        value: Option<String>,
-        span: Option<&Span>,
-        pack: Option<String>,
-    ) {
+    fn push(&mut self, kind: StepKind, text: String, value: Option<String>, span: Option<&Span>, pack: Option<String>) {
         let (file, line) = span.map(|span| (span.source.name.clone(), span.line())).unzip();
         self.steps.push(Step { kind, depth: self.open.len(), text, value, file, line, pack });
     }
 
     /// A value from the data, at the place that set it.
-    fn datum(&mut self, kind: &'static str, text: String, value: String, field: Option<&crate::content::table::Field>) {
+    fn datum(&mut self, kind: StepKind, text: String, value: String, field: Option<&crate::content::table::Field>) {
         let pack = field.and_then(|field| Some(self.content.packs[field.layer?].name.clone()));
         self.push(kind, text, Some(value), field.map(|field| &field.node.span), pack);
     }
@@ -82,37 +81,37 @@ impl Working<'_> {
             Detail::Adjustment { effect, before, after } => {
                 let [before, after] = [*before, *after].map(Trace::number);
                 let text = format!("{effect} changes the amount from {before} to {after}");
-                self.push("effect", text, None, Some(span), pack);
+                self.push(StepKind::Effect, text, None, Some(span), pack);
             }
             Detail::Script(Trace::Enter { name, args }) => {
-                self.push("function", call(name, args), None, Some(span), pack);
+                self.push(StepKind::Function, call(name, args), None, Some(span), pack);
                 self.open.push(self.steps.len() - 1);
             }
             Detail::Script(Trace::Leave(value)) => {
                 self.open.pop().into_iter().for_each(|step| self.steps[step].value.clone_from(value))
             }
             Detail::Script(Trace::Variable { name, value }) => {
-                self.push("variable", name.clone(), Some(value.clone()), Some(span), pack)
+                self.push(StepKind::Variable, name.clone(), Some(value.clone()), Some(span), pack)
             }
             Detail::Script(Trace::Read { owner: None, name, value }) => {
-                self.datum("param", format!("params.{name}"), value.clone(), self.content.params.get(name));
+                self.datum(StepKind::Param, format!("params.{name}"), value.clone(), self.content.params.get(name));
             }
             Detail::Script(Trace::Read { owner: Some(owner), name, value }) => {
-                self.push("read", format!("{owner}.{name}"), Some(value.clone()), Some(span), pack);
+                self.push(StepKind::Read, format!("{owner}.{name}"), Some(value.clone()), Some(span), pack);
             }
             Detail::Script(Trace::Call { name, args, value }) => {
-                self.push("call", call(name, args), Some(value.clone()), Some(span), pack);
+                self.push(StepKind::Call, call(name, args), Some(value.clone()), Some(span), pack);
                 if let ("effectiveness", [kind, unit]) = (name.as_str(), &args[..]) {
                     self.chart_entries(kind, unit);
                 }
             }
             Detail::Script(Trace::CloseRounding { name, args, value, nearly }) => {
-                self.push("call", call(name, args), Some(value.clone()), Some(span), pack);
+                self.push(StepKind::Call, call(name, args), Some(value.clone()), Some(span), pack);
                 self.open.push(self.steps.len() - 1);
                 let why = format!("This is a hair from {nearly}, because floats hold most decimals only nearly.");
                 let fix = format!("To round as on paper, drop the noise first: `{name}(round(x, 6))`.");
                 for text in [why].into_iter().chain((args.len() == 1).then_some(fix)) {
-                    self.push("note", text, None, None, None);
+                    self.push(StepKind::Note, text, None, None, None);
                 }
                 self.open.pop();
             }
@@ -132,7 +131,7 @@ impl Working<'_> {
                 entry.and_then(|entry| entry.node.number().ok()).map_or(1.0, |multiplier| multiplier.value);
             let text =
                 format!("{attacker} against {defender}{}", if entry.is_some() { "" } else { ", not in the chart" });
-            self.datum("chart", text, number(multiplier, 9), entry);
+            self.datum(StepKind::Chart, text, number(multiplier, 9), entry);
         }
         self.open.pop();
     }
@@ -141,21 +140,25 @@ impl Working<'_> {
 /// A longer step, such as a whole array, does not push out the places of the others.
 const MAX_ALIGNED: usize = 80;
 
-pub(crate) fn steps_text(steps: &[Step], coloured: bool) -> String {
+pub(super) fn steps_text(steps: &[Step], coloured: bool) -> String {
     let row = |step: &Step| {
-        let indent = Line::from("  ".repeat(step.depth + usize::from(step.kind != "turn")));
+        let indent = Line::from("  ".repeat(step.depth + usize::from(step.kind != StepKind::Turn)));
         let style = match step.kind {
-            "turn" | "event" => return vec![indent + Line::styled(BOLD, &step.text)],
-            "note" => return vec![indent + Line::styled(WARY, &step.text)],
-            "effect" => WARY,
-            "read" | "param" | "chart" => DIM,
+            StepKind::Turn | StepKind::Event => return vec![indent + Line::styled(BOLD, &step.text)],
+            StepKind::Note => return vec![indent + Line::styled(WARY, &step.text)],
+            StepKind::Effect => WARY,
+            StepKind::Read | StepKind::Param | StepKind::Chart => DIM,
             _ => anstyle::Style::new(),
         };
         let value =
             step.value.as_ref().map_or_else(Line::default, |value| Line::from(" = ") + Line::styled(BOLD, value));
         let place = step.file.as_ref().zip(step.line).map(|(file, line)| format!("{file}:{line}")).unwrap_or_default();
-        let pack =
-            step.pack.as_ref().filter(|_| step.kind == "function").map(|pack| format!(" ({pack})")).unwrap_or_default();
+        let pack = step
+            .pack
+            .as_ref()
+            .filter(|_| step.kind == StepKind::Function)
+            .map(|pack| format!(" ({pack})"))
+            .unwrap_or_default();
         let (text, place) =
             (indent + Line::styled(style, &step.text) + value, Line::styled(DIM, place + pack.as_str()));
         if text.width() > MAX_ALIGNED { vec![text + Line::from("  ") + place] } else { vec![text, place] }

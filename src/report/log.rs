@@ -32,6 +32,8 @@ pub(crate) struct Narrator {
     units: HashMap<String, Style>,
     teams: Vec<String>,
     bar_column: usize,
+    /// Whether the HP that is left is given in words, with no bar.
+    pub(super) spells_out_hp: bool,
     /// The user and the name of the move that this turn has announced.
     announced: Option<(String, String)>,
 }
@@ -161,6 +163,9 @@ impl Narrator {
     }
 
     fn with_bar(&self, line: Line, hp: f64, max_hp: f64) -> Line {
+        if self.spells_out_hp {
+            return line + ", leaving " + fraction(hp, max_hp);
+        }
         line.padded(self.bar_column, 2) + hp_bar(hp, max_hp)
     }
 

@@ -1,25 +1,28 @@
-//! Results as text for people. The JSON is the results' own `Serialize`.
+//! Answers as text for people, by [`Report`]. The JSON is an answer's own `Serialize`.
 
 pub(crate) mod answers;
+#[cfg(feature = "cli")]
 mod board;
 pub(crate) mod document;
-mod eval;
+pub(crate) mod eval;
 mod explain;
+mod format;
 mod log;
 mod sim;
-mod snapshot;
 mod table;
+pub(crate) mod testing;
 mod words;
 
 use anstyle::{AnsiColor, Style};
+#[cfg(feature = "cli")]
 pub(crate) use board::{board, unit_label};
-pub(crate) use eval::evaluation_text;
-pub(crate) use explain::{steps, steps_text};
+pub use format::{Format, Report};
 pub(crate) use log::Narrator;
+#[cfg(feature = "cli")]
 pub(crate) use sim::{comparison, summary_text};
-pub(crate) use snapshot::Recording;
 pub(crate) use table::table;
-pub(crate) use words::{WordNarrator, bounds, recording, solution_text, word_summary_text};
+#[cfg(feature = "cli")]
+pub(crate) use words::{WordNarrator, bounds, solution_text, word_summary_text};
 
 use crate::text::printable;
 
@@ -46,6 +49,12 @@ impl Line {
 
     pub fn width(&self) -> usize {
         self.0.iter().map(|(_, text)| unicode_width::UnicodeWidthStr::width(text.as_str())).sum()
+    }
+
+    /// With no style, indent or padding.
+    pub fn words(&self) -> String {
+        let plain: String = self.0.iter().map(|(_, text)| text.as_str()).collect();
+        plain.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     /// Adds spaces up to a column, and at least `gap` of them.
@@ -81,6 +90,12 @@ pub(crate) fn render(lines: &[Line], coloured: bool) -> String {
         text.push('\n');
     }
     text
+}
+
+/// How a game ended, from the lines of its last event, to be set beside how it ended before.
+#[cfg(feature = "cli")]
+pub(crate) fn ending(lines: &[Line]) -> String {
+    lines.last().map(Line::words).unwrap_or_default().trim_end_matches('.').to_owned()
 }
 
 /// A value of the rules, as a person would write it.

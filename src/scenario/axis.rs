@@ -1,8 +1,11 @@
 //! `PATH=LO..HI[:STEP]` and `PATH=A,B,C`: the values that a study gives a path.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use crate::content::{Content, Override, Setting, Target};
+use super::argument;
+use crate::content::{Content, Override, Setting, Target, split_paths};
 use crate::diagnostic::{Error, Located, Result, Span};
 use crate::text::{count, name_key, same_name};
 
@@ -15,6 +18,13 @@ pub(crate) struct Interval {
     pub low: f64,
     pub high: f64,
     pub step: Option<f64>,
+}
+
+impl std::fmt::Display for Interval {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}..{}", self.low, self.high)?;
+        self.step.map_or(Ok(()), |step| write!(f, ":{step}"))
+    }
 }
 
 impl Interval {
@@ -58,13 +68,17 @@ impl Values {
         }
         let (high, step) = rest.split_once(':').map_or((rest, None), |(high, step)| (high, Some(step)));
         let (low, high, step) = (number(low)?, number(high.trim_start_matches('='))?, step.map(number).transpose()?);
+        Self::range(Interval { low, high, step }, place)
+    }
+
+    pub fn range(range @ Interval { low, high, step }: Interval, place: &Span) -> Result<Self> {
         if low > high || !(high - low).is_finite() {
             return Err(place.error(format!("cannot go from {low:?} up to {high:?}")).help("put the lower end first"));
         }
-        if step.is_some_and(|step| step <= 0.0) {
+        if step.is_some_and(|step| !(step > 0.0 && step.is_finite())) {
             return Err(place.error("a step must be above 0").help(SHAPES));
         }
-        Ok(Self::Range(Interval { low, high, step }))
+        Ok(Self::Range(range))
     }
 
     /// `all` is what `*` stands for.
@@ -89,30 +103,85 @@ fn too_many_cells() -> Error {
         .help("take a larger step, as in 1..1000:50, or vary fewer things at once")
 }
 
-/// Paths that move together, and their values.
+/// Paths that move together, and their values. It can be parsed from `PATH=LO..HI[:STEP]`, `PATH=A,B,C` or `PATH=*`.
+///
+/// A path is written as for an [`Override`].
 #[derive(Clone, Debug)]
-pub(crate) struct Axis {
-    pub paths: Override,
-    pub values: Values,
-    pub span: Span,
+pub struct Axis {
+    pub(crate) paths: Override,
+    pub(crate) values: Values,
+    pub(crate) span: Span,
+}
+
+impl FromStr for Axis {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(&argument("--vary", text))
+    }
 }
 
 impl Axis {
-    pub fn parse(text: &Located<String>) -> Result<Self> {
+    /// The numbers of a range. With no `step`, a sweep takes steps of 1 and `tune` tries any number.
+    pub fn range(paths: &[&str], range: RangeInclusive<f64>, step: Option<f64>) -> Result<Self> {
+        let range = Interval { low: *range.start(), high: *range.end(), step };
+        let axis = Self::given(paths, Values::Range(range), &range.to_string())?;
+        Values::range(range, &axis.span).map(|_| axis)
+    }
+
+    /// These numbers or names, in this order.
+    pub fn list(paths: &[&str], values: impl IntoIterator<Item = impl Into<Setting>>) -> Result<Self> {
+        Self::of_settings(paths, values.into_iter().map(Into::into).collect())
+    }
+
+    /// Every template, type or move, for a path that takes one.
+    pub fn every(paths: &[&str]) -> Result<Self> {
+        Self::given(paths, Values::All, "*")
+    }
+
+    fn of_settings(paths: &[&str], settings: Vec<Setting>) -> Result<Self> {
+        let written = settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(",");
+        Self::given(paths, Values::List(settings), &written)
+    }
+
+    /// Its place is the flag that would give it, where the values are `written` so.
+    fn given(paths: &[&str], values: Values, written: &str) -> Result<Self> {
+        let joined = paths.join(",");
+        let span = argument("--vary", &format!("{joined}={written}")).span;
+        if paths.is_empty() || matches!(&values, Values::List(settings) if settings.is_empty()) {
+            return Err(span.error("an axis needs a path and a value"));
+        }
+        let paths = Override::of_paths(&joined, paths, &span)?;
+        let takes_name = paths.takes_name();
+        let suits = |setting: &Setting| setting.number().map_or(takes_name, |number| !takes_name && number.is_finite());
+        let is_suited = match &values {
+            Values::Range(_) => !takes_name,
+            Values::List(settings) => settings.iter().all(suits),
+            Values::All => takes_name,
+        };
+        let wanted = if takes_name { "names" } else { "finite numbers" };
+        if is_suited { Ok(Self { paths, values, span }) } else { Err(span.error(format!("this path takes {wanted}"))) }
+    }
+
+    pub(super) fn parse(text: &Located<String>) -> Result<Self> {
         let shapeless = || text.span.error("expected PATH=LO..HI").help("write it like units.A.hp=10..20");
         let (paths, values) = text.value.split_once('=').ok_or_else(shapeless)?;
-        let paths = Override::parse_at(&format!("{paths}=0"), &text.span)?;
+        let paths = Override::of_paths(paths, &split_paths(paths), &text.span)?;
         let values = match values.trim() {
-            "*" if paths.targets.iter().all(Target::takes_name) => Values::All,
-            names if paths.targets.iter().all(Target::takes_name) => {
-                Values::List(names.split(',').map(|name| Setting::Name(name.trim().to_owned())).collect())
-            }
+            "*" if paths.takes_name() => Values::All,
+            names if paths.takes_name() => Values::List(names.split(',').map(|name| name.trim().into()).collect()),
             numbers => Values::numbers(numbers, &text.span)?,
         };
         Ok(Self { paths, values, span: text.span.clone() })
     }
 
-    pub fn shortfall(&self) -> Option<Error> {
+    /// Makes errors quote it after another flag.
+    pub(super) fn after_flag(self, flag: &str) -> Self {
+        let span = argument(flag, self.span.text()).span;
+        Self { paths: self.paths.at(&span), values: self.values, span }
+    }
+
+    pub(crate) fn shortfall(&self) -> Option<Error> {
         let Values::Range(range) = &self.values else { return None };
         let (last, step) = (range.after(range.steps()), range.step.unwrap_or(1.0));
         let warning = self.span.error(format!("steps of {step} end at {last}, short of {}", range.high));

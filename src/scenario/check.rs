@@ -4,22 +4,65 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
 use super::words::check_words;
-use super::{Loaded, Options, Study, Subject, Variants};
+use super::{Loaded, Options, Subject, Variants};
 use crate::battle::{PreparedBattle, Rules};
 use crate::content::{Genre, MANIFEST};
 use crate::diagnostic::{Diagnostic, Error, Problems, Result, Source};
+use crate::progress::Progress;
 use crate::script::Engine;
 
 const MAX_DEPTH: usize = 6;
 pub(crate) const SKIPPED_FOLDERS: [&str; 2] = ["target", "node_modules"];
 
-#[derive(Default)]
-pub(crate) struct Report {
+/// The mistakes in some packs and scenarios. Serialises to the output of `check --json`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Checked {
+    /// How many packs were checked.
     pub packs: u64,
+    /// How many scenarios were.
     pub scenarios: u64,
     /// Errors and warnings, by file and line.
     pub findings: Vec<Diagnostic>,
+    /// Whether it was stopped before the last of them.
+    pub partial: bool,
+}
+
+impl Checked {
+    /// How many of the findings are errors.
+    pub fn errors(&self) -> u64 {
+        self.findings.iter().filter(|finding| finding.is_error()).count() as u64
+    }
+
+    /// How many are warnings.
+    pub fn warnings(&self) -> u64 {
+        self.findings.len() as u64 - self.errors()
+    }
+}
+
+impl Serialize for Checked {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let finding = |finding: &Diagnostic| {
+            let (file, line) = finding.location().unzip();
+            let severity = if finding.is_error() { "error" } else { "warning" };
+            json!({"severity": severity, "file": file, "line": line, "message": finding.message(), "help": finding.help()})
+        };
+        let mut json = json!({
+            "packs": self.packs,
+            "scenarios": self.scenarios,
+            "errors": self.errors(),
+            "warnings": self.warnings(),
+            "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
+        });
+        if self.partial {
+            json["partial"] = true.into();
+        }
+        json.serialize(serializer)
+    }
 }
 
 #[derive(Default)]
@@ -82,7 +125,9 @@ pub(crate) fn scenarios_under(paths: &[PathBuf]) -> Vec<PathBuf> {
     found.others
 }
 
-pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
+/// Finds the mistakes in scenarios, packs and folders of them, without running them. With no `paths`, it checks
+/// all that is under the current folder. `progress` counts packs and scenarios.
+pub fn check(paths: &[PathBuf], options: &Options, progress: &Progress) -> Result<Checked> {
     let mut found = Found::default();
     if paths.is_empty() {
         found.add(Path::new("."));
@@ -93,7 +138,7 @@ pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
             Error::new("found no pack and no scenario to check").help("name one, or start one with `turnwright new`")
         );
     }
-    let (mut report, mut problems, mut seen) = (Report::default(), Problems::default(), HashSet::new());
+    let (mut report, mut problems, mut seen) = (Checked::default(), Problems::default(), HashSet::new());
     let mut check_one = |subject: Result<Subject>, seen: &mut HashSet<PathBuf>| {
         let is_pack =
             subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty() && subject.written.words.is_none());
@@ -104,19 +149,23 @@ pub(crate) fn check(paths: &[PathBuf], options: &Options) -> Result<Report> {
         problems.take_all(own);
         is_pack
     };
-    for path in &found.others {
+    found.packs.dedup();
+    let planned = (found.others.len() + found.packs.len()) as u64;
+    progress.plan(planned);
+    for path in found.others.iter().take_while(|_| !progress.is_stopped()) {
         let is_pack = check_one(Subject::find(path), &mut seen);
         *(if is_pack { &mut report.packs } else { &mut report.scenarios }) += 1;
+        progress.advance(1);
     }
-    found.packs.dedup();
-    for pack in &found.packs {
+    for pack in found.packs.iter().take_while(|_| !progress.is_stopped()) {
         report.packs += 1;
         // One that a scenario loads has been checked there, over the packs that it is meant for.
         if !pack.join(MANIFEST).canonicalize().is_ok_and(|manifest| seen.contains(&manifest)) {
             check_one(Ok(Subject::pack_at(pack)), &mut HashSet::new());
         }
+        progress.advance(1);
     }
-    Ok(Report { findings: problems.into_findings(), ..report })
+    Ok(Checked { findings: problems.into_findings(), partial: report.packs + report.scenarios < planned, ..report })
 }
 
 /// Adds to `seen` the manifest of each pack that the subject loads.
@@ -145,6 +194,6 @@ fn check_subject(
             prepared.profiles(options.seed.unwrap_or(subject.written.seed))?;
         }
     }
-    let Some(question) = subject.study().map(Study::question).transpose()? else { return Ok(()) };
-    Variants::new(Loaded { subject, content, rules, problems: Problems::default() }, options).check(&question)
+    let Some(plan) = subject.study().map(|study| study.plan(None)).transpose()? else { return Ok(()) };
+    Variants::new(Loaded { subject, content, rules, problems: Problems::default() }, options).check(&plan)
 }

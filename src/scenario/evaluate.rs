@@ -1,6 +1,6 @@
 //! Readies the units that `eval` names.
 
-use super::{Loaded, Options, Subject};
+use super::Variants;
 use crate::battle::{BattlePlan, Evaluation, TeamPlan};
 use crate::content::node::{Name, Node, Value, unknown};
 use crate::content::table::{Field, Row, Table};
@@ -37,16 +37,13 @@ pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name])
 }
 
 pub(crate) fn evaluate(
-    subject: Subject,
+    variants: &Variants,
     formula: &Name,
     units: &[Name],
     used: Option<&Name>,
-    options: &Options,
 ) -> Result<(Evaluation, Vec<Diagnostic>)> {
-    let mut loaded = Loaded::new(subject, options)?;
-    let battle = &mut loaded.subject.written.battle;
-    battle.dice = None;
-    enlist(battle, &loaded.content.units, units)?;
+    let mut battle = BattlePlan { dice: None, ..variants.battle().clone() };
+    enlist(&mut battle, &variants.loaded.content.units, units)?;
     let mut rows = battle.teams.iter_mut().flat_map(|team| &mut team.units);
     if let Some(used) = used
         && let Some((_, row)) =
@@ -57,6 +54,6 @@ pub(crate) fn evaluate(
             plays.node.value = Value::List(Vec::new());
         }
     }
-    let scenario = loaded.into_scenario()?;
+    let scenario = variants.scenario(&battle)?;
     Ok((scenario.prepared.evaluate(formula, units, scenario.seed)?, scenario.warnings().to_vec()))
 }

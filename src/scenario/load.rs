@@ -17,6 +17,7 @@ pub(crate) fn argument(flag: &str, name: &str) -> Name {
 }
 
 /// What to load: a scenario, or a pack as if it were a scenario with no units.
+#[derive(Clone)]
 pub(crate) struct Subject {
     pub(super) written: plan::Written,
     /// The folder from which to look for the nearest `rules/`.
@@ -37,7 +38,7 @@ impl Subject {
         subject.refuse_words().map(|()| subject)
     }
 
-    fn refuse_words(&self) -> Result<()> {
+    pub(super) fn refuse_words(&self) -> Result<()> {
         let Some(words) = &self.written.words else { return Ok(()) };
         let error = words.document.span.error("this is a word game, not a battle");
         Err(error.help("word games have `run`, `sim`, `play`, `solve`, `check` and `test`"))
@@ -94,6 +95,7 @@ impl Subject {
 }
 
 /// A subject whose rules have passed their checks.
+#[derive(Clone)]
 pub(crate) struct Loaded {
     pub(super) subject: Subject,
     pub content: Content,

@@ -9,22 +9,26 @@ mod load;
 mod locate;
 mod origins;
 mod plan;
-mod question;
 mod save;
 mod study;
 mod variants;
 pub(crate) mod watch;
 mod words;
 
-pub(crate) use axis::{Axis, Grid, Interval, MAX_CELLS, Values};
-pub(crate) use check::{SKIPPED_FOLDERS, check, scenarios_under};
+pub use axis::Axis;
+pub(crate) use axis::{Grid, Interval, MAX_CELLS, Values};
+pub use check::{Checked, check};
+pub(crate) use check::{SKIPPED_FOLDERS, scenarios_under};
 pub(crate) use evaluate::{enlist, evaluate};
 pub(crate) use expect::Range;
 pub(crate) use load::{Loaded, Subject, argument};
 pub(crate) use locate::{candidates, shipped};
 pub(crate) use origins::Origin;
-pub(crate) use question::*;
-pub(crate) use study::Study;
+pub(crate) use study::{BuildsPlan, MatchupsPlan, StudyPlan, SweepPlan, TunePlan, WeightsPlan, parse_share};
+pub use study::{
+    BuildsQuestion, Goal, MatchupsQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion, UnitValue,
+    WeightsQuestion,
+};
 pub(crate) use variants::{Variant, Variants};
 pub use words::{WordOptions, WordScenario};
 pub(crate) use words::{is_word_game, word_lists_under};

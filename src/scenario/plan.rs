@@ -15,6 +15,7 @@ const FIELDS: [&str; 10] =
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MAX_ROUNDS: u64 = 10_000;
 
+#[derive(Clone)]
 pub(super) struct Written {
     pub packs: Vec<Name>,
     pub seed: u64,

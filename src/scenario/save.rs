@@ -41,9 +41,10 @@ impl Loaded {
         self.written_out("A played game.", choices, options) + ")\n"
     }
 
-    /// The same, with a study in place of the choices.
+    /// The same, with a study in place of the choices. It is laid over the scenario's own.
     pub fn with_study(&self, study: &Study, options: &Options) -> String {
-        format!("{}    study: {},\n)\n", self.written_out("A saved study.", &[], options), study.to_ron())
+        let study = study.to_ron(self.subject.study());
+        format!("{}    study: {study},\n)\n", self.written_out("A saved study.", &[], options))
     }
 
     /// All but the closing bracket.

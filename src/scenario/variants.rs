@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Axis, BattleScenario, Grid, Loaded, Options, Question};
+use super::{Axis, BattleScenario, Grid, Loaded, Options, Study, StudyPlan};
 use crate::battle::{BattlePlan, PreparedBattle, Rules};
 use crate::content::node::{Name, place_among, unknown};
 use crate::content::{Content, ExclusiveStats, Override, Section, Target};
-use crate::diagnostic::{Problems, Result};
+use crate::diagnostic::{Error, Problems, Result};
 use crate::script::Mode;
 use crate::text::same_name;
 
@@ -53,6 +53,32 @@ impl Variants {
         self.loaded.subject.battle()
     }
 
+    pub fn saved_study(&self) -> Option<&Study> {
+        self.loaded.subject.study()
+    }
+
+    /// The same packs, compiled again for another battle or with other options.
+    pub fn recompiled(&self, battle: BattlePlan, options: &Options) -> Result<Self> {
+        let mut loaded = self.loaded.clone();
+        loaded.rules = Arc::new(Rules::load(&loaded.content, &battle, options.mode(), &mut loaded.problems)?);
+        *loaded.subject.battle_mut() = battle;
+        Ok(Self::new(loaded, options))
+    }
+
+    /// A battle under these rules, with the scenario's expectations and every warning.
+    pub fn scenario(&self, battle: &BattlePlan) -> Result<BattleScenario> {
+        let Loaded { subject, rules, problems, .. } = &self.loaded;
+        subject.refuse_words()?;
+        let (mut problems, expectations) = (problems.clone(), Arc::new(subject.written.expectations.clone()));
+        let prepared = Arc::new(PreparedBattle::new(rules, battle, &mut problems)?);
+        Ok(BattleScenario {
+            prepared,
+            expectations,
+            seed: self.loaded.seed(),
+            warnings: problems.into_warnings().into(),
+        })
+    }
+
     pub fn with(&self, changes: Vec<Override>) -> Result<Variant> {
         self.of(self.battle().clone(), changes)
     }
@@ -85,14 +111,14 @@ impl Variants {
         Ok(rules)
     }
 
-    /// Finds what a question names that the scenario lacks, and values out of bounds at its ends.
-    pub fn check(&self, question: &Question) -> Result<()> {
-        let (axes, team, unit): (Vec<Axis>, _, _) = match question {
-            Question::Sweep(plan) => (plan.axes.clone(), &plan.team, &None),
-            Question::Builds(plan) => (plan.axes.clone(), &None, &plan.unit),
-            Question::Weights(plan) => (Vec::new(), &None, &plan.unit),
-            Question::Tune(plan) => ([&[plan.ends()], &plan.along[..]].concat(), &plan.target.team, &None),
-            Question::Matchups(plan) => {
+    /// Finds what a plan names that the scenario lacks, and values out of bounds at its ends.
+    pub fn check(&self, plan: &StudyPlan) -> Result<()> {
+        let (axes, team, unit): (Vec<Axis>, _, _) = match plan {
+            StudyPlan::Sweep(plan) => (plan.axes.clone(), &plan.team, &None),
+            StudyPlan::Builds(plan) => (plan.axes.clone(), &None, &plan.unit),
+            StudyPlan::Weights(plan) => (Vec::new(), &None, &plan.unit),
+            StudyPlan::Tune(plan) => ([&[plan.ends()], &plan.along[..]].concat(), &plan.target.team, &None),
+            StudyPlan::Matchups(plan) => {
                 let mut named = plan.templates.iter().filter(|name| name.value != "*");
                 return named.try_for_each(|name| self.loaded.content.units.find("template", name).map(drop));
             }
@@ -115,7 +141,7 @@ impl Variants {
         let found = units.clone().find(|(unit, _)| name.is_none_or(|name| same_name(&unit.value, &name.value)));
         found.ok_or_else(|| match name {
             Some(name) => unknown("unit", name, units.map(|(unit, _)| unit.value.as_str())),
-            None => crate::Error::new("there is no unit").help("name a scenario"),
+            None => Error::new("there is no unit").help("name a scenario"),
         })
     }
 }

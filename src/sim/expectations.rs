@@ -1,8 +1,8 @@
 //! Judges what a scenario expects, with sampling error in mind.
 
-use super::{play, thread_count};
+use super::play;
 use crate::battle::Event;
-use crate::diagnostic::{Problems, Result};
+use crate::diagnostic::{Error, Problems, Result};
 use crate::progress::Progress;
 use crate::scenario::{BattleScenario, Range};
 use crate::stats::wilson_at;
@@ -18,6 +18,7 @@ const GROWTH: u64 = 8;
 pub(crate) fn judge(
     scenario: &BattleScenario,
     end: &Event,
+    threads: usize,
     progress: &Progress,
     problems: &mut Problems,
 ) -> Result<()> {
@@ -38,7 +39,11 @@ pub(crate) fn judge(
     }
     let mut trials = FIRST_TRIALS.min(expected.trials);
     loop {
-        let tally = play(scenario, 1..trials + 1, thread_count(None), progress)?;
+        progress.plan_more(trials);
+        let tally = play(scenario, 1..trials + 1, threads, progress)?;
+        if tally.trials() < trials {
+            return Err(Error::new("stopped before the expectations were judged"));
+        }
         let rates = expected.win_rates.iter().map(|(team, range)| {
             let (name, wins) =
                 (scenario.prepared.team_names().nth(*team).unwrap_or_default(), tally.wins[*team].battles);

@@ -16,7 +16,7 @@ pub(crate) use simulation::play;
 pub(crate) use summary::SummaryHeader;
 pub use summary::{Summary, Survival, TeamSummary, UnitSummary};
 pub(crate) use tally::Tally;
-pub(crate) use threads::{TrialWorker, each, each_alone, play as play_with, thread_count};
+pub(crate) use threads::{TrialWorker, each, play as play_with, share_threads, thread_count};
 pub(crate) use trials::Trials;
 pub(crate) use words::play_words;
 pub use words::{HardWord, WordSummary};

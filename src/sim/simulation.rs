@@ -43,11 +43,20 @@ impl Simulation {
 
     /// Plays the trials, keeping `progress` up to date and stopping when it says so.
     pub fn run_with(&self, scenario: &BattleScenario, progress: &Progress) -> Result<Summary> {
-        self.run_estimating(scenario, progress, None)
+        self.run_in_stages(scenario, progress, None)
     }
 
     /// The same, and gives `estimate` partial results on the way: soon, and then less and less often.
-    pub(crate) fn run_estimating(
+    pub fn run_estimating(
+        &self,
+        scenario: &BattleScenario,
+        progress: &Progress,
+        estimate: &mut dyn FnMut(Summary),
+    ) -> Result<Summary> {
+        self.run_in_stages(scenario, progress, Some(estimate))
+    }
+
+    fn run_in_stages(
         &self,
         scenario: &BattleScenario,
         progress: &Progress,

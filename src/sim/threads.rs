@@ -4,10 +4,11 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::progress::Progress;
 
 /// Enough for the interpreter never to have to borrow more. Pages that go unused cost nothing.
@@ -32,15 +33,19 @@ pub(crate) fn thread_count(threads: Option<NonZeroUsize>) -> usize {
 }
 
 /// Runs `work` on this thread and on others, as many as can be had up to `threads` in all.
-fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work).ok();
+        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         let workers: Vec<_> = (1..threads).map_while(spawn).collect();
-        let own = work();
-        let joined =
-            workers.into_iter().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        joined.chain([own]).collect()
-    })
+        work();
+        for worker in workers {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Queue<'a> {
@@ -58,11 +63,22 @@ pub(crate) fn play<P: TrialWorker>(
     threads: usize,
     progress: &Progress,
 ) -> Result<Vec<P::Tally>> {
+    let tallies = Mutex::new(Vec::new());
+    let play = |queue: &Queue<'_>| work(new_worker(), queue).map(|tally| locked(&tallies).push(tally));
+    share_trials(trials, threads, progress, &play)?;
+    Ok(std::mem::take(&mut locked(&tallies)))
+}
+
+fn share_trials(
+    trials: Range<u64>,
+    threads: usize,
+    progress: &Progress,
+    play: &(dyn Fn(&Queue<'_>) -> Result<()> + Sync),
+) -> Result<()> {
     let queue = Queue { next: trials.start.into(), end: trials.end.into(), progress };
-    let threads = (threads as u64).min(trials.end - trials.start) as usize;
-    let mut results = on_threads(threads, || work(new_worker(), &queue));
-    results.sort_by_key(|result| result.as_ref().err().map(|error| error.trial()));
-    results.into_iter().collect()
+    let (threads, errors) = ((threads as u64).min(trials.end - trials.start) as usize, Mutex::new(Vec::new()));
+    on_threads(threads, &|| play(&queue).unwrap_or_else(|error| locked(&errors).push(error)));
+    locked(&errors).drain(..).min_by_key(Error::trial).map_or(Ok(()), Err)
 }
 
 fn work<P: TrialWorker>(mut worker: P, queue: &Queue<'_>) -> Result<P::Tally> {
@@ -87,41 +103,45 @@ fn work<P: TrialWorker>(mut worker: P, queue: &Queue<'_>) -> Result<P::Tally> {
     }
 }
 
-/// Does the jobs `0..jobs`, each of which is told how many threads it may use.
-pub(crate) fn each<T: Send>(
-    jobs: usize,
-    threads: usize,
-    progress: &Progress,
-    job: impl Fn(usize, usize) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let (outer, inner) = if jobs / JOBS_PER_THREAD >= threads { (threads, 1) } else { (1, threads) };
-    each_alone(jobs, outer, progress, |index| job(index, inner))
+/// How many of so many jobs to do at once, and how many threads each may then use.
+pub(crate) fn share_threads(jobs: usize, threads: usize) -> (usize, usize) {
+    if jobs / JOBS_PER_THREAD >= threads { (threads, 1) } else { (1, threads) }
 }
 
 /// Does the jobs `0..jobs`, one to a thread. Gives their results in order, up to the first that a
 /// stop cut short. The error is that of the first job to fail.
-pub(crate) fn each_alone<T: Send>(
+pub(crate) fn each<T: Send>(
     jobs: usize,
     threads: usize,
     progress: &Progress,
-    job: impl Fn(usize) -> Result<T> + Sync,
+    job: &(dyn Fn(usize) -> Result<T> + Sync),
 ) -> Result<Vec<T>> {
-    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(jobs));
-    let take_jobs = || {
-        let mut results = Vec::new();
+    let results = Mutex::new(Vec::from_iter((0..jobs).map(|_| None)));
+    let keep = |index: usize| job(index).map(|result| locked(&results)[index] = Some(result));
+    let finished = share_jobs(jobs, threads, progress, &keep)?;
+    Ok(locked(&results).drain(..finished).flatten().collect())
+}
+
+/// Gives how many were finished, from the first on.
+fn share_jobs(
+    jobs: usize,
+    threads: usize,
+    progress: &Progress,
+    job: &(dyn Fn(usize) -> Result<()> + Sync),
+) -> Result<usize> {
+    let (next, end, outcomes) = (AtomicUsize::new(0), AtomicUsize::new(jobs), Mutex::new(vec![None; jobs]));
+    on_threads(threads.min(jobs), &|| {
         loop {
             let index = next.fetch_add(1, Relaxed);
             if index >= end.load(Relaxed) || progress.is_stopped() {
-                return results;
+                return;
             }
-            let result = job(index);
-            if result.is_err() {
+            let outcome = job(index);
+            if outcome.is_err() {
                 end.fetch_min(index, Relaxed);
             }
-            results.extend((!progress.is_stopped()).then_some((index, result)));
+            locked(&outcomes)[index] = (!progress.is_stopped()).then_some(outcome);
         }
-    };
-    let mut results: Vec<_> = on_threads(threads.min(jobs), take_jobs).into_iter().flatten().collect();
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().enumerate().map_while(|(place, (index, result))| (place == index).then_some(result)).collect()
+    });
+    locked(&outcomes).drain(..).map_while(|outcome| outcome).try_fold(0, |done, outcome| outcome.map(|()| done + 1))
 }

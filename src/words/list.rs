@@ -9,6 +9,7 @@ use super::lexicon::{Lexicon, WordId};
 use super::solver::{self, Bounds, Objective, Solution};
 use super::spelling::Spelling;
 use crate::diagnostic::{Error, Result, Source, Span};
+use crate::progress::Progress;
 use crate::text::{count, plural};
 
 const MAX_LIST_BYTES: u64 = 128 << 20;
@@ -186,7 +187,33 @@ impl Dictionary {
         self.solve_observed(objective, nodes, &mut |_| true)
     }
 
-    /// The same, for as long as `observer` gives true.
+    /// The same, where `progress` counts nodes. A stop gives the bounds that are proven by then.
+    pub fn solve_with(&self, objective: Objective, nodes: u64, progress: &Progress) -> Solution {
+        let mut counted = 0;
+        let mut count_up_to = |nodes: u64| progress.advance(nodes - std::mem::replace(&mut counted, nodes));
+        progress.plan(nodes);
+        let solution = self.solve_observed(objective, nodes, &mut |known| {
+            count_up_to(known.nodes);
+            !progress.is_stopped()
+        });
+        count_up_to(solution.nodes);
+        if solution.proven {
+            progress.plan(solution.nodes);
+        }
+        solution
+    }
+
+    /// The words that fit a `pattern` such as `_a_es`, and have none of the letters in `misses`.
+    pub fn narrowed(&self, pattern: Option<&str>, misses: Option<&str>) -> Result<Self> {
+        self.narrowed_to(&Board::of_position(pattern, misses, self.length())?)
+    }
+
+    pub(crate) fn narrowed_to(&self, board: &Board) -> Result<Self> {
+        let help = "a letter that is shown cannot also be in a blank";
+        self.fitting(board).ok_or_else(|| Error::new(format!("no word fits {}", board.position())).help(help))
+    }
+
+    /// Solves for as long as `observer` gives true.
     pub(crate) fn solve_observed(
         &self,
         objective: Objective,

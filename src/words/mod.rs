@@ -9,6 +9,7 @@ mod lexicon;
 mod list;
 mod oracle;
 mod policies;
+mod position;
 mod referee;
 mod solver;
 mod spelling;

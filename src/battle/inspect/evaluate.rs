@@ -22,37 +22,53 @@ use crate::text::plural;
 pub(crate) const MAX_WAYS: u64 = 100_000;
 const WITH_A_VALUE: [Formula; 4] = [Formula::Damage, Formula::Initiative, Formula::ChooseMove, Formula::ChooseTarget];
 
+/// What a formula gives.
 #[derive(Clone, Debug, PartialEq, PartialOrd, Serialize)]
 #[serde(untagged)]
-pub(crate) enum FormulaValue {
+#[non_exhaustive]
+pub enum FormulaValue {
+    /// An amount.
     Number(f64),
     /// Of a move or a unit.
     Name(String),
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Possibility {
+/// One value that a formula can give.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Possibility {
+    /// The value.
     pub value: FormulaValue,
+    /// How likely it is.
     pub probability: f64,
 }
 
 impl Possibility {
-    pub fn number(&self) -> Option<f64> {
+    pub(crate) fn number(&self) -> Option<f64> {
         if let FormulaValue::Number(number) = self.value { Some(number) } else { None }
     }
 }
 
+/// What one formula can give.
 /// Serialises to the output of `eval --json`.
-#[derive(Debug, Serialize)]
-pub(crate) struct Evaluation {
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Differs whenever the rules do.
     pub rules_hash: String,
+    /// Its name.
     pub formula: &'static str,
+    /// The units and the move that it was given.
     pub arguments: Vec<String>,
     /// If there is only one.
     pub value: Option<FormulaValue>,
+    /// The least, if it gives numbers.
     pub min: Option<f64>,
+    /// The most.
     pub max: Option<f64>,
+    /// The mean.
     pub mean: Option<f64>,
+    /// The HP of the second unit, if it takes one.
     pub defender_hp: Option<f64>,
     /// How many of the largest blow fell the defender, and how many of the smallest. `None` is never.
     pub hits_to_fell: Option<[Option<u64>; 2]>,

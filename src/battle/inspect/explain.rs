@@ -10,8 +10,10 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::script::Site;
 use crate::text::plural;
 
+/// A part of a battle.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Moment {
+#[non_exhaustive]
+pub enum Moment {
     /// Counted across rounds.
     Turn(u64),
     /// With its start and its end. Round 0 is the set-up.

@@ -46,8 +46,11 @@ pub(crate) struct Profile {
 
 /// How many strikes of its mean damage one team's first unit needs to fell another's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct HitsToWin {
+#[non_exhaustive]
+pub struct HitsToWin {
+    /// The unit that strikes.
     pub attacker: String,
+    /// The unit that is struck.
     pub defender: String,
     /// `None` if it does no damage.
     pub hits: Option<u64>,

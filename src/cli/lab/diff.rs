@@ -1,20 +1,18 @@
 //! `turnwright diff`
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use super::LabFlags;
-use super::revision::Revision;
+use super::{LabFlags, given, work};
+use crate::cli::interrupt;
 use crate::cli::output::{self, Done};
 use crate::cli::scenario::RuleFlags;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::repeat;
-use crate::content::MANIFEST;
-use crate::lab::diff::{Verdict, Versions};
+use crate::lab::{DiffQuestion, LeftOut, Objection};
 use crate::report::document::Scale;
-use crate::scenario::{Loaded, Subject, Variants, is_word_game, parse_share, scenarios_under};
+use crate::scenario::parse_share;
 use crate::text::printable;
 use crate::{Error, Options, Result};
 
@@ -68,136 +66,53 @@ fn parse_threshold(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a change from 0 to below 100%, as in 2% or 0.02")
 }
 
-/// A folder of packs, given as itself or as the project that has it.
-fn packs_in(folder: &Path) -> Result<PathBuf> {
-    let has_packs = |folder: &PathBuf| {
-        folder.read_dir().into_iter().flatten().flatten().any(|entry| entry.path().join(MANIFEST).is_file())
-    };
-    let none = || {
-        Error::new(format!("there is no pack in {}", folder.display()))
-            .help("name a folder that holds packs, as `rules` does")
-    };
-    [folder.to_owned(), folder.join("rules")].into_iter().find(has_packs).ok_or_else(none)
-}
-
 impl Diff {
+    fn question(&self, options: &Options) -> DiffQuestion {
+        let question = DiffQuestion::new(&self.paths, options).threads(self.lab.threads);
+        let question = if self.exact { question.exact() } else { question.trials(self.trials) };
+        let question = given(question, self.before.as_deref(), DiffQuestion::before);
+        let question = given(question, self.after.as_deref(), DiffQuestion::after);
+        let question = given(question, self.git.as_deref(), DiffQuestion::revision);
+        given(question, self.fail_over, DiffQuestion::fail_over)
+    }
+
     pub fn execute(&self) -> Done {
-        let paths = if self.paths.is_empty() { vec![PathBuf::from("scenarios")] } else { self.paths.clone() };
-        let after = Options { seed: self.seed, ..self.rules.options() };
-        let before = Options { mods: Vec::new(), overrides: Vec::new(), ..after.clone() };
-        let with_packs = |options: Options, folder: &Option<PathBuf>| {
-            let first = folder.as_deref().map(packs_in).transpose()?;
-            Ok::<_, Error>(Options { rules: first.into_iter().chain(options.rules).collect(), ..options })
-        };
-        let (mut before, after) = (with_packs(before, &self.before)?, with_packs(after, &self.after)?);
-        if self.git.is_none()
-            && self.before.is_none()
-            && self.after.is_none()
-            && after.mods.is_empty()
-            && after.overrides.is_empty()
-        {
-            let help = "give `--git REV`, `--before DIR`, `--mod NAME` or `--set PATH=VALUE`";
-            return Err(Error::new("there is only one version of the rules").help(help).into());
+        // Before a revision is copied, so that Ctrl-C removes the copy.
+        if self.git.is_some() {
+            interrupt::listen();
         }
-        let watched = Options { rules: [&after.rules[..], &before.rules].concat(), ..after.clone() };
-        let inside = paths[0].ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        let revision = self.git.as_deref().map(|name| Revision::check_out(name, inside)).transpose()?;
-        if let Some(revision) = &revision {
-            before.rules = before.rules.iter().map(|folder| revision.folder_of(folder)).collect();
-        }
-        repeat(self.rules.watch, &paths, &watched, |pass| {
-            let scenarios = pass.settled(versions(&paths, revision.as_ref(), [&before, &after]))?;
-            let named = self.after.as_ref().map(|_| after.rules[0].as_path());
-            revision.iter().try_for_each(|revision| vet(revision, &scenarios, named))?;
-            for (version, (given, options)) in [(&self.before, &before), (&self.after, &after)].into_iter().enumerate()
-            {
-                given.iter().try_for_each(|_| check_used(&options.rules[0], &scenarios, version))?;
-            }
-            let (noun, trials) = if self.exact { ("versions", None) } else { ("pairs", Some(self.trials)) };
-            let diff = self.lab.work(pass, noun, None, |lab| lab.diff(&scenarios, trials))?;
-            let headline = self.lab.show_with(&diff, self.json, pass, |document| {
-                if self.markdown { document.to_markdown() } else { document.to_terminal(output::is_coloured()) }
-            })?;
-            let Some(limit) = self.fail_over else { return Ok(headline) };
-            let mut moved = diff.scenarios.iter().filter(|impact| impact.verdict == Verdict::Moved);
-            match moved.find(|impact| impact.change.abs() > limit) {
-                Some(impact) => {
-                    let (change, limit) = (Scale::Points.write(impact.change), Scale::Rate.write(limit));
-                    Err(Error::new(format!("{} moved by {change} points, past the limit of {limit}", impact.scenario))
-                        .into())
-                }
-                None if diff.partial => Err(Error::new("stopped before every scenario was compared").into()),
-                None => Ok(headline),
-            }
+        let options = Options { seed: self.seed, ..self.rules.options() };
+        let versions = self.question(&options).open()?;
+        let watched = Options { rules: versions.folders().to_vec(), ..options };
+        repeat(self.rules.watch, versions.paths(), &watched, |pass| {
+            let loaded = pass.settled(versions.load())?;
+            self.print_notes(&loaded.left_out, &loaded.outside_packs);
+            let noun = if self.exact { "versions" } else { "pairs" };
+            let diff = work(pass, noun, |progress| versions.compare(loaded, progress))?;
+            let headline = self.lab.show_as(&diff, self.json, self.markdown, pass)?;
+            diff.objection.map_or(Ok(headline), |objection| Err(self.failure(objection).into()))
         })
     }
-}
 
-fn leave_out(name: &str, why: &str) {
-    output::message(&printable(&format!("note: {name} is left out: {why}")));
-}
-
-/// A scenario is read from the revision too, if that has it.
-fn versions(paths: &[PathBuf], revision: Option<&Revision>, [before, after]: [&Options; 2]) -> Result<Vec<Versions>> {
-    let (mut found, mut first_misfit) = (Vec::new(), None);
-    for path in scenarios_under(paths).into_iter().filter(|path| !is_word_game(path).unwrap_or_default()) {
-        let name = path.with_extension("").display().to_string().replace('\\', "/");
-        let load = |options: &Options| Loaded::new(Subject::read(&path)?, options);
-        let later = match load(after) {
-            Ok(later) => Variants::new(later, after),
-            // Among several, a scenario need not have everything that is set.
-            Err(error)
-                if error.diagnostics()[0].message().starts_with("unknown")
-                    && load(&Options { overrides: Vec::new(), ..after.clone() }).is_ok() =>
-            {
-                leave_out(&name, error.diagnostics()[0].message());
-                first_misfit.get_or_insert(error);
-                continue;
-            }
-            Err(error) => return Err(error.note(format!("in {name}"))),
-        };
-        if let Some(revision) = revision {
-            revision.check_has(&path).and_then(|()| revision.check_has_packs(&later.loaded.content))?;
+    fn print_notes(&self, left_out: &[LeftOut], outside_packs: &[PathBuf]) {
+        let note = |text: String| output::message(&printable(&format!("note: {text}")));
+        for LeftOut { scenario, reason } in left_out {
+            note(format!("{scenario} is left out: {reason}"));
         }
-        let old_file = revision.and_then(|revision| revision.place_of(&path)).filter(|file| file.is_file());
-        let earlier = Subject::read(old_file.as_deref().unwrap_or(&path)).and_then(|mut subject| {
-            if let Some(revision) = revision.filter(|_| old_file.is_none()) {
-                subject.near = subject.near.map(|near| revision.folder_of(&near));
-            }
-            Loaded::new(subject, before)
-        });
-        match earlier {
-            Ok(earlier) => {
-                revision.map_or(Ok(()), |revision| revision.check_built_ins(&earlier.content, &path, &before.rules))?;
-                found.push(Versions { name, versions: [Variants::new(earlier, before), later] });
-            }
-            Err(_) if revision.is_some() && old_file.is_none() => {
-                leave_out(&name, "it is new, and needs the new rules")
-            }
-            Err(error) => return Err(error.note(format!("in the earlier version of {name}"))),
+        let revision = self.git.as_deref().unwrap_or_default();
+        for pack in outside_packs {
+            note(format!("{} is outside the repository, so {revision} is given it as it is now", pack.display()));
         }
     }
-    let none = || Error::new("found no battle to compare").help("name some scenarios, or a folder of them");
-    if found.is_empty() { Err(first_misfit.unwrap_or_else(none)) } else { Ok(found) }
-}
 
-/// Makes sure that the earlier packs are the revision's own, or says which are not.
-fn vet(revision: &Revision, scenarios: &[Versions], named: Option<&Path>) -> Result<()> {
-    let mut notes = BTreeSet::new();
-    for Versions { name, versions } in scenarios {
-        let vetted = revision.vet(versions.each_ref().map(|version| &version.loaded.content), named);
-        notes.extend(vetted.map_err(|error| error.note(format!("in {name}")))?);
+    fn failure(&self, objection: Objection) -> Error {
+        match objection {
+            Objection::Moved { scenario, change } => {
+                let (change, limit) =
+                    (Scale::Points.write(change), Scale::Rate.write(self.fail_over.unwrap_or_default()));
+                Error::new(format!("{scenario} moved by {change} points, past the limit of {limit}"))
+            }
+            Objection::Unfinished => Error::new("stopped before every scenario was compared"),
+        }
     }
-    notes.iter().for_each(|note| output::message(&printable(&format!("note: {note}"))));
-    Ok(())
-}
-
-/// Refuses a folder of packs that no scenario takes any from, which would compare the rules with themselves.
-fn check_used(folder: &Path, scenarios: &[Versions], version: usize) -> Result<()> {
-    let mut packs = scenarios.iter().flat_map(|scenario| &scenario.versions[version].loaded.content.packs);
-    let unused = || {
-        Error::new(format!("no scenario uses a pack in {}", folder.display()))
-            .help("a pack's folder must have the name that scenarios give it")
-    };
-    if packs.any(|pack| Path::new(&pack.version.span.source.name).starts_with(folder)) { Ok(()) } else { Err(unused()) }
 }

@@ -2,14 +2,10 @@
 
 use clap::Args;
 
-use super::{LabFlags, load};
-use crate::Result;
+use super::{LabFlags, parsed, words, work};
 use crate::cli::output::{self, Done};
 use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
-use crate::lab::plot::Plotted;
-use crate::odds::odds;
-use crate::report::answers;
-use crate::scenario::{Axis, Subject, argument};
+use crate::lab::{Axis, Lab, PlotQuestion};
 
 /// Work out exact probabilities, with no sampling
 #[derive(Args)]
@@ -26,7 +22,7 @@ impl Odds {
         self.scenario.repeat(|pass| {
             let scenario = pass.settled(self.scenario.load())?;
             output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
-            let found = self.lab.work(pass, "thousandths", None, |lab| odds(&scenario, lab.progress, lab.progress))?;
+            let found = work(pass, "thousandths", |progress| scenario.odds_with(progress))?;
             self.lab.show(&found, self.scenario.json, pass).inspect(|_| warn_of_tie(&scenario, None))
         })
     }
@@ -45,9 +41,9 @@ pub(in crate::cli) struct Units {
 impl Units {
     pub fn execute(&self) -> Done {
         self.scenario.repeat(|pass| {
-            let scenario = pass.settled(self.scenario.load())?;
-            output::diagnostics(scenario.warnings());
-            self.lab.show(&answers::Units::of(&scenario)?, self.scenario.json, pass)
+            let lab = pass.settled(self.scenario.open())?;
+            output::diagnostics(pass.settled(lab.scenario())?.warnings());
+            self.lab.show(&lab.units()?, self.scenario.json, pass)
         })
     }
 }
@@ -60,8 +56,8 @@ impl Units {
   turnwright plot arena Ogre.hp --vary units.Ogre.level=1..50 --vary units.Ogre.from=Tank,Sniper")]
 pub(in crate::cli) struct Plot {
     /// Vary a value, as `sweep` does
-    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = super::studies::axis)]
-    vary: Vec<String>,
+    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = parsed::<Axis>)]
+    vary: Vec<Axis>,
     #[command(flatten)]
     lab: LabFlags,
     #[command(flatten)]
@@ -76,17 +72,13 @@ pub(in crate::cli) struct Plot {
 
 impl Plot {
     pub fn execute(&self) -> Done {
-        let arguments: Vec<_> = self.arguments.iter().map(|word| argument("plot", word)).collect();
-        let plotted = Plotted::parse(&argument("plot", &self.what), &arguments)?;
-        let axes: Vec<Axis> =
-            self.vary.iter().map(|text| Axis::parse(&argument("--vary", text))).collect::<Result<_>>()?;
-        super::warn_of_short_ranges(&axes);
+        let question = PlotQuestion::parse(&self.what, &words(&self.arguments))?.vary(self.vary.clone());
+        // Before the work, because a short range may be why it fails.
+        output::diagnostics(&question.warnings());
         self.scenario.repeat(|pass| {
-            let variants = pass.settled(Subject::find(self.scenario.path()).and_then(|mut subject| {
-                plotted.prepare(subject.battle_mut());
-                load(subject, &self.scenario.options())
-            }))?;
-            let plot = self.lab.work(pass, "cells", None, |lab| lab.plot(&variants, &plotted, &axes))?;
+            let lab = self.lab.ready(pass.settled(Lab::open(self.scenario.path(), &self.scenario.options()))?);
+            let plot = work(pass, "cells", |progress| lab.plot(&question, progress))?;
+            output::diagnostics(&plot.fallbacks);
             self.lab.show(&plot, self.scenario.json, pass)
         })
     }

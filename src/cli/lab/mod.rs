@@ -1,29 +1,25 @@
 //! The lab's commands, and what they share: formats, threads, progress and watching.
 
 mod diff;
-mod git;
 mod inspect;
-mod revision;
 mod studies;
-mod write;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::{Args, Subcommand};
+use serde::Serialize;
 
 use super::interrupt::stop_on_interrupt;
 use super::output::{self, Done, Failure};
 use super::progress::with_progress_bar;
-use super::scenario::ScenarioFlags;
 use super::watch::Pass;
-use crate::lab::{Lab, Replayer};
+use crate::lab::Lab;
 use crate::report::answers::Reportable;
 use crate::report::document::Document;
-use crate::scenario::{Axis, Loaded, Subject, Variants};
-use crate::sim::thread_count;
 use crate::text::printable;
-use crate::{Options, Result};
+use crate::{Error, Progress, Result};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -82,9 +78,21 @@ fn parse_page(text: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
-/// Says of each range whose steps miss its upper end that they do.
-fn warn_of_short_ranges(axes: &[Axis]) {
-    axes.iter().filter_map(Axis::shortfall).for_each(|warning| output::diagnostics(&warning.into_warnings()));
+/// Reads a flag's value, so that one of the wrong shape is a wrong command line.
+fn parsed<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| {
+        let first = &error.diagnostics()[0];
+        [first.message()].into_iter().chain(first.help()).collect::<Vec<_>>().join(": ")
+    })
+}
+
+/// Sets a field of a question, if its flag was given.
+pub(super) fn given<Q, T>(question: Q, flag: Option<T>, set: fn(Q, T) -> Q) -> Q {
+    flag.into_iter().fold(question, set)
+}
+
+pub(super) fn words(flag: &[String]) -> Vec<&str> {
+    flag.iter().map(String::as_str).collect()
 }
 
 /// The command as it was typed.
@@ -93,76 +101,51 @@ fn command_line() -> String {
     ["turnwright".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
 }
 
-fn document(answer: &impl Reportable) -> Document {
-    let mut document = answer.document();
-    if document.partial && (document.data.rows.is_empty() || document.findings.is_empty()) {
-        document.findings = vec!["Stopped before any part was finished. Fewer --trials would be quicker.".into()];
-    }
-    document.sources.push(("Command", command_line()));
-    document
+/// Does some work under a progress bar that counts `noun`. Ctrl-C or a newer save stops it.
+fn work<T>(pass: &Pass<'_>, noun: &str, work: impl FnOnce(&Progress) -> Result<T>) -> Result<T, Failure> {
+    let own = (!pass.is_watched()).then(stop_on_interrupt);
+    let progress = own.as_deref().unwrap_or(pass.progress);
+    let answer = with_progress_bar(progress, noun, || work(progress));
+    if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer?) }
 }
 
-/// Loads a subject, and prints its warnings.
-fn load(subject: Subject, options: &Options) -> Result<Variants> {
-    let mut loaded = Loaded::new(subject, options)?;
-    output::diagnostics(&[&std::mem::take(&mut loaded.problems).into_warnings(), loaded.rules.fallbacks()].concat());
-    Ok(Variants::new(loaded, options))
-}
+/// An answer's first finding.
+type Headline = Result<Option<String>, Failure>;
 
 impl LabFlags {
     pub fn wants_a_document(&self) -> bool {
         self.csv || self.report.is_some()
     }
 
-    /// Does some work under a progress bar that counts `noun`. Ctrl-C or a newer save stops it.
-    fn work<T>(
-        &self,
-        pass: &Pass<'_>,
-        noun: &str,
-        replay: Option<Replayer<'_>>,
-        work: impl FnOnce(Lab<'_>) -> Result<T>,
-    ) -> Result<T, Failure> {
-        let own = (!pass.is_watched()).then(stop_on_interrupt);
-        let progress = own.as_deref().unwrap_or(pass.progress);
-        let lab = Lab { threads: thread_count(self.threads), progress, replay };
-        let answer = with_progress_bar(progress, noun, || work(lab));
-        if pass.progress.is_stopped() { Err(Failure::Superseded) } else { Ok(answer?) }
+    /// Gives a lab its threads, and prints its warnings.
+    fn ready(&self, lab: Lab) -> Lab {
+        output::diagnostics(&[lab.warnings(), lab.fallbacks()].concat());
+        lab.with_threads(self.threads)
     }
 
-    /// The same, where an error can say how to replay its trial.
-    fn work_on<T>(
-        &self,
-        scenario: &ScenarioFlags,
-        pass: &Pass<'_>,
-        noun: &str,
-        work: impl FnOnce(Lab<'_>) -> Result<T>,
-    ) -> Result<T, Failure> {
-        self.work(pass, noun, Some(&|trial, changes| scenario.replay_changed(trial, changes)), work)
+    /// Prints an answer, and writes its page.
+    pub fn show(&self, answer: &(impl Reportable + Serialize), json: bool, pass: &Pass<'_>) -> Headline {
+        self.show_as(answer, json, false, pass)
     }
 
-    /// Prints an answer, writes its page, and gives its first finding.
-    pub fn show(&self, answer: &impl Reportable, json: bool, pass: &Pass<'_>) -> Result<Option<String>, Failure> {
-        self.show_with(answer, json, pass, |document| document.to_terminal(output::is_coloured()))
+    fn show_as(&self, answer: &(impl Reportable + Serialize), json: bool, markdown: bool, pass: &Pass<'_>) -> Headline {
+        let json = json.then(|| output::json_line(answer)).transpose()?;
+        self.show_document(answer.finished_document(), json, markdown, pass)
     }
 
-    fn show_with(
-        &self,
-        answer: &impl Reportable,
-        json: bool,
-        pass: &Pass<'_>,
-        as_text: impl FnOnce(&Document) -> String,
-    ) -> Result<Option<String>, Failure> {
-        let document = document(answer);
+    fn show_document(&self, mut document: Document, json: Option<String>, markdown: bool, pass: &Pass<'_>) -> Headline {
+        document.sources.push(("Command", command_line()));
         // An early look is soon replaced, and not worth a page.
         let page = self.report.as_ref().filter(|_| !(document.partial && pass.is_watched()));
         let kept = page.filter(|page| document.partial && page.is_file());
         let page = page.filter(|_| kept.is_none());
         let written = page.map(|page| Ok::<_, Failure>(output::write_atomically(page, &document.to_html()?)?));
-        pass.clear(json || self.csv)?;
-        output::print(&match (json, self.csv) {
-            (true, _) => output::json_line(answer)?,
-            (_, true) => document.to_csv()?,
-            _ => as_text(&document),
+        pass.clear(json.is_some() || self.csv)?;
+        output::print(&match json {
+            Some(json) => json,
+            None if self.csv => document.to_csv()?,
+            None if markdown => document.to_markdown(),
+            None => document.to_terminal(output::is_coloured()),
         })?;
         written.transpose()?;
         if let Some(page) = kept.map(|page| page.to_string_lossy()) {

@@ -4,42 +4,23 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::write::Destinations;
-use super::{LabFlags, load};
-use crate::cli::output::{self, Done, Failure};
-use crate::cli::scenario::{ScenarioFlags, warn_of_tie};
+use super::{Headline, LabFlags, given, parsed, words, work};
+use crate::cli::interrupt::was_interrupted;
+use crate::cli::output::{self, Done};
+use crate::cli::scenario::ScenarioFlags;
 use crate::cli::shard;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
-use crate::lab::shards::{Shard, Work};
-use crate::lab::{Basis, Lab};
-use crate::report::answers::{Reportable, describe_miss};
-use crate::scenario::{Axis, Goal, Question, Study, Subject, TunePlan, Variants, argument, parse_rate};
+use crate::lab::{
+    Axis, BuildsQuestion, Destinations, Goal, Lab, MatchupsQuestion, Rate, Replaced, Shard, Study, StudyAnswer,
+    SweepQuestion, Tolerance, TuneQuestion, Tuning, UnitValue, WeightsQuestion,
+};
+use crate::report::answers::describe_miss;
+use crate::text::printable;
 use crate::{Error, Result};
 
 /// A watched study first shows what so many trials give.
 const FIRST_LOOK: u64 = 200;
-
-/// Passes on a flag's text if it was read, so that one of the wrong shape is a wrong command line.
-fn checked<T>(text: &str, read: Result<T>) -> Result<String, String> {
-    let explain = |error: Error| {
-        let first = &error.diagnostics()[0];
-        [first.message()].into_iter().chain(first.help()).collect::<Vec<_>>().join(": ")
-    };
-    read.map(|_| text.to_owned()).map_err(explain)
-}
-
-pub(super) fn axis(text: &str) -> Result<String, String> {
-    checked(text, Axis::parse(&argument("", text)))
-}
-
-fn threshold(text: &str) -> Result<String, String> {
-    checked(text, parse_rate(text, &argument("", text).span))
-}
-
-fn goal(text: &str) -> Result<String, String> {
-    checked(text, Goal::parse(&argument("", text)))
-}
 
 #[derive(Args)]
 struct StudyFlags {
@@ -59,8 +40,8 @@ struct StudyFlags {
 )]
 pub(in crate::cli) struct Sweep {
     /// A range, or a list such as A,B,C; * is every template. Paths joined by commas move together
-    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = axis)]
-    vary: Vec<String>,
+    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = parsed::<Axis>)]
+    vary: Vec<Axis>,
     /// How many battles to play for each cell [default: 10000]
     #[arg(long, value_name = "N", value_parser = parse_trials)]
     trials: Option<u64>,
@@ -71,8 +52,8 @@ pub(in crate::cli) struct Sweep {
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
     /// A win rate whose crossings are breakpoints [default: 50%]
-    #[arg(long, value_name = "RATE", value_parser = threshold)]
-    threshold: Vec<String>,
+    #[arg(long, value_name = "RATE", value_parser = parsed::<Rate>)]
+    threshold: Vec<Rate>,
     /// Measure only the I-th of N shares of the cells, and print JSON for `merge`
     #[arg(long, value_name = "I/N", conflicts_with_all = ["watch", "csv", "report", "save"])]
     shard: Option<Shard>,
@@ -82,12 +63,11 @@ pub(in crate::cli) struct Sweep {
 
 impl Sweep {
     pub fn execute(&self) -> Done {
-        let exact = (self.exact || self.trials.is_some()).then_some(self.exact);
-        let study = Study::of_flags("Sweep").flag("vary", &self.vary).flag("trials", self.trials).flag("exact", exact);
-        self.flags.run(
-            Some(&study.flag("team", &self.team).flag("threshold", &self.threshold)),
-            Extras { shard: self.shard, writes: false },
-        )
+        let question = SweepQuestion::default().vary(self.vary.clone()).thresholds(self.threshold.clone());
+        let question = given(question, self.trials, SweepQuestion::trials);
+        let question = given(question, self.exact.then_some(true), SweepQuestion::exact);
+        let question = given(question, self.team.as_deref(), SweepQuestion::team);
+        self.flags.run(Some(&Study::Sweep(question)), Extras { shard: self.shard, writes: false })
     }
 }
 
@@ -110,8 +90,10 @@ pub(in crate::cli) struct Matchups {
 
 impl Matchups {
     pub fn execute(&self) -> Done {
-        let study = Study::of_flags("Matchups").flag("templates", &self.templates).flag("with", &self.with);
-        self.flags.run(Some(&study.flag("trials", self.trials)), Extras::default())
+        let values: Vec<UnitValue> = self.with.iter().map(|value| value.parse()).collect::<Result<_>>()?;
+        let question = MatchupsQuestion::default().templates(&words(&self.templates)).with(values);
+        let question = given(question, self.trials, MatchupsQuestion::trials);
+        self.flags.run(Some(&Study::Matchups(question)), Extras::default())
     }
 }
 
@@ -128,12 +110,6 @@ struct StatFlags {
     step: Option<f64>,
 }
 
-impl StatFlags {
-    fn study(&self, kind: &'static str) -> Study {
-        Study::of_flags(kind).flag("unit", &self.unit).flag("stats", &self.stats).flag("step", self.step)
-    }
-}
-
 /// Try every way to spend a budget of points: the best, the worst and the traps
 #[derive(Args)]
 #[command(after_help = "Example: turnwright builds arena --budget 60 --step 4 --against '*'")]
@@ -147,8 +123,8 @@ pub(in crate::cli) struct Builds {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     against: Vec<String>,
     /// Make more enemies by varying a value, as `sweep` does
-    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = axis)]
-    vary: Vec<String>,
+    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = parsed::<Axis>)]
+    vary: Vec<Axis>,
     /// The most battles to play for one build against one enemy [default: 10000]
     #[arg(long, value_name = "N", value_parser = parse_trials)]
     trials: Option<u64>,
@@ -158,8 +134,13 @@ pub(in crate::cli) struct Builds {
 
 impl Builds {
     pub fn execute(&self) -> Done {
-        let study = self.stats.study("Builds").flag("budget", self.budget).flag("against", &self.against);
-        self.flags.run(Some(&study.flag("vary", &self.vary).flag("trials", self.trials)), Extras::default())
+        let question = BuildsQuestion::default().stats(&words(&self.stats.stats));
+        let question = question.against(&words(&self.against)).vary(self.vary.clone());
+        let question = given(question, self.budget, BuildsQuestion::budget);
+        let question = given(question, self.stats.unit.as_deref(), BuildsQuestion::unit);
+        let question = given(question, self.stats.step, BuildsQuestion::step);
+        let question = given(question, self.trials, BuildsQuestion::trials);
+        self.flags.run(Some(&Study::Builds(question)), Extras::default())
     }
 }
 
@@ -178,7 +159,11 @@ pub(in crate::cli) struct Weights {
 
 impl Weights {
     pub fn execute(&self) -> Done {
-        self.flags.run(Some(&self.stats.study("Weights").flag("trials", self.trials)), Extras::default())
+        let question = WeightsQuestion::default().stats(&words(&self.stats.stats));
+        let question = given(question, self.stats.unit.as_deref(), WeightsQuestion::unit);
+        let question = given(question, self.stats.step, WeightsQuestion::step);
+        let question = given(question, self.trials, WeightsQuestion::trials);
+        self.flags.run(Some(&Study::Weights(question)), Extras::default())
     }
 }
 
@@ -187,17 +172,17 @@ impl Weights {
 #[command(after_help = "Example: turnwright tune arena --vary units.Ogre.power=10..200 --target Hero=60%")]
 pub(in crate::cli) struct Tune {
     /// The range to search. With a STEP, the answer keeps to it
-    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = axis)]
-    vary: Option<String>,
+    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = parsed::<Axis>)]
+    vary: Option<Axis>,
     /// TEAM=RATE or rounds=N; with --along, also TEAM=FIRST..LAST
-    #[arg(long, value_name = "TEAM=RATE", value_parser = goal)]
-    target: Option<String>,
+    #[arg(long, value_name = "TEAM=RATE", value_parser = parsed::<Goal>)]
+    target: Option<Goal>,
     /// How far the true figure may be from the target [default: 0.5%, or 0.05 rounds]
     #[arg(long, value_name = "MARGIN")]
     tolerance: Option<String>,
     /// Tune at each value of this sweep, to fit a curve
-    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = axis)]
-    along: Vec<String>,
+    #[arg(long, value_name = "PATH=LO..HI[:STEP]", value_parser = parsed::<Axis>)]
+    along: Vec<Axis>,
     /// Use exact odds in place of sampling
     #[arg(long)]
     exact: bool,
@@ -210,12 +195,13 @@ pub(in crate::cli) struct Tune {
 
 impl Tune {
     pub fn execute(&self) -> Done {
-        let study = Study::of_flags("Tune").flag("vary", &self.vary).flag("target", &self.target);
-        let study = study
-            .flag("tolerance", &self.tolerance)
-            .flag("along", &self.along)
-            .flag("exact", self.exact.then_some(true));
-        self.flags.run(Some(&study), Extras { writes: self.write, shard: None })
+        let tolerance = self.tolerance.as_deref().map(str::parse::<Tolerance>).transpose()?;
+        let question = TuneQuestion::default().along(self.along.clone());
+        let question = given(question, self.vary.clone(), TuneQuestion::vary);
+        let question = given(question, self.target.clone(), TuneQuestion::target);
+        let question = given(question, tolerance, TuneQuestion::tolerance);
+        let question = given(question, self.exact.then_some(true), TuneQuestion::exact);
+        self.flags.run(Some(&Study::Tune(question)), Extras { writes: self.write, shard: None })
     }
 }
 
@@ -245,95 +231,63 @@ impl StudyFlags {
     fn run(&self, asked: Option<&Study>, extras: Extras) -> Done {
         self.save.as_deref().map_or(Ok(()), output::refuse_existing)?;
         self.scenario.repeat(|pass| {
-            let (path, options) = (self.scenario.path(), self.scenario.options());
-            let takes_pack = asked.is_some_and(|study| study.kind == "Matchups");
-            let subject = pass.settled(if takes_pack { Subject::find(path) } else { Subject::read(path) })?;
-            if self.save.is_some() && subject.battle().teams.is_empty() {
-                return Err(Error::new("a study is saved in a scenario, and this is a pack")
-                    .help("name a scenario that has the pack, and keep `--templates`")
-                    .into());
-            }
-            let none = || {
-                Error::new(format!("{} has no `study`", path.display())).help("save one with a lab command's `--save`")
-            };
-            let study =
-                asked.map(|asked| asked.clone().over(subject.study())).or(subject.study().cloned()).ok_or_else(none)?;
-            let (question, variants) = (study.question()?, pass.settled(load(subject, &options))?);
-            variants.check(&question)?;
-            super::warn_of_short_ranges(question.axes());
-            if let Some(rough) = question.roughly(FIRST_LOOK).filter(|_| pass.is_watched()) {
-                Run { flags: self, variants: &variants, pass, is_rough: true }.answer(&rough, extras)?;
-            }
-            let headline = Run { flags: self, variants: &variants, pass, is_rough: false }.answer(&question, extras)?;
-            if let Some(file) = &self.save {
-                output::write_atomically(file, &variants.loaded.with_study(&study, &options))?;
-            }
-            // A round robin shares out going first. Some scenarios are whole only with a study's values.
-            if let Some(plain) = variants.with(Vec::new()).ok().filter(|_| !matches!(question, Question::Matchups(_))) {
-                warn_of_tie(&plain.scenario, None);
+            let lab = self.lab.ready(pass.settled(self.open(asked))?);
+            let study = asked.map_or_else(|| lab.saved_study(), |asked| Ok(asked.clone()))?;
+            let saved =
+                self.save.as_ref().map(|file| lab.scenario_text(&study).map(|text| (file, text))).transpose()?;
+            output::diagnostics(&lab.vet(&study)?);
+            let headline = self.answer(&lab, &study, extras, pass)?;
+            saved.map_or(Ok(()), |(file, text)| output::write_atomically(file, &text))?;
+            // A round robin shares out going first.
+            if !matches!(study, Study::Matchups(_)) && !was_interrupted() {
+                output::diagnostics(lab.tie_in_initiative(None).as_slice());
             }
             Ok(headline)
         })
     }
-}
 
-struct Run<'a> {
-    flags: &'a StudyFlags,
-    variants: &'a Variants,
-    pass: &'a Pass<'a>,
-    is_rough: bool,
-}
-
-type Headline = Result<Option<String>, Failure>;
-
-impl Run<'_> {
-    fn work<T>(&self, is_exact: bool, work: impl FnOnce(Lab<'_>) -> Result<T>) -> Result<T, Failure> {
-        self.flags.lab.work_on(&self.flags.scenario, self.pass, if is_exact { "cells" } else { "battles" }, work)
+    fn open(&self, asked: Option<&Study>) -> Result<Lab> {
+        let flags = self.scenario.clone();
+        let takes_pack = matches!(asked, Some(Study::Matchups(_)));
+        let lab = if takes_pack { Lab::open(flags.path(), &flags.options()) } else { flags.open() }?;
+        Ok(lab.with_replay(move |trial, changes| flags.replay_changed(trial, changes)))
     }
 
-    fn show<T: Reportable>(&self, mut answer: T, basis: fn(&mut T) -> &mut Basis) -> Headline {
-        basis(&mut answer).partial |= self.is_rough;
-        self.flags.lab.show(&answer, self.flags.scenario.json, self.pass)
-    }
-
-    fn answer(&self, question: &Question, extras: Extras) -> Headline {
-        let variants = self.variants;
-        match question {
-            Question::Sweep(plan) if let Some(place) = extras.shard => {
-                let own = |lab: Lab<'_>| lab.sweep_some(variants, plan, |&cell| place.has_cell(cell));
-                let (outline, cells) = self.work(plan.trials.is_none(), own)?;
-                let (partial, replay) = (outline.basis.partial, |trial| self.flags.scenario.replay_command(trial));
-                shard::print(place, variants.loaded.fingerprint(), replay, Work::Sweep { outline, cells }, partial)
-                    .map(|()| None)
-            }
-            Question::Sweep(plan) => self
-                .show(self.work(plan.trials.is_none(), |lab| lab.sweep(variants, plan))?, |sweep| {
-                    &mut sweep.outline.basis
-                }),
-            Question::Matchups(plan) => {
-                self.show(self.work(false, |lab| lab.matchups(variants, plan))?, |it| &mut it.basis)
-            }
-            Question::Builds(plan) => {
-                self.show(self.work(false, |lab| lab.builds(variants, plan))?, |it| &mut it.basis)
-            }
-            Question::Weights(plan) => {
-                self.show(self.work(false, |lab| lab.weights(variants, plan))?, |it| &mut it.basis)
-            }
-            Question::Tune(plan) => self.tune(plan, extras.writes),
+    fn answer(&self, lab: &Lab, study: &Study, extras: Extras, pass: &Pass<'_>) -> Headline {
+        let (noun, json) = (if lab.is_exact(study) { "cells" } else { "battles" }, self.scenario.json);
+        if let (Study::Sweep(question), Some(place)) = (study, extras.shard) {
+            let share = work(pass, noun, |progress| place.sweep(lab, question, progress))?;
+            return shard::print(share, self.scenario.replay_around(&[])).map(|()| None);
         }
-    }
-
-    fn tune(&self, plan: &TunePlan, writes: bool) -> Headline {
-        let destinations = writes.then(|| Destinations::of(&self.variants.loaded, plan)).transpose()?;
-        let tuning = self.work(plan.is_exact, |lab| lab.tune(self.variants, plan))?;
-        let headline = self.flags.lab.show(&tuning, self.flags.scenario.json, self.pass)?;
-        if let Some((why, help)) = tuning.fits.iter().find_map(|fit| describe_miss(&tuning, fit)) {
-            return Err(Error::new(why).help(help).into());
+        if pass.is_watched()
+            && let Some(rough) = work(pass, noun, |progress| lab.first_look(study, FIRST_LOOK, progress))?
+        {
+            self.lab.show(&rough, json, pass)?;
         }
-        if tuning.basis.partial {
-            return Err(Error::new("stopped before the search was done").into());
+        let destinations = match study {
+            Study::Tune(question) if extras.writes => Some(lab.destinations(question)?),
+            _ => None,
+        };
+        let answer = work(pass, noun, |progress| lab.ask(study, progress))?;
+        let headline = self.lab.show(&answer, json, pass)?;
+        if let StudyAnswer::Tune(tuning) = &answer {
+            conclude(tuning, destinations)?;
         }
-        destinations.zip(tuning.value).map_or(Ok(()), |(destinations, value)| destinations.write(value))?;
         Ok(headline)
     }
+}
+
+/// Fails unless the search met its targets, and otherwise writes the value.
+fn conclude(tuning: &Tuning, destinations: Option<Destinations>) -> Result<()> {
+    if let Some((why, help)) = tuning.fits.iter().find_map(|fit| describe_miss(tuning, fit)) {
+        return Err(Error::new(why).help(help));
+    }
+    if tuning.basis.partial {
+        return Err(Error::new("stopped before the search was done"));
+    }
+    let Some((destinations, value)) = destinations.zip(tuning.value) else { return Ok(()) };
+    for Replaced { file, line, before } in destinations.write(value)? {
+        output::message(&printable(&format!("Wrote {file}:{line}: {before} → {value}")));
+    }
+    Ok(())
 }

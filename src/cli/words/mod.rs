@@ -99,7 +99,14 @@ impl WordCommand<'_> {
     }
 
     fn replay_command(&self, trial: u64) -> String {
-        let flags = self.flags.given().into_iter().map(|word| format!(" {}", shell_word(&word)));
-        self.scenario.replay_command(trial) + flags.collect::<String>().as_str()
+        let [before, after] = self.replay_around();
+        format!("{before}{trial}{after}")
+    }
+
+    /// That command, before and after the trial's number.
+    fn replay_around(&self) -> [String; 2] {
+        let [before, mut after] = self.scenario.replay_around(&[]);
+        after.extend(self.flags.given().into_iter().map(|word| format!(" {}", shell_word(&word))));
+        [before, after]
     }
 }

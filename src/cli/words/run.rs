@@ -2,7 +2,7 @@
 
 use super::WordCommand;
 use crate::cli::output::{self, Done};
-use crate::report::{WordNarrator, render};
+use crate::report::{WordNarrator, ending, render};
 use crate::{Result, WordEvent};
 
 impl WordCommand<'_> {
@@ -23,7 +23,7 @@ impl WordCommand<'_> {
                 lines = narrator.tell(&event);
                 output::print(&if json { output::json_line(&event)? } else { render(&lines, output::is_coloured()) })?;
             }
-            Ok(Some(render(&lines, false).trim().trim_end_matches('.').to_owned()))
+            Ok(Some(ending(&lines)))
         })
     }
 }

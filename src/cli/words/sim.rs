@@ -7,9 +7,8 @@ use crate::cli::interrupt::stop_on_interrupt;
 use crate::cli::output::{self, Done, Failure};
 use crate::cli::progress::with_progress_bar;
 use crate::cli::shard;
-use crate::lab::shards::{Shard, Work};
+use crate::lab::Shard;
 use crate::report::{DIM, Line, render, word_summary_text};
-use crate::sim::play_words;
 use crate::text::{number, plural};
 use crate::{Error, Simulation, WordSummary};
 
@@ -35,11 +34,8 @@ impl WordCommand<'_> {
     pub fn share(&self, simulation: &Simulation, place: Shard) -> Done {
         let scenario = self.load()?;
         output::diagnostics(scenario.warnings());
-        let (trials, threads) = (simulation.word_trials(&scenario)?, simulation.thread_count());
-        let played = shard::play(place, trials, |own, progress| play_words(&scenario, own, threads, progress));
-        let (tally, partial) = played.map_err(|error| self.with_replay(error))?;
-        let work = Work::Words { setup: scenario.contest.setup.clone(), trials, tally };
-        shard::print(place, scenario.contest.fingerprint(), |trial| self.replay_command(trial), work, partial)
+        let played = shard::play(&|progress| place.simulate_words(&scenario, simulation, progress));
+        shard::print(played.map_err(|error| self.with_replay(error))?, self.replay_around())
     }
 
     fn with_replay(&self, error: Error) -> Error {

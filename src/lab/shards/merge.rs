@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{Part, Shard, ShardFile, Work};
@@ -18,10 +18,33 @@ use crate::text;
 const MAX_FILE_BYTES: u64 = 1 << 30;
 const MOST_LISTED: usize = 20;
 
-pub(crate) enum Merged {
+/// What one run would have given. It serialises as what it holds.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum MergedAnswer {
+    /// A simulation of a battle.
     Sim(Box<Summary>),
+    /// A simulation of a word game.
     Words(Box<WordSummary>),
+    /// A sweep.
     Sweep(Box<Sweep>),
+}
+
+/// Some shards, put together.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Merged {
+    /// What they make.
+    pub answer: MergedAnswer,
+    replay: [String; 2],
+}
+
+impl Merged {
+    /// The command that replays a trial, as the first shard was given it by [`ShardFile::with_replay`].
+    pub fn replay(&self, trial: u64) -> String {
+        format!("{}{trial}{}", self.replay[0], self.replay[1])
+    }
 }
 
 /// What any version of the format starts with.
@@ -73,8 +96,8 @@ impl Part {
     }
 }
 
-/// The one result that the shards make, in whatever order they come, and how to replay a trial of it.
-pub(crate) fn merge(paths: &[PathBuf]) -> Result<(Merged, [String; 2])> {
+/// Reads the files of all of a run's shards, in any order, and gives the one result that they make.
+pub fn merge(paths: &[PathBuf]) -> Result<Merged> {
     let (first_path, rest) = paths.split_first().ok_or_else(|| Error::new("there is nothing to merge"))?;
     let first = read(first_path)?;
     let (job, Part { place, mut replay, mut work, .. }) = (first.job(), first);
@@ -116,14 +139,14 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Result<(Merged, [String; 2])> {
         return Err(error.help(format!("run each alone, as with `--shard {}/{}`", missing[0], place.count)));
     }
     placed.sort_by_key(|(place, _)| *place);
-    let merged = match work {
-        Work::Sim { cast, tally, .. } => Merged::Sim(Summary::new(&cast, &tally, false).into()),
-        Work::Words { setup, tally, .. } => Merged::Words(WordSummary::new(&setup, &tally, false)?.into()),
+    let answer = match work {
+        Work::Sim { cast, tally, .. } => MergedAnswer::Sim(Summary::new(&cast, &tally, false).into()),
+        Work::Words { setup, tally, .. } => MergedAnswer::Words(WordSummary::new(&setup, &tally, false)?.into()),
         Work::Sweep { outline, .. } => {
-            Merged::Sweep(Sweep::new(outline, placed.into_iter().map(|(_, cell)| cell).collect()).into())
+            MergedAnswer::Sweep(Sweep::new(outline, placed.into_iter().map(|(_, cell)| cell).collect()).into())
         }
     };
-    Ok((merged, replay))
+    Ok(Merged { answer, replay })
 }
 
 /// A sweep's cells, each with a number that sorts it into its place.

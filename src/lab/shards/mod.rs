@@ -1,8 +1,9 @@
 //! One machine's share of a simulation or a sweep, as a file that `merge` reads.
 
 mod merge;
+mod share;
 
-pub(crate) use merge::{Merged, merge};
+pub use merge::{Merged, MergedAnswer, merge};
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -19,9 +20,9 @@ const MAX_SHARDS: u64 = 1_000_000;
 
 /// `I/N`: the I-th of N shares, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Shard {
-    pub index: u64,
-    pub count: u64,
+pub struct Shard {
+    index: u64,
+    count: u64,
 }
 
 impl FromStr for Shard {
@@ -30,47 +31,51 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let numbers =
             text.split_once('/').and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
-        let shard = numbers.map(|(index, count)| Self { index, count });
-        shard
-            .filter(|shard| [1, shard.index, shard.count, MAX_SHARDS].is_sorted())
+        numbers
+            .and_then(|(index, count)| Self::new(index, count))
             .ok_or("write I/N, as in 3/8: I counts from 1 to N, and N is at most a million")
     }
 }
 
 impl Shard {
+    /// `None` unless `index` is from 1 to `count`, and that is at most a million.
+    pub fn new(index: u64, count: u64) -> Option<Self> {
+        [1, index, count, MAX_SHARDS].is_sorted().then_some(Self { index, count })
+    }
+
     /// Its run of a simulation's trials, which may be empty.
-    pub fn trials(self, total: u64) -> Range<u64> {
+    fn trials(self, total: u64) -> Range<u64> {
         let end_of = |index: u64| (u128::from(total) * u128::from(index) / u128::from(self.count)) as u64 + 1;
         end_of(self.index - 1)..end_of(self.index)
     }
 
     /// Cells are dealt in turn, so that slow stretches of a sweep are shared out.
-    pub fn has_cell(self, place: usize) -> bool {
+    fn has_cell(self, place: usize) -> bool {
         place as u64 % self.count == self.index - 1
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Work {
+enum Work {
     Sim { cast: SummaryHeader, trials: u64, tally: Box<Tally> },
     Words { setup: WordSetup, trials: u64, tally: WordTally },
     Sweep { outline: Outline, cells: Vec<Cell> },
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Part {
-    pub place: Shard,
+struct Part {
+    place: Shard,
     /// A hash of the scenario.
-    pub scenario: String,
+    scenario: String,
     /// The command that replays a trial, before and after its number.
-    pub replay: [String; 2],
-    pub work: Work,
+    replay: [String; 2],
+    work: Work,
 }
 
-/// Serialises to the output of `--shard`.
+/// One share of some work. It serialises to the file that [`merge`] reads.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct ShardFile {
+pub struct ShardFile {
     format: u64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     partial: bool,
@@ -85,7 +90,30 @@ impl Part {
         hasher.finish()
     }
 
-    pub fn into_file(self, partial: bool) -> ShardFile {
+    fn into_file(self, partial: bool) -> ShardFile {
         ShardFile { format: FORMAT, partial, checksum: self.checksum(), shard: self }
+    }
+}
+
+impl ShardFile {
+    fn new(place: Shard, scenario: String, work: Work, partial: bool) -> Self {
+        Part { place, scenario, replay: ["trial ".into(), String::new()], work }.into_file(partial)
+    }
+
+    /// Keeps a command that replays a trial, as its words `before` and `after` the trial's number.
+    #[must_use]
+    pub fn with_replay(self, before: &str, after: &str) -> Self {
+        Part { replay: [before, after].map(String::from), ..self.shard }.into_file(self.partial)
+    }
+
+    /// Whether it was stopped before its end, so that it cannot be merged.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+}
+
+impl std::fmt::Debug for ShardFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ShardFile").field("place", &self.shard.place).finish_non_exhaustive()
     }
 }

@@ -1,7 +1,7 @@
 //! The best builds, and the traps.
 
 use super::{Reportable, describe, rate};
-use crate::lab::builds::{Build, Builds, PODIUM, Points};
+use crate::lab::{Build, Builds, PODIUM, Points};
 use crate::report::document::{Cell, Document, Figure, Heat, Scale, Table};
 use crate::text::{count, plural};
 

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::{Reportable, listed, method, rate};
-use crate::lab::diff::{Diff, Impact, Verdict};
+use crate::lab::{Diff, Impact, Verdict};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::report::shown;
 use crate::text::plural;

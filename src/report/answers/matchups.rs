@@ -1,7 +1,7 @@
 //! A round robin.
 
 use super::{Reportable, listed, method};
-use crate::lab::matchups::{Matchup, Matchups, Standing};
+use crate::lab::{Matchup, Matchups, Standing};
 use crate::report::document::{Document, Figure, Heat, Scale};
 
 const MOST_CYCLES: usize = 8;

@@ -2,6 +2,7 @@
 
 mod builds;
 mod diff;
+mod inspect;
 mod matchups;
 mod odds;
 mod plot;
@@ -10,18 +11,43 @@ mod tune;
 mod units;
 mod weights;
 
+#[cfg(feature = "cli")]
 pub(crate) use tune::describe_miss;
-pub(crate) use units::Units;
 
 use super::document::{Cell, Document, Scale};
 use crate::content::Setting;
-use crate::lab::measure::Estimate;
-use crate::lab::{Basis, Settings};
+use crate::lab::{Basis, Estimate, Settings, StudyAnswer};
 use crate::text::count;
 
 /// A result that can be printed in every format.
-pub(crate) trait Reportable: serde::Serialize {
+pub(crate) trait Reportable {
     fn document(&self) -> Document;
+
+    /// Its document, which says so if a stop left nothing to show.
+    fn finished_document(&self) -> Document {
+        let mut document = self.document();
+        if document.partial && (document.data.rows.is_empty() || document.findings.is_empty()) {
+            document.findings = vec!["Stopped before any part was finished. Fewer --trials would be quicker.".into()];
+        }
+        document
+    }
+
+    /// For a terminal.
+    fn text(&self, coloured: bool) -> String {
+        self.finished_document().to_terminal(coloured)
+    }
+}
+
+impl Reportable for StudyAnswer {
+    fn document(&self) -> Document {
+        match self {
+            Self::Sweep(answer) => answer.document(),
+            Self::Matchups(answer) => answer.document(),
+            Self::Builds(answer) => answer.document(),
+            Self::Weights(answer) => answer.document(),
+            Self::Tune(answer) => answer.document(),
+        }
+    }
 }
 
 fn rate(estimate: Estimate) -> Cell {
@@ -37,8 +63,8 @@ fn setting(value: &Setting) -> Cell {
 }
 
 /// A short name for paths that move together.
-fn label(paths: &str) -> String {
-    let paths: Vec<&str> = crate::content::split_paths(paths).into_iter().map(str::trim).collect();
+fn label(paths: &[impl AsRef<str>]) -> String {
+    let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
     let field = |path: &&'_ str| path.rsplit('.').next().map(str::to_owned);
     let short = |path: &&str| {
         path.trim_start_matches("units.").trim_start_matches("params.").trim_end_matches(".from").to_owned()
@@ -58,7 +84,7 @@ fn describe(values: &Settings) -> String {
     let together = values.chunk_by(|a, b| a.1 == b.1 && field(a.0) == field(b.0)).map(|part| match part[0].1 {
         Setting::Name(name) => name.clone(),
         number => {
-            format!("{} {number}", label(&part.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>().join(",")))
+            format!("{} {number}", label(&part.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>()))
         }
     });
     together.collect::<Vec<_>>().join(", ")

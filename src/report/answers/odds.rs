@@ -1,7 +1,7 @@
 //! Exact odds.
 
 use super::{Reportable, plain, rate, rules};
-use crate::lab::measure::{Estimate, Histogram};
+use crate::lab::{Estimate, Histogram};
 use crate::odds::{Chances, Odds, UnitOdds};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::report::sim::{bar, figure, percent};

@@ -3,15 +3,14 @@
 use indexmap::IndexMap;
 
 use super::{Reportable, describe, label, setting};
-use crate::lab::measure::Estimate;
-use crate::lab::plot::{Plot, Point};
+use crate::lab::{Estimate, Plot, Point};
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
 
 const MOST_FINDINGS: usize = 8;
 
 impl Reportable for Plot {
     fn document(&self) -> Document {
-        let x = label(&self.along);
+        let x = label(&[&self.along]);
         let mut document = self.basis.document(format!("{} by {x}", self.name), None);
         let Some(first) = self.points.first().filter(|first| first.values.contains_key(&self.along)) else {
             return document;
@@ -22,7 +21,7 @@ impl Reportable for Plot {
             let figures = [point.value, point.min, point.max, point.variance].map(Cell::Number);
             point.values.values().map(setting).chain(figures.into_iter().take(own.len())).collect()
         };
-        let columns = first.values.keys().map(|path| label(path)).chain(own.iter().map(|name| name.to_string()));
+        let columns = first.values.keys().map(|path| label(&[path])).chain(own.iter().map(|name| name.to_string()));
         document.data = Table::new(columns, self.points.iter().map(row));
         document.brief.push(("Values".into(), Figure::Table(document.data.clone())));
 

@@ -3,9 +3,7 @@
 use indexmap::IndexMap;
 
 use super::{Reportable, describe, label, method, plain, rate, setting};
-use crate::lab::breakpoints::{Break, Breakpoint};
-use crate::lab::measure::{Estimate, Histogram, Measure, Spread, UnitMeasure};
-use crate::lab::sweep::{Cell as Swept, Strand, Sweep};
+use crate::lab::{Break, Breakpoint, Cell as Swept, Estimate, Histogram, Measure, Spread, Strand, Sweep, UnitMeasure};
 use crate::report::document::{Cell, Curves, Document, Figure, Heat, Scale, Series, Table};
 use crate::report::sim::figure;
 use crate::text::{number, plural};
@@ -26,7 +24,7 @@ fn spread_cells(spread: Option<&Spread>) -> [Cell; 2] {
 impl Reportable for Sweep {
     fn document(&self) -> Document {
         let (outline, strands) = (&self.outline, self.strands());
-        let names: Vec<String> = outline.axes.iter().map(|axis| label(&axis.paths)).collect();
+        let names: Vec<String> = outline.axes.iter().map(|axis| label(&axis.each_path)).collect();
         let title = format!("{}'s win rate by {}", outline.team, super::listed(&names));
         let mut document = outline.basis.document(title, Some(method(outline.trials, "cell")));
         let Some(first) = self.cells.first() else { return document };
@@ -167,9 +165,9 @@ impl Sweep {
         let hit = |unit: &UnitMeasure| [format!("{} hit", unit.name), "variance".into()];
         let damage = self.cells.iter().take(1).flat_map(|cell| leads(&cell.measure)).flat_map(hit);
         let columns = names.iter().cloned().chain(["win rate".into(), "rounds".into()]).chain(damage);
-        let first_paths = || self.outline.axes.iter().map(|axis| crate::content::split_paths(&axis.paths)[0]);
+        let first_paths = || self.outline.axes.iter().map(|axis| &axis.each_path[0]);
         let row = |Swept { values, measure, .. }: &Swept| {
-            let values = first_paths().map(|path| values.get(path.trim()).map_or(Cell::Empty, setting));
+            let values = first_paths().map(|path| values.get(path).map_or(Cell::Empty, setting));
             let damage = leads(measure).flat_map(|unit| spread_cells(unit.damage_per_hit.as_ref()));
             values
                 .chain([rate(measure.teams[self.team()].estimate()), plain(measure.rounds.estimate())])

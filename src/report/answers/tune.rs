@@ -1,8 +1,7 @@
 //! A tuned value, or a fitted curve.
 
 use super::{Reportable, describe, label, plain, rate, setting};
-use crate::lab::measure::Estimate;
-use crate::lab::tune::{Fit, Miss, Reading, Tuning};
+use crate::lab::{Aim, Estimate, Fit, Miss, Reading, Tuning};
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
 use crate::text::{count, number};
 
@@ -14,7 +13,7 @@ impl Reading {
 
 impl Tuning {
     fn scale(&self) -> Scale {
-        if self.measure == "rounds" { Scale::Plain } else { Scale::Rate }
+        if self.measure == Aim::Rounds { Scale::Plain } else { Scale::Rate }
     }
 
     fn aim(&self, reading: &Reading) -> Estimate {
@@ -41,12 +40,12 @@ pub(crate) fn describe_miss(tuning: &Tuning, fit: &Fit) -> Option<(String, &'sta
     };
     let nearest: Vec<String> = fit.nearest.iter().map(|reading| tuning.gives(reading)).collect();
     let target = tuning.with_unit(tuning.scale().write(fit.target));
-    Some((format!("{target} {why}{place}: {} {}", label(&tuning.paths), nearest.join("; ")), help))
+    Some((format!("{target} {why}{place}: {} {}", label(&tuning.each_path), nearest.join("; ")), help))
 }
 
 impl Reportable for Tuning {
     fn document(&self) -> Document {
-        let (name, scale) = (label(&self.paths), self.scale());
+        let (name, scale) = (label(&self.each_path), self.scale());
         let goal = if scale == Scale::Rate { format!("{}'s win rate", self.team) } else { "the fight's length".into() };
         let tolerance = if scale == Scale::Rate {
             number(self.tolerance * 100.0, 6) + " points"
@@ -73,7 +72,7 @@ impl Reportable for Tuning {
         let columns = first
             .values
             .keys()
-            .map(|path| label(path))
+            .map(|path| label(&[path]))
             .chain(["target", &name, "win rate", "rounds", "result"].map(String::from));
         document.data = Table::new(columns, rows);
         document.show("Values", Figure::Table(document.data.clone()));
@@ -87,7 +86,7 @@ impl Reportable for Tuning {
                     series.entry(name).or_default().extend(fit.values[0].number().zip(fit.found.as_ref().map(get)));
                 }
                 let series = series.into_iter().map(|(name, points)| Series { name, points }).collect();
-                Figure::Curves(Curves { x: label(path), scale, band: "", marks: Vec::new(), series })
+                Figure::Curves(Curves { x: label(&[path]), scale, band: "", marks: Vec::new(), series })
             };
             document
                 .show(format!("The fitted {name}"), curves(Scale::Plain, &|reading| Estimate::exact(reading.value)));

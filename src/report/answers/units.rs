@@ -1,59 +1,9 @@
 //! Each unit's values, as `setup` leaves them and as it fights with them.
 
-use indexmap::IndexMap;
-use serde::Serialize;
-
 use super::{Reportable, plain, rules};
-use crate::battle::HitsToWin;
-use crate::diagnostic::Result;
-use crate::lab::measure::Estimate;
+use crate::lab::{Estimate, HitsToWin, UnitStats, Units};
 use crate::report::document::{Cell, Document, Figure, Table};
-use crate::scenario::BattleScenario;
 use crate::text::plural;
-
-#[derive(Serialize)]
-struct Unit {
-    name: String,
-    team: String,
-    stats: IndexMap<String, f64>,
-    /// The stats that `setup` changed.
-    derived: Vec<String>,
-    /// The stats that starting effects changed, as the battle opens.
-    with_effects: IndexMap<String, f64>,
-}
-
-/// Serialises to the output of `units --json`.
-#[derive(Serialize)]
-pub(crate) struct Units {
-    packs: Vec<String>,
-    rules_hash: String,
-    units: Vec<Unit>,
-    hits_to_win: Vec<HitsToWin>,
-}
-
-impl Units {
-    pub fn of(scenario: &BattleScenario) -> Result<Self> {
-        let (prepared, seed) = (&scenario.prepared, scenario.seed());
-        let units = prepared.profiles(seed)?.into_iter().zip(prepared.opening_stats(seed)?);
-        let units = units.map(|(profile, opening)| Unit {
-            with_effects: (profile.stats.iter().zip(opening))
-                .filter(|(stat, value)| stat.value != *value)
-                .map(|(stat, value)| (stat.name.clone(), value))
-                .collect(),
-            derived: profile
-                .stats
-                .iter()
-                .filter(|stat| stat.value != stat.written)
-                .map(|stat| stat.name.clone())
-                .collect(),
-            stats: profile.stats.into_iter().map(|stat| (stat.name, stat.value)).collect(),
-            name: profile.name,
-            team: profile.team,
-        });
-        let (packs, rules_hash) = (prepared.rules.packs.clone(), prepared.rules.hash.clone());
-        Ok(Self { packs, rules_hash, units: units.collect(), hits_to_win: prepared.hits_to_win(seed) })
-    }
-}
 
 impl Reportable for Units {
     fn document(&self) -> Document {
@@ -62,7 +12,7 @@ impl Reportable for Units {
         let stats = || self.units.iter().take(1).flat_map(|unit| unit.stats.keys());
         let changed: Vec<&String> =
             stats().filter(|stat| self.units.iter().any(|unit| unit.with_effects.contains_key(*stat))).collect();
-        let row = |unit: &Unit| {
+        let row = |unit: &UnitStats| {
             let in_battle = changed.iter().map(|stat| unit.with_effects.get(*stat).unwrap_or(&unit.stats[*stat]));
             [Cell::text(&unit.name)]
                 .into_iter()
@@ -71,7 +21,7 @@ impl Reportable for Units {
         };
         let columns = stats().cloned().chain(changed.iter().map(|stat| format!("{stat} with effects")));
         document.data = Table::new(["name".to_owned()].into_iter().chain(columns), self.units.iter().map(row));
-        let mut show = |title: &str, value: fn(&Unit, &String) -> Option<f64>| {
+        let mut show = |title: &str, value: fn(&UnitStats, &String) -> Option<f64>| {
             let row = |stat: &String| {
                 let cell = |unit| value(unit, stat).map_or(Cell::Empty, |value| plain(Estimate::exact(value)));
                 [Cell::text(stat)].into_iter().chain(self.units.iter().map(cell)).collect()

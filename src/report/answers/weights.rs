@@ -1,7 +1,7 @@
 //! Stat weights.
 
 use super::{Reportable, listed, method};
-use crate::lab::weights::{Weight, Weights};
+use crate::lab::{Weight, Weights};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::text::number;
 

@@ -2,7 +2,6 @@
 
 mod chart;
 mod csv;
-#[cfg(feature = "cli")]
 mod html;
 mod markdown;
 mod terminal;
@@ -10,7 +9,7 @@ mod terminal;
 use serde::Serialize;
 
 use super::sim::{figure, percent};
-use crate::lab::measure::{Estimate, Histogram};
+use crate::lab::{Estimate, Histogram};
 use crate::text::{count, number};
 
 /// What a figure measures, which decides how it is written.

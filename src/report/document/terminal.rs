@@ -1,7 +1,7 @@
 //! A document for a terminal. The findings come last, where a long table leaves them in view.
 
 use super::{Cell, Document, Figure, Heat, Scale, Table, chart};
-use crate::lab::measure::{Estimate, Histogram};
+use crate::lab::{Estimate, Histogram};
 use crate::report::sim::{bar, percent};
 use crate::report::{BAD, BOLD, DIM, GOOD, Line, render, table};
 use crate::text::number;

@@ -1,7 +1,8 @@
 //! A word game's events as a log.
 
 use crate::diagnostic::Result;
-use crate::report::{BAD, BOLD, DIM, GOOD, Line, Recording, WARY, render};
+use crate::lab::Recording;
+use crate::report::{BAD, BOLD, DIM, GOOD, Line, WARY, render};
 use crate::scenario::WordScenario;
 use crate::text::{count, plural};
 use crate::words::{Answer, Reply, WordEvent, WordOutcome};
@@ -72,7 +73,7 @@ pub(crate) fn recording(events: &[WordEvent]) -> Recording {
     for event in events {
         let lines = narrator.tell(event);
         let moment = if narrator.guesses == 0 { "the set-up".into() } else { format!("guess {}", narrator.guesses) };
-        recording.add(&lines, &moment);
+        recording.add(&render(&lines, false), &moment);
     }
     recording
 }

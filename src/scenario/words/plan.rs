@@ -35,6 +35,7 @@ const MAX_COUNT: u64 = 1_000_000;
 /// Each answer lists the misses so far, so a log grows with the square of this.
 const MAX_GUESSES: usize = 2000;
 
+#[derive(Clone)]
 pub(in crate::scenario) struct WordPlan {
     /// The whole scenario.
     pub document: Node,
@@ -52,7 +53,7 @@ pub(in crate::scenario) struct WordPlan {
 }
 
 /// What a scenario expects of its first trial.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::scenario) struct Expected {
     outcome: Option<Located<WordOutcome>>,
     /// The guesses, and the misses.

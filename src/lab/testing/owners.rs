@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::{Error, Result};
 use crate::scenario::scenarios_under;
-use crate::{Error, Result};
 
 pub(super) const SCENARIOS: &str = "scenarios";
 const SNAPSHOTS: &str = "snapshots";
@@ -27,6 +27,7 @@ pub(super) fn snapshot_of(scenario: &Path) -> PathBuf {
 }
 
 /// Each snapshot's path, with the scenarios that have it, tested or not.
+#[derive(Debug)]
 pub(super) struct Owners(BTreeMap<PathBuf, BTreeSet<PathBuf>>);
 
 impl Owners {
@@ -62,8 +63,8 @@ impl Owners {
     }
 
     /// The snapshots that no scenario has.
-    pub fn orphans(&self) -> Vec<String> {
-        self.0.iter().filter(|(_, owners)| owners.is_empty()).map(|(file, _)| file.display().to_string()).collect()
+    pub fn orphans(&self) -> Vec<PathBuf> {
+        self.0.iter().filter(|(_, owners)| owners.is_empty()).map(|(file, _)| file.clone()).collect()
     }
 }
 

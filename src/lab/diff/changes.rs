@@ -11,16 +11,22 @@ use crate::scenario::Loaded;
 /// The sections of `turnwright rules` that stand for scripts, whose text is compared instead.
 const SCRIPT_SECTIONS: [&str; 3] = ["formulas.", "effects.", "move_scripts."];
 
+/// A value that differs between two versions.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct ValueChange {
+#[non_exhaustive]
+pub struct ValueChange {
+    /// As `turnwright rules` gives it.
     pub path: String,
     /// Null where there is none.
     pub before: Json,
+    /// The same for the later version.
     pub after: Json,
 }
 
+/// A script that differs between two versions.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct ScriptChange {
+#[non_exhaustive]
+pub struct ScriptChange {
     /// The pack, and the file in it.
     pub file: String,
     /// The functions that have a changed line.

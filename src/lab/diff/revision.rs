@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::git::{Entry, Kind, Repository, unwritable};
-use crate::cli::interrupt::{TemporaryFolder, uninterrupted};
+use super::temporary::{TemporaryFolder, uninterrupted};
 use crate::content::{Content, Pack, is_content};
-use crate::{Error, Result};
+use crate::diagnostic::{Error, Result};
 
 pub(super) struct Revision {
     name: String,
@@ -155,9 +155,9 @@ impl Revision {
     }
 
     /// Refuses to compare a pack of the user's with a built-in one, unless it is in a folder that
-    /// was `named` as the later version. Gives a note for each pack that is not the revision's.
-    pub fn vet(&self, [earlier, later]: [&Content; 2], named: Option<&Path>) -> Result<Vec<String>> {
-        let (mut notes, revision) = (Vec::new(), &self.name);
+    /// was `named` as the later version. Gives the folder of each pack that is not the revision's.
+    pub fn vet(&self, [earlier, later]: [&Content; 2], named: Option<&Path>) -> Result<Vec<PathBuf>> {
+        let (mut outside, revision) = (Vec::new(), &self.name);
         for old in &earlier.packs {
             let new = later.packs.iter().find(|new| new.name == old.name).map(folder_on_disk);
             match (folder_on_disk(old), new) {
@@ -179,14 +179,11 @@ impl Revision {
                     return Err(error.help("put the pack back, or give its new folder with `--after DIR`"));
                 }
                 (Some(folder), _) => {
-                    let outside = folder.canonicalize().ok().filter(|real| !real.starts_with(&self.tree));
-                    notes.extend(outside.map(|real| {
-                        format!("{} is outside the repository, so {revision} is given it as it is now", real.display())
-                    }));
+                    outside.extend(folder.canonicalize().ok().filter(|real| !real.starts_with(&self.tree)));
                 }
                 (None, _) => {}
             }
         }
-        Ok(notes)
+        Ok(outside)
     }
 }

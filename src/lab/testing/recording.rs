@@ -5,17 +5,29 @@ use std::sync::Arc;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{BAD, DIM, GOOD, Line, Narrator, render};
-use crate::battle::Event;
 use crate::content::node::check_format;
 use crate::diagnostic::{Error, Result, Source};
-use crate::text::{is_control, plural};
+use crate::text::is_control;
 
 const CONTEXT_LINES: usize = 3;
 const MAX_DIFF_LINES: usize = 24;
 
 /// The most that a snapshot may hold, and so the most of a log that is kept.
 const MAX_BYTES: u64 = 16 << 20;
+
+/// One line of how a log differs from its snapshot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DiffLine {
+    /// Both have it.
+    Same(String),
+    /// Only the snapshot has it.
+    Removed(String),
+    /// Only the log has it.
+    Added(String),
+    /// The log has so many more lines, of which only the last follows.
+    Skipped(u64),
+}
 
 /// A game's log, with the moment that each line belongs to.
 #[derive(Default)]
@@ -72,31 +84,18 @@ impl Recording {
         Self::check_format(&snapshot).map(|()| snapshot)
     }
 
-    /// Plays a battle no further than a snapshot could hold, and gives its last event too.
-    pub fn of_battle(events: impl Iterator<Item = Result<Event>>) -> Result<(Self, Option<Event>)> {
-        let (mut narrator, mut recording) = (Narrator::default(), Self::default());
-        let (mut moment, mut round, mut last) = ("the set-up".to_owned(), 0, None);
-        for event in events {
-            let event = last.insert(event?);
-            match event {
-                Event::Round { round: next } => (moment, round) = (format!("round {next}"), *next),
-                Event::Turn { turn, .. } => moment = format!("round {round}, turn {turn}"),
-                _ => {}
-            }
-            recording.add(&narrator.tell(event), &moment);
-            if recording.text.len() as u64 > MAX_BYTES {
-                return Err(too_long(&moment));
-            }
-        }
-        Ok((recording, last))
-    }
-
-    pub(super) fn add(&mut self, lines: &[Line], moment: &str) {
-        if !lines.is_empty() && self.moments.last().is_none_or(|(_, last)| last != moment) {
+    /// Adds the lines of one event.
+    pub fn add(&mut self, text: &str, moment: &str) {
+        if !text.is_empty() && self.moments.last().is_none_or(|(_, last)| last != moment) {
             self.moments.push((self.lines, moment.to_owned()));
         }
-        self.lines += lines.len();
-        self.text += &render(lines, false);
+        self.lines += text.matches('\n').count();
+        self.text += text;
+    }
+
+    /// Refuses a log that has grown past what a snapshot could hold.
+    pub fn check_length(&self, moment: &str) -> Result<()> {
+        if self.text.len() as u64 > MAX_BYTES { Err(too_long(moment)) } else { Ok(()) }
     }
 
     fn moment_of(&self, line: usize) -> &str {
@@ -112,7 +111,7 @@ impl Recording {
     }
 
     /// Where the log first differs from a snapshot, and the diff from there.
-    pub fn difference(&self, snapshot: &str) -> Option<(String, Vec<Line>)> {
+    pub fn difference(&self, snapshot: &str) -> Option<(String, Vec<DiffLine>)> {
         let logs = [split(snapshot).1, &self.text].map(compared_lines);
         let [old_length, new_length] = logs.clone().map(Iterator::count);
         let first = logs[0].clone().zip(logs[1].clone()).take_while(|(old, new)| old == new).count();
@@ -123,21 +122,19 @@ impl Recording {
         let [old_part, new_part] = logs.clone().map(|lines| lines.take(end).skip(start).collect::<Vec<_>>());
         let diff = TextDiff::from_slices(&old_part, &new_part);
         let changes = diff.iter_all_changes().map(|change| match change.tag() {
-            ChangeTag::Equal => Line::styled(DIM, format!("  {}", change.value())),
-            ChangeTag::Delete => Line::styled(BAD, format!("- {}", change.value())),
-            ChangeTag::Insert => Line::styled(GOOD, format!("+ {}", change.value())),
+            ChangeTag::Equal => DiffLine::Same(change.value().into()),
+            ChangeTag::Delete => DiffLine::Removed(change.value().into()),
+            ChangeTag::Insert => DiffLine::Added(change.value().into()),
         });
-        let mut lines: Vec<Line> = changes.collect();
+        let mut lines: Vec<DiffLine> = changes.collect();
         if old_length.max(new_length) > end {
-            let [old_end, new_end] = logs.map(|mut lines| lines.next_back().unwrap_or_default());
-            let more = plural(new_length.saturating_sub(end) as u64, "line");
-            lines.push(Line::styled(DIM, format!("  … {more} more, ending:")));
-            lines.extend(
-                [Line::styled(BAD, format!("- {old_end}")), Line::styled(GOOD, format!("+ {new_end}"))]
-                    .into_iter()
-                    .filter(|_| old_end != new_end),
-            );
-            lines.extend((old_end == new_end).then(|| Line::styled(DIM, format!("  {new_end}"))));
+            let [old_end, new_end] = logs.map(|mut lines| lines.next_back().unwrap_or_default().to_owned());
+            lines.push(DiffLine::Skipped(new_length.saturating_sub(end) as u64));
+            if old_end == new_end {
+                lines.push(DiffLine::Same(new_end));
+            } else {
+                lines.extend([DiffLine::Removed(old_end), DiffLine::Added(new_end)]);
+            }
         }
         Some((self.moment_of(first).to_owned(), lines))
     }

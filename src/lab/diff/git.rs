@@ -1,11 +1,10 @@
 //! Runs git on a repository, whatever the environment says about others. It is only read.
 
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, io};
+use std::{env, fs, io};
 
-use crate::{Error, Result};
+use crate::diagnostic::{Error, Result};
 
 /// A hook sets these for the folder that it starts in, and they mislead git anywhere else.
 const WHEREABOUTS: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
@@ -155,8 +154,8 @@ impl Repository {
     /// Writes some entries of an `index` under a folder.
     pub fn write<'a>(&self, entries: impl Iterator<Item = &'a Entry>, index: &Path, folder: &Path) -> Result<()> {
         let names: Vec<u8> = entries.flat_map(|entry| entry.bytes.iter().copied().chain([0])).collect();
-        let mut list = tempfile::tempfile().map_err(unwritable)?;
-        list.write_all(&names).and_then(|()| list.rewind()).map_err(unwritable)?;
+        let file = index.with_file_name("paths");
+        let list = fs::write(&file, names).and_then(|()| fs::File::open(&file)).map_err(unwritable)?;
         let prefix = format!("--prefix={}/", folder.display());
         run(self.git(index).args(["checkout-index", "-z", "--stdin", &prefix]).stdin(list)).map(drop)
     }

@@ -1,0 +1,112 @@
+//! The fields of a study, each given or not. Every kind has some of the same ones.
+
+use super::saved::ron_text;
+use super::{Goal, Rate, Tolerance, UnitValue};
+use crate::content::node::Name;
+use crate::diagnostic::{Located, Result, Span};
+use crate::scenario::Axis;
+use crate::text::same_name;
+
+/// Each value knows its place, in a file or after a flag. An empty list is not given.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fields {
+    pub templates: Vec<Name>,
+    /// A bad one in a file is refused only when the question is asked.
+    pub with: Vec<Result<UnitValue>>,
+    pub unit: Option<Name>,
+    pub stats: Vec<Name>,
+    pub step: Option<Located<f64>>,
+    pub budget: Option<Located<f64>>,
+    pub against: Vec<Name>,
+    pub vary: Vec<Axis>,
+    pub target: Option<Goal>,
+    pub tolerance: Option<Tolerance>,
+    pub along: Vec<Axis>,
+    pub trials: Option<Located<u64>>,
+    pub exact: Option<bool>,
+    pub team: Option<Name>,
+    pub thresholds: Vec<Rate>,
+    /// The whole study, if it is in a file.
+    pub place: Option<Span>,
+    /// The keys and values that came from a file, as it spelt and ordered them, to be saved the same way.
+    pub spellings: Vec<(String, String)>,
+}
+
+fn or_saved<T: Clone>(own: Vec<T>, saved: &[T]) -> Vec<T> {
+    if own.is_empty() { saved.to_vec() } else { own }
+}
+
+impl Fields {
+    /// For changing one field, whose spelling in a file then no longer holds.
+    pub fn changing(&mut self, key: &str) -> &mut Self {
+        self.spellings.retain(|(spelt, _)| !same_name(spelt, key));
+        self
+    }
+
+    /// Takes what this lacks from `saved`.
+    pub fn over(mut self, saved: &Self) -> Self {
+        let own = self.entries();
+        let lacked = saved.spellings.iter().filter(|(key, _)| own.iter().all(|(own, _)| !same_name(own, key)));
+        self.spellings.extend(lacked.cloned());
+        Self {
+            templates: or_saved(self.templates, &saved.templates),
+            with: or_saved(self.with, &saved.with),
+            unit: self.unit.or(saved.unit.clone()),
+            stats: or_saved(self.stats, &saved.stats),
+            step: self.step.or(saved.step.clone()),
+            budget: self.budget.or(saved.budget.clone()),
+            against: or_saved(self.against, &saved.against),
+            vary: or_saved(self.vary, &saved.vary),
+            target: self.target.or(saved.target.clone()),
+            tolerance: self.tolerance.or(saved.tolerance.clone()),
+            along: or_saved(self.along, &saved.along),
+            trials: self.trials.or(saved.trials.clone()),
+            exact: self.exact.or(saved.exact),
+            team: self.team.or(saved.team.clone()),
+            thresholds: or_saved(self.thresholds, &saved.thresholds),
+            place: self.place,
+            spellings: self.spellings,
+        }
+    }
+
+    /// Each key that is given, and its value in RON. Those that came from a file are last.
+    fn entries(&self) -> Vec<(String, String)> {
+        let quoted = |place: &Span| ron_text(place.text());
+        let names = |names: &[Name]| names.iter().map(|name| quoted(&name.span)).collect();
+        let axes = |axes: &[Axis]| axes.iter().map(|axis| quoted(&axis.span)).collect();
+        let number = |number: &Option<Located<f64>>| number.iter().map(|number| number.value.to_string()).collect();
+        let fields: [(&str, Vec<String>); 15] = [
+            ("templates", names(&self.templates)),
+            ("with", self.with.iter().flatten().map(|value| quoted(&value.stat.span)).collect()),
+            ("unit", names(self.unit.as_slice())),
+            ("stats", names(&self.stats)),
+            ("step", number(&self.step)),
+            ("budget", number(&self.budget)),
+            ("against", names(&self.against)),
+            ("vary", axes(&self.vary)),
+            ("target", self.target.iter().map(|goal| quoted(&goal.span)).collect()),
+            ("tolerance", self.tolerance.iter().map(|tolerance| quoted(&tolerance.0.span)).collect()),
+            ("along", axes(&self.along)),
+            ("trials", self.trials.iter().map(|trials| trials.value.to_string()).collect()),
+            ("exact", self.exact.iter().map(bool::to_string).collect()),
+            ("team", names(self.team.as_slice())),
+            ("threshold", self.thresholds.iter().map(|rate| quoted(&rate.0.span)).collect()),
+        ];
+        let mut entries = Vec::new();
+        for (key, values) in fields {
+            match &values[..] {
+                [] => {}
+                _ if self.spellings.iter().any(|(spelt, _)| same_name(spelt, key)) => {}
+                [only] => entries.push((key.to_owned(), only.clone())),
+                many => entries.push((key.to_owned(), format!("[{}]", many.join(", ")))),
+            }
+        }
+        entries.extend_from_slice(&self.spellings);
+        entries
+    }
+
+    /// A line for each.
+    pub fn to_ron(&self) -> String {
+        self.entries().iter().map(|(key, value)| format!("        {key}: {value},\n")).collect()
+    }
+}
