@@ -18,24 +18,31 @@
 //! # Ok::<(), turnwright::Error>(())
 //! ```
 
+// Some modules have parts that only `play`, `new`, `reference` or `--watch` use.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod battle;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod content;
 mod diagnostic;
 mod dice;
 mod embed;
 pub mod lab;
 mod odds;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod play;
 mod progress;
 pub mod report;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod scenario;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod script;
 mod sim;
 mod stats;
 mod text;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod words;
 
 #[cfg(doctest)]

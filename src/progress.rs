@@ -61,6 +61,7 @@ impl Progress {
     }
 
     /// A warning, if the run is slow because its battles do not end.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn stalemate(&self) -> Option<Error> {
         let Stalls { timeouts, rounds, trial, max_rounds, furthest_round } = &self.stalls;
         let [timeouts, rounds, trial, max_rounds, furthest] =

@@ -50,6 +50,7 @@ impl Diagnostic {
     }
 
     /// The text that `Display` gives, with terminal colours.
+    #[cfg(feature = "cli")]
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())
     }

@@ -27,6 +27,7 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
 }
 
 /// The win rates and the length, each beside what it was `before` a save.
+#[cfg(feature = "cli")]
 pub(crate) fn comparison(before: Option<&Summary>, now: &Summary, coloured: bool) -> String {
     let arrow = |old: Option<String>, new: String| {
         Line::from(old.map(|old| old + " → ").unwrap_or_default()) + Line::styled(BOLD, new)

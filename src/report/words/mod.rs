@@ -2,10 +2,15 @@
 
 mod log;
 mod sim;
+#[cfg(feature = "cli")]
 mod solution;
 
-pub(crate) use log::{WordNarrator, recording};
+#[cfg(feature = "cli")]
+pub(crate) use log::WordNarrator;
+pub(crate) use log::recording;
+#[cfg(feature = "cli")]
 pub(crate) use sim::word_summary_text;
+#[cfg(feature = "cli")]
 pub(crate) use solution::{bounds, solution_text};
 
 use crate::text::plural;

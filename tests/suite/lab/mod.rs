@@ -5,6 +5,7 @@ mod diff;
 mod formats;
 #[cfg(unix)]
 mod git;
+mod library;
 mod odds;
 mod studies;
 mod sweep;
