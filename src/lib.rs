@@ -49,18 +49,18 @@ struct LibraryPage;
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingPage;
 
-pub use battle::{Entrant, Event, Outcome};
+pub use battle::{Entrant, Event, Outcome, Value};
 pub use content::{Override, PackFiles};
 pub use diagnostic::{Diagnostic, Error, Result};
 pub use embed::*;
 #[doc(hidden)]
 pub use include_dir;
 pub use odds::{Chances, Odds, TeamOdds, UnitOdds};
-pub use play::{Action, QuietBattle, Replay};
+pub use play::{Action, Chooser, QuietBattle, Replay};
 pub use progress::Progress;
 pub use scenario::{BattleScenario, Options, WordOptions, WordScenario};
 pub use script::Engine;
-pub use sim::{HardWord, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
+pub use sim::{Figure, HardWord, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
 pub use stats::{Bar, Distribution, Percentiles};
 pub use words::{
     Answer, Dictionary, Objective, Reply, Solution, Until, WordEvent, WordGame, WordList, WordOutcome, WordSetup,

@@ -12,7 +12,7 @@ use super::words::{WordFlags, only_for};
 use crate::battle::{Choice, PreparedBattle, Prompt};
 use crate::content::node::place_among;
 use crate::play::{Played, Standing};
-use crate::report::{Narrator, board, render, unit_label};
+use crate::report::{Narrator, move_board, render, unit_label, vacancy_board};
 use crate::scenario::{Loaded, argument};
 use crate::text::{plural, same_name, suggest};
 use crate::words::Side;
@@ -71,7 +71,7 @@ impl Play {
         converse(&mut game, watch, HELP, self.save.is_some())?;
         self.save.as_deref().map_or(Ok(()), |file| game.save(file))?;
         match game.played.standing {
-            Standing::Choosing(_) => output::message(&format!(
+            Standing::Choosing(_) | Standing::Replacing(_) => output::message(&format!(
                 "\nStopped after {}, before the end.",
                 plural(game.played.used.len() as u64, "choice")
             )),
@@ -118,13 +118,14 @@ impl Playable for Game<'_> {
     }
 
     fn is_waiting(&self) -> bool {
-        matches!(self.played.standing, Standing::Choosing(_))
+        self.played.standing.is_asking()
     }
 
     fn show(&mut self) -> Done {
         self.show_log()?;
         match &self.played.standing {
-            Standing::Choosing(prompt) => output::message(render(&board(prompt), true).trim_end()),
+            Standing::Choosing(prompt) => output::message(render(&move_board(prompt), true).trim_end()),
+            Standing::Replacing(vacancy) => output::message(render(&vacancy_board(vacancy), true).trim_end()),
             Standing::Failed(error) => output::diagnostics(error.diagnostics()),
             Standing::Over if is_person() => {
                 output::message("\nEdit the rules to replay it, or: undo, save FILE, quit.")
@@ -137,6 +138,7 @@ impl Playable for Game<'_> {
     fn obey(&mut self, line: &str) -> Result<bool> {
         let chosen = match &self.played.standing {
             Standing::Choosing(prompt) => choice(prompt, line),
+            Standing::Replacing(vacancy) => replacement(vacancy, line),
             _ => Err(Error::new("the battle is over").help("type undo, save FILE or quit")),
         };
         let mut choices = self.played.used.clone();
@@ -189,24 +191,21 @@ fn choice(prompt: &Prompt, line: &str) -> Result<Choice> {
         .chain(line.rmatch_indices(' ').map(|(space, _)| (line[..space].trim(), line[space..].trim())));
     let Some((used, target)) = splits.into_iter().find_map(|(used, target)| Some((find_move(used)?, target))) else {
         let word = line.split(' ').next().unwrap_or_default();
-        return Err(Error::new(format!("{} has no move `{word}`", prompt.unit))
+        return Err(Error::new(format!("{} has no move `{word}` that it can use", prompt.unit))
             .help(suggest(word, prompt.moves.iter().map(|used| used.name.as_str()))));
     };
-    let mut choice = Choice { unit: prompt.unit.clone(), used: used.name.clone(), target: None };
-    if !target.is_empty() {
-        // A name as it is written comes first, because a unit may be called `B` and be labelled `a`.
-        let labelled =
-            || prompt.units.iter().enumerate().find(|(place, _)| unit_label(*place) == target).map(|(_, unit)| unit);
-        let named = |is_same: fn(&str, &str) -> bool| prompt.units.iter().find(|unit| is_same(&unit.name, target));
-        let unknown = || {
-            Error::new(format!("there is no unit `{target}`"))
-                .help(suggest(target, prompt.units.iter().map(|unit| unit.name.as_str())))
-        };
-        let unit = named(|a, b| a == b).or_else(labelled).or_else(|| named(same_name)).ok_or_else(unknown)?;
-        if !unit.is_on_field && !used.has_script {
-            return Err(Error::new(format!("{} is not on the field", unit.name)).help("choose another target"));
-        }
-        choice.target = Some(unit.name.clone());
-    }
-    Ok(choice)
+    prompt.choice(&used.name, (!target.is_empty()).then(|| unit_meant(&prompt.units, target)))
+}
+
+/// A name as it is written comes first, because a unit may be called `B` and be labelled `a`.
+fn unit_meant<'a>(units: &'a [UnitView], text: &'a str) -> &'a str {
+    let labelled = || (0..units.len()).find(|&place| unit_label(place) == text).map(|place| &units[place]);
+    units.iter().find(|unit| unit.name == text).or_else(labelled).map_or(text, |unit| &unit.name)
+}
+
+/// Reads a reserve's name, its label, or its number among the reserves.
+fn replacement(vacancy: &Vacancy, line: &str) -> Result<Choice> {
+    let number = line.parse().ok().or(line.is_empty().then_some(1));
+    let numbered = number.and_then(|number: usize| vacancy.reserves.get(number.checked_sub(1)?));
+    vacancy.choice(unit_meant(&vacancy.units, line)).or_else(|error| vacancy.choice(numbered.ok_or(error)?))
 }

@@ -27,6 +27,14 @@ impl Battle {
         Self::start(&scenario.prepared, scenario.seed(), trial, players, &[])
     }
 
+    /// Has the players also choose whom their teams send in, in place of `choose_replacement`. The
+    /// battle then stops at each [`Self::vacancy`] as it does at a prompt. Call it before the first step.
+    #[must_use]
+    pub fn asking_for_replacements(mut self) -> Self {
+        self.stepper.ask_for_replacements();
+        self
+    }
+
     pub(super) fn start(
         prepared: &Arc<PreparedBattle>,
         seed: u64,
@@ -45,6 +53,9 @@ impl Battle {
     pub fn step(&mut self) -> Result<Vec<Event>> {
         if let Some(prompt) = self.prompt() {
             return Err(Error::new(format!("{} has still to choose", prompt.unit)).help("call `choose`"));
+        }
+        if let Some(vacancy) = self.vacancy() {
+            return Err(Error::new(format!("{} has still to choose", vacancy.team)).help("call `send_in`"));
         }
         let events = self.stepper.step();
         match self.stepper.standing() {
@@ -72,6 +83,22 @@ impl Battle {
         self.step()
     }
 
+    /// The replacement that the battle is waiting for, if it is [`Self::asking_for_replacements`].
+    pub fn vacancy(&self) -> Option<&Vacancy> {
+        match self.stepper.standing()? {
+            Standing::Replacing(vacancy) => Some(vacancy),
+            _ => None,
+        }
+    }
+
+    /// Fills the vacancy with one of its reserves, and plays on as [`Self::choose`] does.
+    pub fn send_in(&mut self, reserve: &str) -> Result<Vec<Event>> {
+        let unasked = || Error::new("no team is choosing").help("call `step` until there is a `vacancy`");
+        let choice = self.vacancy().ok_or_else(unasked)?.choice(reserve)?;
+        self.stepper.answer(choice);
+        self.step()
+    }
+
     /// The same battle from here on, with no log, for a computer player to look ahead in. It has
     /// the same dice to come, until [`QuietBattle::reseed`].
     pub fn quiet(&self) -> Result<QuietBattle> {
@@ -86,6 +113,11 @@ impl Battle {
     /// Every unit, in listed order. Units have no HP until the first step has set them up.
     pub fn units(&self) -> Vec<UnitView> {
         self.stepper.units()
+    }
+
+    /// Every team, in listed order.
+    pub fn teams(&self) -> Vec<TeamView> {
+        self.stepper.teams()
     }
 
     /// The effects on the whole battle.

@@ -34,7 +34,7 @@ impl Fields {
     }
 
     fn with_effects(self, effects: impl IntoIterator<Item = impl Into<Effect>>) -> Self {
-        let record = |Effect { name, stacks, rounds }| {
+        let record = |Effect { name, stacks, rounds, .. }| {
             let mut fields = Self::named("effect", &name).with("stacks", Given::Number(stacks as f64));
             fields.values.extend(rounds.map(|rounds| ("rounds".to_owned(), Given::Number(rounds as f64))));
             Given::Record(fields)

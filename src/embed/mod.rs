@@ -14,4 +14,4 @@ pub use reloader::Reloader;
 pub use rulebook::Rulebook;
 pub use save::SavedBattle;
 
-pub use crate::battle::{Effect, MoveView, Prompt, UnitView};
+pub use crate::battle::{Effect, MoveView, Prompt, TeamView, UnitView, Vacancy};

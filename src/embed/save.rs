@@ -17,6 +17,7 @@ use crate::scenario::BattleScenario;
 /// with a message that names its format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SavedBattle {
+    /// The second has the same fields as the first, and says that replacements were asked for.
     #[serde(deserialize_with = "known_format")]
     format: u64,
     rules_hash: String,
@@ -42,7 +43,7 @@ impl Battle {
     /// Saves the battle as it is now, at a prompt or between steps.
     pub fn save(&self) -> SavedBattle {
         SavedBattle {
-            format: FORMAT,
+            format: if self.stepper.asks_for_replacements() { 2 } else { 1 },
             rules_hash: self.prepared.rules.hash.clone(),
             lineup_hash: self.prepared.lineup_hash(),
             seed: self.seed,
@@ -50,7 +51,7 @@ impl Battle {
             players: self.players.clone(),
             choices: self.stepper.choices().to_vec(),
             position: self.stepper.position(),
-            mid_step: matches!(self.stepper.standing(), Some(Standing::Choosing(_) | Standing::Failed(_))),
+            mid_step: !matches!(self.stepper.standing(), None | Some(Standing::Over)),
             state_hash: state_hash(&self.units()),
         }
     }
@@ -69,7 +70,7 @@ impl Battle {
             return Err(error.help("build the scenario as it was, or play the same choices here with `Battle::rerun`"));
         }
         let battle = Self::retrace(scenario, saved, drop)?;
-        if battle.save() != (SavedBattle { format: FORMAT, ..saved.clone() }) {
+        if battle.save() != (SavedBattle { format: saved.format.max(1), ..saved.clone() }) {
             let error = Error::new("this saved battle is damaged: its choices do not lead to where it was saved");
             return Err(error.help("use another save, or see how far its choices go with `Battle::rerun`"));
         }
@@ -91,6 +92,9 @@ impl Battle {
         let mut battle =
             Self::start(&scenario.prepared, saved.seed, saved.trial, saved.players.clone(), &saved.choices)?;
         let stepper = &mut battle.stepper;
+        if saved.format >= 2 {
+            stepper.ask_for_replacements();
+        }
         while stepper.standing().is_none() && stepper.position() < saved.position {
             tell(stepper.step());
         }

@@ -45,7 +45,7 @@ pub struct Odds {
     pub states: u64,
     /// The length of a battle in rounds.
     pub rounds: Chances,
-    /// Each unit, in listed order.
+    /// Each unit, in listed order, and then each team's summons under their templates.
     pub units: Vec<UnitOdds>,
 }
 
@@ -67,6 +67,9 @@ pub struct UnitOdds {
     pub name: String,
     /// The name of its team.
     pub team: String,
+    /// For a template of summons: how many are expected. Each counts by itself in the other figures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summoned: Option<f64>,
     /// The probability that it is alive at the end.
     pub survival: f64,
     /// Its HP at the end, which is 0 if it has fallen.
@@ -151,7 +154,7 @@ struct Flow<'a> {
 impl<'a> Flow<'a> {
     fn new(scenario: &'a BattleScenario, is_timed: bool) -> Self {
         let (graph, start) = StateGraph::new(&scenario.prepared, is_timed);
-        let units = scenario.prepared.unit_names().count();
+        let units = scenario.prepared.rows();
         Self {
             scenario,
             graph,
@@ -258,18 +261,22 @@ impl<'a> Flow<'a> {
             (None, _) => &mut self.timeout,
         } += probability;
         *self.lengths.entry(round).or_default() += probability;
-        self.hp_left.iter_mut().zip(hp).for_each(|(left, hp)| *left.entry(hp.to_bits()).or_default() += probability);
+        hp.for_each(|(row, hp)| *self.hp_left[row].entry(hp.to_bits()).or_default() += probability);
     }
 
     fn into_odds(self, partial: bool) -> Odds {
         let prepared = &self.scenario.prepared;
         let teams = prepared.team_names().zip(self.wins);
-        let units = prepared.unit_names().zip(self.hp_left).zip(self.strikes);
-        let units = units.map(|(((name, team), hp_left), [strikes, amounts, squares])| {
+        let rows = prepared.unit_names().chain(prepared.summon_names()).zip(self.hp_left).zip(self.strikes).enumerate();
+        let units = rows.filter(|(row, ((_, hp_left), _))| *row < prepared.units.len() || !hp_left.is_empty());
+        let units = units.map(|(row, (((name, team), mut hp_left), [strikes, amounts, squares]))| {
+            let summoned = (row >= prepared.units.len()).then(|| sum(hp_left.values().copied()));
+            hp_left.values_mut().for_each(|probability| *probability /= summoned.unwrap_or(1.0));
             let damage_mean = (strikes > 0.0).then(|| amounts / strikes);
             UnitOdds {
                 name: name.to_owned(),
                 team: team.to_owned(),
+                summoned,
                 survival: sum(hp_left.range(1..).map(|(_, probability)| *probability)).min(1.0),
                 hp_left: Chances::new(hp_left.into_iter().map(|(bits, share)| (f64::from_bits(bits), share)).collect()),
                 damage_mean,

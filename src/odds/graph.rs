@@ -14,6 +14,7 @@ use crate::battle::engine::event::Outcome;
 use crate::battle::engine::live::{LiveBattle, Reusable};
 use crate::battle::engine::prepared::PreparedBattle;
 use crate::battle::engine::state::{Clock, Phase};
+use crate::battle::rules::handles::Record;
 use crate::battle::rules::handles::{Effect, Unit};
 use crate::battle::rules::hooks::EffectHook;
 use crate::diagnostic::{Error, Result};
@@ -27,7 +28,7 @@ const STATES_TO_FORECAST: u64 = 8;
 const WAYS_TO_FORECAST: u64 = 1_000_000;
 /// What a state or a set of weights takes besides its words, with room for the tables to grow.
 const OVERHEAD_BYTES: usize = 130;
-const CLOCK_WORDS: usize = 5;
+const CLOCK_WORDS: usize = 8;
 const PHASES: [Phase; 5] = [Phase::Setup, Phase::RoundStart, Phase::Turn, Phase::RoundEnd, Phase::Over];
 
 pub(crate) type StateId = u32;
@@ -56,7 +57,7 @@ pub(crate) struct StateGraph {
     live: LiveBattle,
     /// Whether states keep the round and the turn, which they need only if a script reads them.
     is_timed: bool,
-    /// A state is its clock, and then what this makes of its words.
+    /// A state is its clock, the words that it has grown by, and then what this makes of the others.
     packer: Packer,
     states: Table,
     stages: Vec<Stage>,
@@ -86,7 +87,7 @@ impl StateGraph {
         live.branch_from(prepared.clock, &prepared.words, prepared.fixed_dice.len());
         // States differ least from one just after set-up. Any error there is met again later.
         let base = match live.step() {
-            Ok(_) => live.save().words,
+            Ok(_) => live.save().words[..prepared.words.len()].to_vec(),
             Err(stop) => {
                 live.drop_way(stop);
                 prepared.words.clone()
@@ -140,12 +141,12 @@ impl StateGraph {
         }
     }
 
-    /// The place of the team that has won, if one has, and each unit's HP.
-    pub fn standing(&mut self, state: StateId) -> (Outcome, Option<usize>, impl Iterator<Item = f64>) {
+    /// The place of the team that has won, if one has, and each unit's row and HP.
+    pub fn standing(&mut self, state: StateId) -> (Outcome, Option<usize>, impl Iterator<Item = (usize, f64)>) {
         let (clock, fixed_dice) = self.unpack(state);
         self.live.branch_from(clock, &self.words, fixed_dice);
         let ((outcome, winner), live) = (self.live.outcome(), &self.live);
-        (outcome, winner, live.game.units.iter().map(|&unit| live.hp(unit)))
+        (outcome, winner, live.game.units.iter().map(|&unit| (unit.index(), live.hp(unit))))
     }
 
     /// Finds the exits of those of some states that have none yet, until `is_stopped`.
@@ -224,8 +225,10 @@ impl StateGraph {
         let live = &mut self.live;
         live.branch_from(clock, &self.words, fixed_dice);
         // A round's end that runs no script needs no state of its own.
-        let has_busy_end =
-            [EffectHook::RoundEnd, EffectHook::Removed].iter().any(|&hook| live.game.prepared.in_play.has_hook(hook));
+        let has_busy_end = live.game.rules.data.format >= 2
+            || [EffectHook::RoundEnd, EffectHook::Removed]
+                .iter()
+                .any(|&hook| live.game.prepared.in_play.has_hook(hook));
         loop {
             live.step()?;
             let Clock { phase, cursor, order_end, .. } = live.game.clock;
@@ -251,15 +254,20 @@ impl StateGraph {
     fn intern_current(&mut self) -> StateId {
         let Clock { phase, round, turns, cursor, order_end, teams_left, fielded, has_vacancy, timed_effects, .. } =
             self.live.game.clock;
+        let Clock { size, order, order_room, winner, has_news, last_summon, .. } = self.live.game.clock;
         let pair = |low: u64, high: u64| low | high << 32;
         self.key.clear();
         self.key.extend([
-            pair(phase as u64 | u64::from(has_vacancy) << 8, round as u64),
+            pair(phase as u64 | u64::from(has_vacancy) << 8 | u64::from(has_news) << 9, round as u64),
             turns as u64,
             pair(cursor as u64, order_end as u64),
             pair(teams_left as u64, fielded as u64),
             pair(timed_effects as u64, self.live.fixed_dice_to_come() as u64),
+            pair(size as u64, winner.map_or(0, |team| u64::from(team) + 1)),
+            pair(order as u64, order_room as u64),
+            last_summon,
         ]);
+        self.key.extend(&self.live.runtime.memory[self.live.game.prepared.words.len()..size]);
         self.packer.pack(&self.live.runtime.memory, &mut self.key);
         self.intern_key(match phase {
             Phase::RoundStart => Stage::BetweenRounds,
@@ -280,11 +288,20 @@ impl StateGraph {
     /// Puts a state's words in `words`, and gives its clock and its fixed dice to come.
     fn unpack(&mut self, state: StateId) -> (Clock, usize) {
         let (head, rest) = self.states[state as usize].split_at(CLOCK_WORDS);
-        self.packer.unpack(rest, &mut self.words);
         let [low, high] = [0, 32].map(|shift| move |word: usize| i64::from((head[word] >> shift) as u32));
+        let (grown, packed) = rest.split_at(low(5) as usize - self.live.game.prepared.words.len());
+        self.packer.unpack(packed, &mut self.words);
+        self.words.extend(grown);
         let clock = Clock {
+            size: low(5) as usize,
+            winner: (high(5) as u32).checked_sub(1),
+            order: low(6) as usize,
+            order_room: high(6) as usize,
+            last_summon: head[7],
+            has_news: low(0) >> 9 != 0,
+            turns_in_round: 0,
             phase: PHASES[low(0) as u8 as usize],
-            has_vacancy: low(0) >> 8 != 0,
+            has_vacancy: low(0) >> 8 & 1 != 0,
             round: high(0),
             turns: head[1] as i64,
             cursor: low(2) as usize,
@@ -315,24 +332,29 @@ impl LiveBattle {
         let (clock, words, prepared) = (&mut self.game.clock, &mut self.runtime.memory[..], &self.game.prepared);
         let is_in_round = clock.phase == Phase::Turn;
         if !is_in_round {
-            (clock.cursor, clock.order_end) = (prepared.order, prepared.order);
+            (clock.cursor, clock.order_end) = (clock.order, clock.order);
         }
         if !is_timed {
             (clock.round, clock.turns) = (i64::from(is_in_round), 0);
         }
-        words[prepared.order..clock.cursor].fill(0);
-        words[clock.order_end..prepared.words.len()].fill(0);
-        for &holder in self.game.units.iter().chain([&Unit::NONE]) {
+        words[clock.order..clock.cursor].fill(0);
+        words[clock.order_end..clock.order + clock.order_room].fill(0);
+        for &holder in self.game.units.iter().chain(&prepared.groups) {
+            Unit::FELL_IN.set(words, holder, 0);
             if !is_in_round {
-                Unit::LATE_IN.set(words, holder, 0);
+                Unit::DONE_WITH.set(words, holder, 0);
             }
             for &key in &prepared.in_play.effects {
-                let (effect, rules) = (prepared.in_play.effect(holder, key), &prepared.rules.effects[key.0].1);
-                Effect::TICKED_IN.set(words, effect, 0);
-                if Effect::STACKS.get(words, effect) == 0 {
-                    Effect::SOURCE.set(words, effect, Unit::NONE);
-                    Effect::NEXT.set(words, effect, Effect::NONE);
-                    (0..rules.numbers.len()).for_each(|number| Effect::number(number).set(words, effect, 0.0));
+                let (mut effect, rules) = (prepared.in_play.effect(holder, key), &prepared.rules.effects[key.0].1);
+                while effect != Effect::NONE {
+                    Effect::LANDED_IN.set(words, effect, 0);
+                    Effect::TICKED_IN.set(words, effect, 0);
+                    if Effect::STACKS.get(words, effect) == 0 {
+                        Effect::SOURCE.set(words, effect, Unit::NONE);
+                        Effect::NEXT.set(words, effect, Effect::NONE);
+                        (0..rules.numbers.len()).for_each(|number| Effect::number(number).set(words, effect, 0.0));
+                    }
+                    effect = Effect::COPY.get(words, effect);
                 }
             }
         }

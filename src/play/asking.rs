@@ -31,13 +31,13 @@ pub(crate) fn places_of_teams(prepared: &PreparedBattle, trial: u64, names: &[im
     names.iter().map(|team| teams.find("team", &argument("players", team.as_ref()))).collect()
 }
 
-pub(super) fn players_for(prepared: &PreparedBattle, teams: &[usize]) -> Option<Players> {
+pub(super) fn players_for(prepared: &PreparedBattle, teams: &[usize], asks_for_replacements: bool) -> Option<Players> {
     let asks = (0..prepared.sides.len()).map(|team| teams.contains(&team)).collect();
-    (!teams.is_empty()).then(|| Players { asks, ..Players::default() })
+    (!teams.is_empty()).then(|| Players { asks, asks_for_replacements, ..Players::default() })
 }
 
 impl LiveBattle {
-    pub(super) fn position(&self) -> Position {
+    pub(super) fn position_in_time(&self) -> Position {
         let clock = &self.game.clock;
         Position {
             round: clock.round.cast_unsigned(),
@@ -46,24 +46,30 @@ impl LiveBattle {
         }
     }
 
-    /// Plays the next step, or as much of it as can be. Gives the unit that it stopped for, in which
+    /// Plays the next step, or as much of it as can be. Gives who it stopped for, in which
     /// case `start` is where to play it again from.
-    pub(super) fn step_or_ask(&mut self, start: &mut Checkpoint) -> Result<Option<Unit>> {
-        let before = self.position();
+    pub(super) fn step_or_ask(&mut self, start: &mut Checkpoint) -> Result<Option<Chooser>> {
+        let before = self.position_in_time();
         // The place in the order of a unit that has left the field is no step.
-        while self.position() == before && self.game.clock.phase != Phase::Over {
+        while self.position_in_time() == before && self.game.clock.phase != Phase::Over {
             // Only a step that may stop pays for a checkpoint.
             if self.may_ask() {
                 self.save_to(start);
+                start.events = self.game.log.len();
             }
             if let Err(stop) = self.step() {
                 let asked = self.game.players.as_mut().and_then(|players| players.asked.take());
-                return if asked.is_some() { Ok(asked) } else { Err(self.explain(stop)) };
+                if asked.is_none() {
+                    return Err(self.explain(stop));
+                }
+                self.dismiss(stop);
+                self.drop_half_step();
+                return Ok(asked);
             }
-        }
-        if let Some(players) = &mut self.game.players {
-            players.decisions.clear();
-            players.taken = 0;
+            if let Some(players) = &mut self.game.players {
+                players.decisions.clear();
+                players.taken = 0;
+            }
         }
         if self.game.clock.phase == Phase::Over {
             self.check_dice_used().map_err(|stop| self.explain(stop))?;
@@ -74,6 +80,7 @@ impl LiveBattle {
     /// Goes back to the `start` of a step, with the decisions that have been made in it still to take.
     pub(super) fn rewind(&mut self, start: &Checkpoint) {
         self.restore(start);
+        self.game.log.truncate(start.events);
         self.game.players.iter_mut().for_each(|players| players.taken = 0);
     }
 }

@@ -5,7 +5,7 @@ mod quiet;
 mod replay;
 mod stepper;
 
-pub use crate::battle::engine::players::Action;
+pub use crate::battle::engine::players::{Action, Chooser};
 pub(crate) use asking::{Position, places_of_teams};
 pub use quiet::QuietBattle;
 pub(crate) use replay::Played;

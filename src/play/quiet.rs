@@ -17,6 +17,7 @@ use crate::scenario::BattleScenario;
 struct Machines {
     prepared: Arc<PreparedBattle>,
     teams: Vec<usize>,
+    asks_for_replacements: bool,
     #[expect(clippy::vec_box, reason = "each is large, and is moved in and out at every call")]
     idle: Mutex<Vec<Box<LiveBattle>>>,
 }
@@ -27,7 +28,7 @@ impl Machines {
         let spare = idle().pop();
         let mut live = spare.unwrap_or_else(|| {
             let mut live = LiveBattle::create(&self.prepared, false);
-            live.game.players = players_for(&self.prepared, &self.teams);
+            live.game.players = players_for(&self.prepared, &self.teams, self.asks_for_replacements);
             live.into()
         });
         let result = work(&mut live);
@@ -52,7 +53,7 @@ enum Until {
 /// A script's error ends the battle, and every later call that plays gives it again.
 pub struct QuietBattle {
     machines: Arc<Machines>,
-    /// Where the battle is or, while a unit is choosing, the start of that step.
+    /// Where the battle is or, while it waits for a choice, the start of that step.
     start: Checkpoint,
     /// Those made so far in that step.
     decisions: Vec<Decision>,
@@ -64,7 +65,7 @@ pub struct QuietBattle {
 #[derive(Clone, Default)]
 struct Now {
     position: Position,
-    chooser: Option<Unit>,
+    chooser: Option<Chooser>,
     /// The dice to use from the choice on.
     next_dice: Option<Dice>,
     ending: Option<Result<(Outcome, Option<usize>)>>,
@@ -91,11 +92,12 @@ impl Clone for QuietBattle {
 
 impl QuietBattle {
     /// A trial, counted from 1, before its first step. `players` names the teams whose units ask
-    /// what to do. The rules choose for the others.
+    /// what to do and, under rules of format 2, whom to send in. The rules choose for the others.
     pub fn new(scenario: &BattleScenario, trial: u64, players: &[&str]) -> Result<Self> {
         let prepared = &scenario.prepared;
         let mut live = LiveBattle::create(prepared, false);
-        live.game.players = players_for(prepared, &places_of_teams(prepared, trial, players)?);
+        live.game.players =
+            players_for(prepared, &places_of_teams(prepared, trial, players)?, prepared.rules.data.format >= 2);
         live.start_from(prepared.clock, &prepared.words, Dice::new(scenario.seed(), trial));
         Ok(Self::from_live(live))
     }
@@ -106,7 +108,12 @@ impl QuietBattle {
         let teams = (0..players.asks.len()).filter(|&team| players.asks[team]).collect();
         let mut quiet = Self {
             start: Checkpoint::at_start(&prepared, live.runtime.dice.clone()),
-            machines: Arc::new(Machines { prepared, teams, idle: Mutex::default() }),
+            machines: Arc::new(Machines {
+                prepared,
+                teams,
+                asks_for_replacements: players.asks_for_replacements,
+                idle: Mutex::default(),
+            }),
             decisions: Vec::new(),
             actions: Vec::new(),
             hp: Vec::new(),
@@ -117,13 +124,13 @@ impl QuietBattle {
         quiet
     }
 
-    /// Plays the set-up, a round's start, a turn or a round's end. It stops short if a unit has to
-    /// choose, and does nothing while one does.
+    /// Plays the set-up, a round's start, a turn or a round's end. It stops short for a choice,
+    /// and does nothing until that is made.
     pub fn step(&mut self) -> Result<()> {
         self.play(Until::StepEnds)
     }
 
-    /// Plays on until a unit has to choose, or the battle ends.
+    /// Plays on until there is a choice to make, or the battle ends.
     pub fn advance(&mut self) -> Result<()> {
         self.play(Until::Choice)
     }
@@ -132,10 +139,10 @@ impl QuietBattle {
     ///
     /// An action that cannot be taken is an error that changes nothing.
     pub fn apply(&mut self, action: Action) -> Result<()> {
-        let unasked = || Error::new("no unit is choosing").help("call `advance` until there is a `chooser`");
-        let unit = self.now.chooser.ok_or_else(unasked)?;
-        if !self.actions.contains(&action) && !self.allows(unit, action) {
-            return Err(Error::new("the unit cannot take that action").help("take one of `actions`"));
+        let unasked = || Error::new("no one is choosing").help("call `advance` until there is a `chooser`");
+        let chooser = self.now.chooser.ok_or_else(unasked)?;
+        if !self.actions.contains(&action) && !self.allows(chooser, action) {
+            return Err(Error::new("that action cannot be taken").help("take one of `actions`"));
         }
         self.decide(Some(action));
         self.play(Until::Choice)
@@ -157,12 +164,12 @@ impl QuietBattle {
         }
     }
 
-    /// The unit that the battle is waiting for.
-    pub fn chooser(&self) -> Option<usize> {
-        self.now.chooser.map(Record::index)
+    /// Who the battle is waiting for.
+    pub fn chooser(&self) -> Option<Chooser> {
+        self.now.chooser
     }
 
-    /// What that unit may do: never nothing, while there is one.
+    /// What they may do: never nothing, while the battle waits.
     pub fn actions(&self) -> &[Action] {
         &self.actions
     }
@@ -196,10 +203,11 @@ impl QuietBattle {
     }
 
     /// Plays up to the choice again, to look at the battle there.
-    fn allows(&mut self, unit: Unit, action: Action) -> bool {
+    fn allows(&mut self, chooser: Chooser, action: Action) -> bool {
         Arc::clone(&self.machines).lend(|live| {
             self.load(live, false);
-            live.step_or_ask(&mut self.start).is_ok() && live.allows(unit, action)
+            live.step_or_ask(&mut self.start).is_ok()
+                && live.allows(chooser, action).map_err(|stop| live.explain(stop)).unwrap_or(false)
         })
     }
 
@@ -214,7 +222,7 @@ impl QuietBattle {
         self.now.ending.clone().transpose().map(drop)
     }
 
-    fn play_on(&mut self, live: &mut LiveBattle, until: Until) -> Result<Option<Unit>> {
+    fn play_on(&mut self, live: &mut LiveBattle, until: Until) -> Result<Option<Chooser>> {
         let mut asked = live.step_or_ask(&mut self.start)?;
         while until == Until::Choice && asked.is_none() && live.game.clock.phase != Phase::Over {
             asked = live.step_or_ask(&mut self.start)?;
@@ -228,17 +236,17 @@ impl QuietBattle {
         Ok(asked)
     }
 
-    fn take_note(&mut self, live: &mut LiveBattle, played: Result<Option<Unit>>) {
+    fn take_note(&mut self, live: &mut LiveBattle, played: Result<Option<Chooser>>) {
         self.hp.clear();
         self.hp.extend(live.game.units.iter().map(|&unit| live.hp(unit)));
         self.actions.clear();
-        self.now.position = live.position();
+        self.now.position = live.position_in_time();
         live.game.players.iter().for_each(|players| self.decisions.clone_from(&players.decisions));
-        match played {
-            Ok(Some(unit)) => {
-                self.now.chooser = Some(unit);
-                self.actions.extend(live.legal_actions(unit));
-            }
+        let listed = |chooser| {
+            live.list_actions(chooser, &mut self.actions).map(|()| chooser).map_err(|stop| live.explain(stop))
+        };
+        match played.and_then(|asked| asked.map(listed).transpose()) {
+            Ok(Some(chooser)) => self.now.chooser = Some(chooser),
             Ok(None) if live.game.clock.phase == Phase::Over => self.now.ending = Some(Ok(live.outcome())),
             Ok(None) => live.save_to(&mut self.start),
             Err(error) => self.now.ending = Some(Err(error)),

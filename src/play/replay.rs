@@ -48,6 +48,9 @@ impl PreparedBattle {
     /// Plays the first trial with a person's choices for a team.
     pub(crate) fn play(self: &Arc<Self>, seed: u64, team: usize, choices: &[Choice]) -> Played {
         let (mut stepper, mut events) = (Stepper::new(self, seed, 1, &[team], choices), Vec::new());
+        if self.rules.data.format >= 2 {
+            stepper.ask_for_replacements();
+        }
         loop {
             events.extend(stepper.step());
             if let Some(standing) = stepper.standing().cloned() {

@@ -16,13 +16,21 @@ use crate::battle::rules::handles::{Record, Unit};
 use crate::battle::{Choice, Effect, Event, Outcome, PreparedBattle, Prompt, UnitView};
 use crate::diagnostic::{Error, Result};
 use crate::dice::Dice;
+use crate::text::name_key;
 
 /// Why no step can be played.
 #[derive(Clone)]
 pub(crate) enum Standing {
     Choosing(Prompt),
+    Replacing(Vacancy),
     Over,
     Failed(Error),
+}
+
+impl Standing {
+    pub fn is_asking(&self) -> bool {
+        matches!(self, Self::Choosing(_) | Self::Replacing(_))
+    }
 }
 
 pub(crate) struct Stepper {
@@ -37,12 +45,15 @@ struct Place {
     standing: Option<Standing>,
     /// The start of the last step that could have needed a choice.
     start: Checkpoint,
-    /// The unit that the prompt is for.
-    asked: Unit,
-    /// How many events of an unfinished step have been given out.
+    /// Who the battle has stopped for.
+    asked: Option<Chooser>,
+    /// The log of a step that has stopped, for when it is played again.
+    unfinished: Vec<Event>,
+    /// How many of its events have been given out.
     told: usize,
-    /// The choices still to be used, by the place of their unit, and those that have been.
-    waiting: HashMap<usize, VecDeque<Choice>>,
+    /// The choices still to be used: moves by the key of their unit's name, and replacements.
+    waiting: HashMap<String, VecDeque<Choice>>,
+    replacements: Vec<Choice>,
     used: Vec<Choice>,
 }
 
@@ -58,14 +69,32 @@ impl Stepper {
     /// The units of `teams` take their `choices` in order, and ask when those run out.
     pub fn new(prepared: &Arc<PreparedBattle>, seed: u64, trial: u64, teams: &[usize], choices: &[Choice]) -> Self {
         let mut live = LiveBattle::logging(prepared, seed, trial);
-        live.game.players = players_for(prepared, teams);
+        live.game.players = players_for(prepared, teams, false);
+        let (replacements, moves): (Vec<Choice>, Vec<Choice>) =
+            choices.iter().cloned().partition(Choice::is_replacement);
         let mut waiting = HashMap::<_, VecDeque<_>>::new();
-        for (place, choice) in choices.iter().filter_map(|choice| Some((prepared.specs.place(&choice.unit)?, choice))) {
-            waiting.entry(place).or_default().push_back(choice.clone());
-        }
-        let (position, start) = (Position::default(), Checkpoint::at_start(prepared, Dice::new(seed, trial)));
-        let place = Place { position, standing: None, start, asked: Unit::NONE, told: 0, waiting, used: Vec::new() };
+        moves.into_iter().for_each(|choice| waiting.entry(name_key(&choice.unit)).or_default().push_back(choice));
+        let place = Place {
+            position: Position::default(),
+            standing: None,
+            start: Checkpoint::at_start(prepared, Dice::new(seed, trial)),
+            asked: None,
+            unfinished: Vec::new(),
+            told: 0,
+            waiting,
+            replacements,
+            used: Vec::new(),
+        };
         Self { live, place }
+    }
+
+    /// From the next step on, the players' teams also ask whom to send in.
+    pub fn ask_for_replacements(&mut self) {
+        self.live.game.players.iter_mut().for_each(|players| players.asks_for_replacements = true);
+    }
+
+    pub fn asks_for_replacements(&self) -> bool {
+        self.live.game.players.as_ref().is_some_and(|players| players.asks_for_replacements)
     }
 
     /// The end of the last step that finished.
@@ -83,58 +112,92 @@ impl Stepper {
             return Vec::new();
         }
         let played = self.play_with_waiting_choices();
-        let (events, place) = (std::mem::take(&mut self.live.game.log), &mut self.place);
-        let told = std::mem::take(&mut place.told);
-        match played {
+        let (mut events, told) = (std::mem::take(&mut self.live.game.log), std::mem::take(&mut self.place.told));
+        self.place.asked = played.as_ref().ok().copied().flatten();
+        let standing = match played {
             Ok(None) => {
-                place.position = self.live.position();
-                place.standing = (self.live.game.clock.phase == Phase::Over).then_some(Standing::Over);
+                self.place.position = self.live.position_in_time();
+                Ok((self.live.game.clock.phase == Phase::Over).then_some(Standing::Over))
             }
-            Ok(Some(unit)) => {
-                (place.told, place.asked) = (events.len(), unit);
-                place.standing = Some(Standing::Choosing(self.live.prompt(unit)));
+            Ok(Some(chooser)) => {
+                (self.place.told, self.place.unfinished) = (events.len(), events.clone());
+                self.question_for(chooser).map(Some)
             }
-            Err(error) => place.standing = Some(Standing::Failed(error)),
-        }
-        events.into_iter().skip(told).collect()
+            Err(error) => Err(error),
+        };
+        self.place.standing = standing.unwrap_or_else(|error| Some(Standing::Failed(error)));
+        events.split_off(told.min(events.len()))
     }
 
-    /// Gives the unit that has no choice waiting, or none that it can still make.
-    fn play_with_waiting_choices(&mut self) -> Result<Option<Unit>> {
-        while let Some(unit) = self.live.step_or_ask(&mut self.place.start)? {
-            let next = self.place.waiting.get_mut(&unit.index()).and_then(VecDeque::pop_front);
-            if !next.is_some_and(|choice| self.decide(unit, choice)) {
-                return Ok(Some(unit));
+    fn question_for(&mut self, chooser: Chooser) -> Result<Standing> {
+        match chooser {
+            Chooser::Team(team) => Ok(Standing::Replacing(self.live.vacancy(team))),
+            Chooser::Unit(place) => {
+                let prompt = self.live.prompt(self.live.unit(place));
+                prompt.map(Standing::Choosing).map_err(|stop| self.live.explain(stop))
+            }
+        }
+    }
+
+    /// Gives who has no choice waiting, or none that they can still make.
+    fn play_with_waiting_choices(&mut self) -> Result<Option<Chooser>> {
+        while let Some(chooser) = self.live.step_or_ask(&mut self.place.start)? {
+            let events = self.live.game.log.len();
+            if !self.next_waiting(chooser).map_or(Ok(false), |choice| self.decide(chooser, choice))? {
+                // `can_use` may have said something as it was asked.
+                self.live.game.log.truncate(events);
+                return Ok(Some(chooser));
             }
         }
         Ok(None)
     }
 
+    fn next_waiting(&mut self, chooser: Chooser) -> Option<Choice> {
+        let (live, place) = (&self.live, &mut self.place);
+        match chooser {
+            Chooser::Unit(unit) => place.waiting.get_mut(&name_key(&live.name(live.unit(unit))))?.pop_front(),
+            Chooser::Team(team) => {
+                let is_own = |unit: Unit| live.get(unit, Unit::TEAM).index() == team;
+                let first =
+                    place.replacements.iter().position(|choice| live.unit_named(&choice.unit).is_some_and(is_own));
+                Some(place.replacements.remove(first?))
+            }
+        }
+    }
+
     /// Readies the step to be played again with one more choice, if that can be made.
-    fn decide(&mut self, unit: Unit, choice: Choice) -> bool {
-        let Some(action) = self.action(unit, &choice) else { return false };
+    fn decide(&mut self, chooser: Chooser, choice: Choice) -> Result<bool> {
+        let Some(action) = self.action(chooser, &choice) else { return Ok(false) };
+        if !self.live.allows(chooser, action).map_err(|stop| self.live.explain(stop))? {
+            return Ok(false);
+        }
         self.place.used.push(choice);
         let decision = || Decision { action: Some(action), dice: None };
         self.live.game.players.iter_mut().for_each(|players| players.decisions.push(decision()));
-        self.live.game.log.clear();
         self.live.rewind(&self.place.start);
-        true
+        Ok(true)
     }
 
-    fn action(&self, unit: Unit, choice: &Choice) -> Option<Action> {
-        let slot = self.live.own_moves(unit).position(|own| self.live.move_name(own) == choice.used)?;
-        let target = match &choice.target {
-            Some(name) => Some(self.live.game.prepared.specs.place(name)?),
-            None => None,
-        };
-        Some(Action::new(slot, target)).filter(|&action| self.live.allows(unit, action))
+    fn action(&self, chooser: Chooser, choice: &Choice) -> Option<Action> {
+        let live = &self.live;
+        let place_of = |name: &String| live.unit_named(name).map(|unit| live.place(unit));
+        let Chooser::Unit(unit) = chooser else { return place_of(&choice.unit).map(Action::SendIn) };
+        let slot = live.own_moves(live.unit(unit)).position(|own| live.move_name(own) == choice.used)?;
+        let target = choice.target.as_ref().map_or(Some(None), |name| place_of(name).map(Some))?;
+        Some(Action::Use { r#move: slot, target })
     }
 
-    /// Answers the prompt, in place of any choices still waiting. The next step goes on from there.
+    /// Answers what is asked, in place of any choices still waiting. The next step goes on from there.
     pub fn answer(&mut self, choice: Choice) {
-        if matches!(self.place.standing, Some(Standing::Choosing(_))) && self.decide(self.place.asked, choice) {
-            self.forget_unused_choices();
-            self.place.standing = None;
+        let Some(chooser) = self.place.asked else { return };
+        self.live.game.log.clone_from(&self.place.unfinished);
+        match self.decide(chooser, choice) {
+            Ok(true) => {
+                self.forget_unused_choices();
+                (self.place.standing, self.place.asked) = (None, None);
+            }
+            Ok(false) => {}
+            Err(error) => self.place.standing = Some(Standing::Failed(error)),
         }
     }
 
@@ -146,6 +209,7 @@ impl Stepper {
     /// Makes every unit ask from here on.
     pub fn forget_unused_choices(&mut self) {
         self.place.waiting.clear();
+        self.place.replacements.clear();
     }
 
     /// The same battle from here on, with no log.
@@ -153,7 +217,7 @@ impl Stepper {
         let mut live = self.live.fork(false);
         match &self.place.standing {
             Some(Standing::Failed(error)) => Err(error.clone()),
-            Some(Standing::Choosing(_)) => {
+            Some(Standing::Choosing(_) | Standing::Replacing(_)) => {
                 live.rewind(&self.place.start);
                 let mut quiet = QuietBattle::from_live(live);
                 quiet.step().map(|()| quiet)
@@ -170,6 +234,10 @@ impl Stepper {
 
     pub fn units(&self) -> Vec<UnitView> {
         self.live.unit_views()
+    }
+
+    pub fn teams(&self) -> Vec<TeamView> {
+        self.live.team_views()
     }
 
     pub fn battle_effects(&self) -> Vec<Effect> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anstyle::Style;
 
 use super::{BAD, BOLD, DIM, GOOD, Line, WARY, render, team_style};
-use crate::battle::{Entrant, Event, Outcome, PLAIN_ATTACK};
+use crate::battle::{Entrant, Event, Outcome, PLAIN_ATTACK, Value};
 use crate::diagnostic::Result;
 use crate::play::Replay;
 use crate::text::{number, plural};
@@ -50,8 +50,9 @@ impl Narrator {
             Event::End { outcome, winner, rounds, turns } => {
                 return vec![Line::default(), self.ending(*outcome, winner.as_deref(), *rounds, *turns)];
             }
-            Event::Pass { unit, effect: Some(effect) } => self.unit(unit) + " cannot act: " + effect_name(effect),
-            Event::Pass { unit, effect: None } => self.unit(unit) + " waits, with no enemy on the field",
+            Event::Pass { unit, effect: Some(effect), .. } => self.unit(unit) + " cannot act: " + effect_name(effect),
+            Event::Pass { unit, has_no_move: true, .. } => self.unit(unit) + " has no move that it can use",
+            Event::Pass { unit, .. } => self.unit(unit) + " waits, with no enemy on the field",
             Event::Use { unit, r#move, target } => {
                 self.announced = Some((unit.clone(), r#move.clone()));
                 let line = self.unit(unit) + " uses " + Line::styled(BOLD, r#move);
@@ -84,13 +85,21 @@ impl Narrator {
             }
             Event::Enter { unit, leaves: None } => self.unit(unit) + " comes in",
             Event::Enter { unit, leaves: Some(leaves) } => self.unit(unit) + " comes in for " + self.unit(leaves),
-            Event::Effect { target, effect, stacks, rounds } => {
-                let stacks = if *stacks > 1 { format!(" ×{stacks}") } else { String::new() };
-                let rounds = rounds.map(|rounds| format!(" for {}", plural(rounds, "round"))).unwrap_or_default();
-                self.holder(target.as_deref()) + " has " + effect_name(effect) + stacks + rounds
+            Event::Summon { unit, team, by, hp, max_hp, .. } => {
+                self.units.insert(unit.clone(), self.team_style(team));
+                self.with_bar(self.unit(by) + " summons " + self.unit(unit), *hp, *max_hp)
             }
-            Event::EffectEnd { target, effect } => {
-                self.holder(target.as_deref()) + " no longer has " + effect_name(effect)
+            Event::Effect { target, effect, stacks, rounds, in_turns, team, source } => {
+                let stacks = if *stacks > 1 { format!(" ×{stacks}") } else { String::new() };
+                let noun = if *in_turns { "turn" } else { "round" };
+                let rounds = rounds.map(|rounds| format!(" for {}", plural(rounds, noun))).unwrap_or_default();
+                self.holder(target, team) + " has " + self.effect(effect, source) + stacks + rounds
+            }
+            Event::EffectEnd { target, effect, team, source } => {
+                self.holder(target, team) + " no longer has " + self.effect(effect, source)
+            }
+            Event::Change { unit, team, stat, before, value } => {
+                self.holder(unit, team) + format!("'s {stat} goes from {} to {}", shown(before), shown(value))
             }
             Event::Stat { unit, stat, before, value } => {
                 let [before, value] = [before, value].map(|value| number(*value, AMOUNT_DECIMALS));
@@ -105,12 +114,26 @@ impl Narrator {
         Line::styled(self.units.get(name).copied().unwrap_or(BOLD), name)
     }
 
-    fn holder(&self, unit: Option<&str>) -> Line {
-        unit.map_or_else(|| "The battle".into(), |unit| self.unit(unit))
+    fn holder(&self, unit: &Option<String>, team: &Option<String>) -> Line {
+        match (unit, team) {
+            (Some(unit), _) => self.unit(unit),
+            // A unit on its own gives its name to its team.
+            (_, Some(team)) if self.units.contains_key(team) => self.team(team) + "'s side",
+            (_, Some(team)) => self.team(team),
+            _ => "The battle".into(),
+        }
+    }
+
+    fn effect(&self, effect: &str, source: &Option<String>) -> Line {
+        source.as_ref().map_or_else(Line::default, |source| self.unit(source) + "'s ") + effect_name(effect)
+    }
+
+    fn team_style(&self, name: &str) -> Style {
+        self.teams.iter().position(|team| team == name).map_or(BOLD, team_style)
     }
 
     fn team(&self, name: &str) -> Line {
-        Line::styled(self.teams.iter().position(|team| team == name).map_or(BOLD, team_style), name)
+        Line::styled(self.team_style(name), name)
     }
 
     fn line_up(&mut self, units: &[Entrant], caption: String) -> Vec<Line> {
@@ -188,6 +211,16 @@ pub(super) fn hp_bar(hp: f64, max_hp: f64) -> Line {
     };
     let bar = Line::styled(style, "█".repeat(filled)) + Line::styled(DIM, "░".repeat(BAR_WIDTH - filled));
     bar + " " + fraction(hp, max_hp)
+}
+
+pub(super) fn shown(value: &Value) -> String {
+    match value {
+        Value::Number(value) => number(*value, AMOUNT_DECIMALS),
+        Value::Flag(flag) => flag.to_string(),
+        Value::Text(name) | Value::Unit(Some(name)) if !name.is_empty() => name.clone(),
+        Value::Names(names) if !names.is_empty() => names.join("/"),
+        _ => "nothing".into(),
+    }
 }
 
 fn effect_name(effect: &str) -> Line {

@@ -12,7 +12,7 @@ mod table;
 mod words;
 
 use anstyle::{AnsiColor, Style};
-pub(crate) use board::{board, unit_label};
+pub(crate) use board::{move_board, unit_label, vacancy_board};
 pub(crate) use eval::evaluation_text;
 pub(crate) use explain::{steps, steps_text};
 pub(crate) use log::Narrator;

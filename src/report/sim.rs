@@ -23,7 +23,11 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
     heading = heading
         + Line::styled(DIM, format!("  {} ({}), seed {}", summary.packs.join(" + "), summary.rules_hash, summary.seed));
     let sections = [vec![heading], outcomes(summary), histogram("Length in rounds", &summary.rounds), spreads(summary)];
-    render(&sections.join(&Line::default()), coloured)
+    let figures =
+        summary.tallies.iter().map(|tally| vec![format!("  {}", tally.name).into(), figure(tally.mean).into()]);
+    let heading = vec![Line::styled(BOLD, "Tallies"), Line::styled(DIM, "mean")];
+    let tallies = (!summary.tallies.is_empty()).then(|| table("<>", [heading].into_iter().chain(figures).collect()));
+    render(&sections.into_iter().chain(tallies).collect::<Vec<_>>().join(&Line::default()), coloured)
 }
 
 /// The win rates and the length, each beside what it was `before` a save.
@@ -155,7 +159,8 @@ fn spreads(summary: &Summary) -> Vec<Line> {
 fn unit_heading(summary: &Summary, unit: &UnitSummary) -> Line {
     let style = summary.teams.iter().position(|team| team.name == unit.team).map_or(BOLD, team_style);
     let team = if unit.team == unit.name { String::new() } else { format!(" ({})", unit.team) };
-    let survives = format!(" survives {}", percent(unit.survival.distribution.mean));
+    let summoned = unit.summoned.map(|mean| format!(", summoned {} times a battle,", figure(mean))).unwrap_or_default();
+    let survives = format!("{summoned} survives {}", percent(unit.survival.distribution.mean));
     Line::styled(style, &unit.name)
         + team
         + survives

@@ -14,7 +14,7 @@ pub(crate) use expectations::judge;
 pub use simulation::Simulation;
 pub(crate) use simulation::play;
 pub(crate) use summary::SummaryHeader;
-pub use summary::{Summary, Survival, TeamSummary, UnitSummary};
+pub use summary::{Figure, Summary, Survival, TeamSummary, UnitSummary};
 pub(crate) use tally::Tally;
 pub(crate) use threads::{TrialWorker, each, each_alone, play as play_with, thread_count};
 pub(crate) use trials::Trials;

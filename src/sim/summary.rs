@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
+use super::tally::Total;
 use crate::content::node::FORMAT;
 use crate::scenario::BattleScenario;
-use crate::stats::{Distribution, Samples, margin, wilson};
+use crate::stats::{Distribution, ONE, Samples, margin, wilson};
 
 /// The result of a simulation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,8 +39,21 @@ pub struct Summary {
     pub rounds: Distribution,
     /// The length of a battle in turns.
     pub turns: Distribution,
-    /// Each unit, in listed order.
+    /// Each unit, in listed order, and then each team's summons under their templates.
     pub units: Vec<UnitSummary>,
+    /// The figures that scripts keep with `tally`, by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tallies: Vec<Figure>,
+}
+
+/// What scripts have passed to `tally` under one name.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Figure {
+    /// That name.
+    pub name: String,
+    /// The mean of a battle's total.
+    pub mean: f64,
 }
 
 /// How one team did.
@@ -66,6 +80,10 @@ pub struct UnitSummary {
     pub name: String,
     /// The name of its team.
     pub team: String,
+    /// For a template of summons: how many there were in the mean battle. Their damage in a battle
+    /// is then added together, and each counts by itself in the figures after that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summoned: Option<f64>,
     /// The amount of each of its strikes, with overkill. A miss counts as 0.
     pub damage_per_hit: Option<Distribution>,
     /// The HP that others lost to its strikes, moves and effects, without overkill.
@@ -98,6 +116,8 @@ pub(crate) struct SummaryHeader {
     teams: Vec<String>,
     /// Each with its team.
     units: Vec<[String; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    summons: Vec<[String; 2]>,
 }
 
 impl SummaryHeader {
@@ -109,6 +129,7 @@ impl SummaryHeader {
             seed: scenario.seed(),
             teams: prepared.team_names().map(String::from).collect(),
             units: prepared.unit_names().map(|(name, team)| [name.into(), team.into()]).collect(),
+            summons: prepared.summon_names().map(|(name, team)| [name.into(), team.into()]).collect(),
         }
     }
 }
@@ -130,21 +151,29 @@ impl Summary {
             interval: wilson(wins.battles, trials),
             sample_trial: wins.first_trial(),
         });
-        let units = header.units.iter().zip(&tally.units).map(|([name, team], unit)| {
-            let survived = unit.hp_left.count();
+        let rows = header.units.iter().chain(&header.summons).zip(&tally.units).enumerate();
+        let units = rows.filter(|(_, (_, unit))| unit.dealt.count() > 0).map(|(row, ([name, team], unit))| {
+            let (survived, mut dealt) = (unit.hp_left.count(), unit.dealt.clone());
+            let lives = survived + unit.fell_in.count();
+            dealt.record_many(0, trials - unit.dealt.count());
             UnitSummary {
                 name: name.to_owned(),
                 team: team.to_owned(),
+                summoned: (row >= header.units.len()).then(|| lives as f64 / trials as f64),
                 damage_per_hit: unit.hits.summary(),
-                damage_per_battle: per_battle(&unit.dealt),
+                damage_per_battle: per_battle(&dealt),
                 survival: Survival {
-                    interval: wilson(survived, trials),
-                    distribution: per_battle(&Samples::of_ones(survived, trials)),
+                    interval: wilson(survived, lives),
+                    distribution: per_battle(&Samples::of_ones(survived, lives)),
                 },
                 hp_left: unit.hp_left.summary(),
                 time_to_defeat: unit.fell_in.summary(),
             }
         });
+        let figure = |(name, total): (&String, &Total)| Figure {
+            name: name.clone(),
+            mean: total.get() as f64 / ONE as f64 / trials as f64,
+        };
         Self {
             format: FORMAT,
             packs: header.packs.clone(),
@@ -160,6 +189,7 @@ impl Summary {
             rounds: per_battle(&tally.rounds),
             turns: per_battle(&tally.turns),
             units: units.collect(),
+            tallies: tally.figures.iter().map(figure).collect(),
         }
     }
 }

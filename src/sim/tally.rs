@@ -1,5 +1,7 @@
 //! What a simulation keeps of its battles. Its size does not depend on their number.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::battle::Ending;
@@ -7,7 +9,9 @@ use crate::battle::engine::event::Outcome;
 use crate::battle::engine::ledger::Ledger;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::prepared::PreparedBattle;
+use crate::battle::rules::handles::Record;
 use crate::battle::rules::handles::Unit;
+use crate::script::Word;
 use crate::stats::{MAX_SAMPLE, ONE, Samples};
 
 /// How often one outcome came up.
@@ -43,6 +47,37 @@ pub(crate) struct UnitTally {
     pub fell_in: Samples,
 }
 
+/// A signed sum, in two halves that JSON can hold.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Total(i64, u64);
+
+impl Total {
+    pub fn get(self) -> i128 {
+        i128::from(self.0) << 64 | i128::from(self.1)
+    }
+
+    fn add(&mut self, more: i128) {
+        let sum = self.get().saturating_add(more);
+        *self = Self((sum >> 64) as i64, sum as u64);
+    }
+}
+
+impl UnitTally {
+    #[inline(always)]
+    fn record_end(&mut self, words: &[u64], unit: Unit, sample_scale: u64) {
+        let (samples, sample) = match Unit::SCALED_HP.get(words, unit).cast_unsigned() {
+            0 => (&mut self.fell_in, Unit::FELL_IN.get(words, unit) * ONE),
+            hp => (&mut self.hp_left, hp * sample_scale),
+        };
+        samples.record(sample);
+    }
+
+    #[inline(always)]
+    fn record_dealt(&mut self, entry: &mut UnitLedger, sample_scale: u64) {
+        self.dealt.record(std::mem::take(&mut entry.dealt).saturating_mul(sample_scale).min(MAX_SAMPLE));
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// For each team.
@@ -51,7 +86,12 @@ pub(crate) struct Tally {
     pub timeouts: Count,
     pub rounds: Samples,
     pub turns: Samples,
+    /// A row for each of the scenario's units, and then for each team's summons of each kind. Those
+    /// have a `dealt` only for the battles that had one of them, and the rest for each that there was.
     pub units: Vec<UnitTally>,
+    /// The totals of what scripts have passed to `tally`, in millionths.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub figures: BTreeMap<String, Total>,
 }
 
 impl Tally {
@@ -62,7 +102,8 @@ impl Tally {
             timeouts: Count::NONE,
             rounds: Samples::default(),
             turns: Samples::default(),
-            units: vec![UnitTally::default(); prepared.units.len()],
+            units: vec![UnitTally::default(); prepared.rows()],
+            figures: BTreeMap::new(),
         }
     }
 
@@ -70,7 +111,7 @@ impl Tally {
         self.wins.iter().chain([&self.draws, &self.timeouts]).map(|count| count.battles).sum()
     }
 
-    /// Counts a battle that has ended. Its strikes stay in the ledger, until [`Self::add_hits`].
+    /// Counts a battle that has ended. Its strikes and figures stay in the ledger, until [`Self::add_the_rest`].
     #[inline]
     pub fn finish(&mut self, trial: u64, (outcome, winner): Ending, live: &mut LiveBattle) {
         let count = match (winner, outcome) {
@@ -83,18 +124,24 @@ impl Tally {
         self.rounds.record(context.clock.round.cast_unsigned() * ONE);
         self.turns.record(context.clock.turns.cast_unsigned() * ONE);
         let Some(ledger) = &mut context.ledger else { return };
-        for ((tally, entry), &unit) in self.units.iter_mut().zip(&mut ledger.units).zip(&context.units) {
-            tally.dealt.record(std::mem::take(&mut entry.dealt).saturating_mul(ledger.sample_scale).min(MAX_SAMPLE));
-            let (samples, sample) = match Unit::SCALED_HP.get(words, unit).cast_unsigned() {
-                0 => (&mut tally.fell_in, entry.last_faint * ONE),
-                hp => (&mut tally.hp_left, hp * ledger.sample_scale),
-            };
-            samples.record(sample);
+        for ((tally, entry), &unit) in self.units.iter_mut().zip(&mut ledger.units).zip(&context.prepared.units) {
+            tally.record_dealt(entry, ledger.sample_scale);
+            tally.record_end(words, unit, ledger.sample_scale);
+        }
+        let mut summon = Unit::from_word(context.clock.last_summon);
+        while summon != Unit::NONE {
+            let (tally, entry) = (&mut self.units[summon.index()], &mut ledger.units[summon.index()]);
+            if std::mem::replace(&mut entry.last_counted, trial) != trial {
+                tally.record_dealt(entry, ledger.sample_scale);
+            }
+            tally.record_end(words, summon, ledger.sample_scale);
+            summon = Unit::EARLIER_SUMMON.get(words, summon);
         }
     }
 
-    pub fn add_hits(&mut self, ledger: &Ledger) {
+    pub fn add_the_rest(&mut self, ledger: &Ledger) {
         self.units.iter_mut().zip(ledger.hits()).for_each(|(own, hits)| own.hits.merge(&hits));
+        ledger.figures.iter().for_each(|(name, total)| self.figures.entry(name.clone()).or_default().add(*total));
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -103,6 +150,7 @@ impl Tally {
         self.timeouts.merge(other.timeouts);
         self.rounds.merge(&other.rounds);
         self.turns.merge(&other.turns);
+        other.figures.iter().for_each(|(name, total)| self.figures.entry(name.clone()).or_default().add(total.get()));
         for (own, other) in self.units.iter_mut().zip(&other.units) {
             own.hits.merge(&other.hits);
             own.dealt.merge(&other.dealt);

@@ -59,7 +59,7 @@ impl Trials {
     }
 
     pub fn into_tally(mut self) -> Tally {
-        self.live.game.ledger.iter().for_each(|ledger| self.tally.add_hits(ledger));
+        self.live.game.ledger.iter().for_each(|ledger| self.tally.add_the_rest(ledger));
         self.tally
     }
 }
@@ -73,7 +73,11 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
     while matches!(live.game.clock.phase, Phase::Setup | Phase::RoundStart) {
         let stepped = live.step().map_err(|stop| live.explain(stop));
         let drew = live.runtime.dice != untouched || live.game.fixed_dice_left < prepared.fixed_dice.len();
-        if stepped.is_err() || drew || live.game.log.iter().any(|event| matches!(event, Event::Damage { .. })) {
+        if stepped.is_err()
+            || drew
+            || live.game.has_tallied
+            || live.game.log.iter().any(|event| matches!(event, Event::Damage { .. }))
+        {
             break;
         }
         live.choose_ahead();

@@ -1,7 +1,7 @@
-//! Everything that a battle's scripts may read and call, each declared once.
+//! What a battle's scripts may read and call under rules of any format, each declared once.
 
-use crate::battle::engine::live::reads::{HEALTH, PROGRESS, ROSTER, STATS};
 use crate::battle::engine::live::{BattleContext, LiveBattle};
+use crate::battle::engine::state::reads::{HEALTH, PROGRESS, ROSTER, STATS};
 use crate::battle::engine::state::{EFFECT_STARTS, Field, Layout, Status};
 use crate::battle::rules::data::{Data, HP};
 use crate::battle::rules::effects::{EffectFile, effect_kind};
@@ -10,28 +10,56 @@ use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
 use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind};
 
-type Api = script::Api<BattleContext>;
+pub(super) type Api = script::Api<BattleContext>;
 
-pub(crate) fn declare(data: &Data, effects: &Named<EffectFile>) -> Api {
+pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile>) -> Api {
     let layout = &Layout::new(data);
-    let domains = [
-        Domain::new("type", data.chart.names()),
+    let mut domains = vec![
+        Domain::new("type", data.chart.names()).without(data.chart.removed()),
         Domain::new("effect", effects.names()),
-        Domain::new("move", data.moves.names()),
+        Domain::new("move", data.moves.names()).without(data.moves.removed()),
     ];
-    let mut api = Api::new(domains.into());
+    if data.format >= 2 {
+        domains.extend([
+            Domain::new("template", content.units.names()).without(content.units.removed()),
+            Domain::new("stat", data.stats.names()),
+            Domain::new("table", data.tables.names()),
+            Domain::new("column", data.columns.names()),
+        ]);
+    }
+    let mut api = Api::new(domains);
     // What packs name comes first, so that it hides any property that the host gains later.
     declared_by_packs(&mut api, data, layout, effects);
-    units(&mut api, layout, data.hp_scale);
+    super::data::declared_by_packs(&mut api, data, layout);
+    units(&mut api, layout, data);
     actions(&mut api);
     moves_and_hits(&mut api, data.hp_scale);
     own_effect(&mut api);
     whole_battle(&mut api);
     dice(&mut api);
+    if data.format >= 2 {
+        let first = api.declarations.functions.len();
+        super::teams::declare(&mut api);
+        super::moves::declare(&mut api);
+        super::roster::declare(&mut api);
+        super::data::declare(&mut api, data);
+        let hooks: Vec<&str> = content.hooks.iter().map(|name| name.value.as_str()).collect();
+        api.own_hooks(
+            &hooks,
+            Unit::KIND,
+            bind!(|live: LiveBattle, unit: Unit, call: i64| -> Flow<()> { live.emit(unit, call) }),
+        );
+        // A pack of format 1 that is loaded beside these may have functions of the same names.
+        api.declarations.functions[first..].iter_mut().for_each(|function| function.is_late = true);
+    }
     api
 }
 
-fn field<'a, R: Record, T: Word>(api: &'a mut Api, name: &str, field: Field<R, T>) -> &'a mut script::Function {
+pub(super) fn field<'a, R: Record, T: Word>(
+    api: &'a mut Api,
+    name: &str,
+    field: Field<R, T>,
+) -> &'a mut script::Function {
     let Type::Handle(kind) = R::TYPE else { unreachable!("every record is a handle") };
     api.field(kind, name, T::TYPE, field.offset)
 }
@@ -85,7 +113,9 @@ fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Name
     }
 }
 
-fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
+fn units(api: &mut Api, layout: &Layout, data: &Data) {
+    // Only scripts of format 2 can change a unit's types and moves.
+    let (hp_scale, may_change) = (data.hp_scale, if data.format >= 2 { STATS } else { Footprint::NONE });
     let (unit, kind) = (("unit", Unit::TYPE), ("type", Type::Key(TYPES)));
     api.field(Unit::KIND, "name", Type::Name, Unit::NAME.offset).doc("Its name.");
     api.scaled(Unit::KIND, "hp", Unit::SCALED_HP.offset, hp_scale)
@@ -99,8 +129,11 @@ fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
         bind!(|live: LiveBattle, unit: Unit, hp: f64| -> Flow<()> { live.assign_max_hp(unit, hp) }),
     );
     api.field(Unit::KIND, "moves", Type::List(Move::KIND), Unit::MOVES.offset)
+        .touches(may_change)
         .doc("Its moves, in listed order. Never empty.");
-    field(api, "type", Unit::FIRST_TYPE).doc("Its first type, or `\"\"`. `has_type` looks at them all.");
+    field(api, "type", Unit::FIRST_TYPE)
+        .touches(may_change)
+        .doc("Its first type, or `\"\"`. `has_type` looks at them all.");
     let rosters = [
         (
             "enemies",
@@ -114,12 +147,14 @@ fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
         ),
         (
             "party",
-            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.party(unit) }),
+            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.party(live.get(unit, Unit::TEAM)) }),
             "Its team on the field, itself included.",
         ),
         (
             "reserves",
-            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.teammates(unit, Status::RESERVE) }),
+            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> {
+                live.teammates(live.get(unit, Unit::TEAM), Status::RESERVE)
+            }),
             "Its team's living reserves.",
         ),
         (
@@ -131,15 +166,18 @@ fn units(api: &mut Api, layout: &Layout, hp_scale: f64) {
     for (name, list, doc) in rosters {
         api.code(Getter, name, list).touches(ROSTER).doc(doc);
     }
-    let fallen = bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.teammates(unit, Status::FAINTED) });
-    api.code(Getter, "fallen", fallen).touches(PROGRESS).doc("Its team's fainted units.");
-    lookup(api, "has_type", [unit, kind], Type::Bool, layout.has_type).doc("Whether it has the type.");
-    has_effect(api, unit).doc("Whether it carries the effect. One on the whole battle does not count.");
-    let stacks = bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>| -> i64 {
-        live.get(live.effect(unit, name), Effect::STACKS)
+    let fallen = bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> {
+        live.teammates(live.get(unit, Unit::TEAM), Status::FAINTED)
     });
+    api.code(Getter, "fallen", fallen).touches(PROGRESS).doc("Its team's fainted units.");
+    lookup(api, "has_type", [unit, kind], Type::Bool, layout.has_type)
+        .touches(may_change)
+        .doc("Whether it has the type.");
+    has_effect(api, unit).doc("Whether it carries the effect. One on its team or on the whole battle does not count.");
+    let stacks = bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>| -> i64 { live.stacks(unit, name) });
     api.code(Function, "stacks", stacks).touches(PROGRESS).doc("Its stacks of the effect, or 0.");
     lookup(api, "effectiveness", [kind, unit], Type::Float, layout.effectiveness)
+        .touches(may_change)
         .doc("The chart's multiplier for an attack of that type: the product over the unit's types.");
 }
 
@@ -200,7 +238,7 @@ fn actions(api: &mut Api) {
         (
             "remove_effect",
             bind!(|live: LiveBattle, unit: Unit, name: Key<EFFECTS>| -> Flow<()> {
-                live.remove_effect(live.effect(unit, name))
+                live.remove_every_copy(unit, name)
             }),
             "Removes the effect with all its stacks, if it is there.",
         ),
@@ -237,7 +275,7 @@ fn own_effect(api: &mut Api) {
         .doc("The rounds it has left, counting this one, or -1 with no duration. `add_effect` can lengthen it.");
     let source = bind!(|live: LiveBattle, effect: Effect| -> Unit {
         let candidates = [live.get(effect, Effect::SOURCE), live.get(effect, Effect::HOLDER), live.game.actor.unit];
-        candidates.into_iter().find(|&unit| unit != Unit::NONE).unwrap_or(live.unit(0))
+        candidates.into_iter().find(|&unit| !live.is_group(unit)).unwrap_or(live.unit(0))
     });
     api.code(Getter, "source", source)
         .touches(PROGRESS)
@@ -268,7 +306,7 @@ fn whole_battle(api: &mut Api) {
     });
     api.code(Function, "add_effect", add_for).activates().doc("The same for that many rounds.");
     let remove = bind!(|live: LiveBattle, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
-        live.remove_effect(live.effect(Unit::NONE, name))
+        live.remove_every_copy(Unit::NONE, name)
     });
     api.code(Function, "remove_effect", remove).doc("Removes the effect from the battle.");
 }

@@ -1,7 +1,11 @@
 //! What a battle's scripts may read and call.
 
+mod data;
 mod declarations;
+mod moves;
 mod reference;
+mod roster;
+mod teams;
 
 pub(crate) use reference::reference;
 

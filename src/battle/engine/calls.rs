@@ -28,6 +28,14 @@ impl LiveBattle {
         self.reclaim_lists();
     }
 
+    /// The same, unless a script has asked for what follows, and so pays for it.
+    #[inline(always)]
+    pub(crate) fn begin_action_unless_nested(&mut self) {
+        if !self.runtime.is_nested() {
+            self.begin_action();
+        }
+    }
+
     /// Runs the scripts in `run` as those of `actor`.
     #[inline(always)]
     pub(crate) fn acting<T>(&mut self, actor: Actor, run: impl FnOnce(&mut Self) -> T) -> T {
@@ -90,7 +98,13 @@ impl LiveBattle {
 
     #[inline(always)]
     pub(crate) fn is_setting_up(&self) -> bool {
-        self.game.clock.phase == Phase::Setup
+        self.game.clock.phase == Phase::Setup || self.game.summoning != Unit::NONE
+    }
+
+    /// Whether its `setup` is still to finish.
+    #[inline(always)]
+    pub(crate) fn is_being_set_up(&self, unit: Unit) -> bool {
+        self.game.clock.phase == Phase::Setup || self.game.summoning == unit
     }
 
     /// Refuses something that needs every unit's HP to be settled.

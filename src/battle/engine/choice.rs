@@ -3,20 +3,35 @@
 //! A formula that rolls no dice, changes nothing and reads only what seldom changes gives the
 //! same result until that does change. Its result is kept until then.
 
-use super::live::{LiveBattle, reads};
+use super::live::LiveBattle;
+use super::state::reads;
 use crate::battle::rules::handles::{Move, Record, Unit};
 use crate::battle::rules::hooks::Formula;
 use crate::script::{Flow, Footprint, Stop, Word};
 
+const NO_CHOICE: (Move, Unit) = (Move::NONE, Unit::NONE);
+
 impl LiveBattle {
+    /// Gives no move if the unit does nothing.
     #[inline(never)]
-    pub(crate) fn choice_for_turn(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
-        let choice = match self.get(unit, Unit::INTENDED_MOVE) {
+    pub(super) fn choice_for_turn(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        let (used, target) = match self.get(unit, Unit::INTENDED_MOVE) {
             Move::NONE => self.choose(unit)?,
             used => self.keep_to_intent(unit, used)?,
         };
+        if used == Move::NONE {
+            self.log(|live| Event::Pass { unit: live.name(unit), effect: None, has_no_move: live.has_enemy(unit) });
+            return Ok(NO_CHOICE);
+        }
         self.note_routine(unit);
-        Ok(choice)
+        // A formula that chooses may also hurt.
+        if !self.is_on_field(unit) {
+            return Ok(NO_CHOICE);
+        }
+        if self.game.prepared.in_play.reads_history {
+            self.set(unit, Unit::LAST_MOVE, used);
+        }
+        Ok((used, target))
     }
 
     /// Lets the unit's next turns skip choosing, if they would only find what is already known.
@@ -25,30 +40,70 @@ impl LiveBattle {
         let used = self.get(unit, Unit::KNOWN_MOVE);
         let is_known = used != Move::NONE && self.get(unit, Unit::KNOWN_TARGET_FOR) == used;
         let is_free = self.get(unit, Unit::PLAYS_LEFT) == 0 && !self.game.rules.data.chooses_at_round_start;
-        self.set(unit, Unit::IS_ROUTINE, is_known && is_free && !self.has_script(used));
+        self.set(
+            unit,
+            Unit::IS_ROUTINE,
+            is_known && is_free && self.is_plain_strike(used) && !self.game.prepared.in_play.reads_history,
+        );
     }
 
-    /// The move chosen at the start of the round, on a new target if the old one has gone.
+    /// The move chosen at the start of the round, on a new target if the old one has gone, unless
+    /// it can no longer be used.
     fn keep_to_intent(&mut self, unit: Unit, used: Move) -> Flow<(Move, Unit)> {
-        let target = self.get(unit, Unit::INTENDED_TARGET);
-        self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
-        self.set(unit, Unit::INTENDED_TARGET, Unit::NONE);
+        self.begin_action();
+        let (target, is_usable) = (self.get(unit, Unit::INTENDED_TARGET), self.is_usable(unit, used)?);
+        if is_usable || self.game.rules.data.format >= 2 {
+            self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
+            self.set(unit, Unit::INTENDED_TARGET, Unit::NONE);
+        }
+        if !is_usable {
+            return Ok(NO_CHOICE);
+        }
         let is_ally = self.get(target, Unit::TEAM) == self.get(unit, Unit::TEAM);
-        let stands = self.is_on_field(target) || (is_ally && self.has_script(used));
+        let stands = (self.is_on_field(target) || is_ally || self.move_data(used).aim.is_some())
+            && self.may_aim(unit, used, target, Aimer::Formula)?;
         Ok((used, if stands { target } else { self.choose_target(unit, used)? }))
     }
 
+    /// Gives no move if the unit has none that it can use.
     #[inline]
-    pub(crate) fn choose(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+    pub(super) fn choose(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        let is_restricted = self.game.prepared.in_play.restricts_moves;
+        if !(if is_restricted { self.has_usable_move(unit)? } else { self.has_enemy(unit) }) {
+            return Ok(NO_CHOICE);
+        }
         if self.get(unit, Unit::PLAYS_LEFT) > 0 {
             return self.play_fixed(unit);
         }
-        let chosen = if self.is_players(unit) { self.players_choice(unit)? } else { None };
+        let chosen = if self.is_players(unit) { self.players_move(unit)? } else { None };
         let (used, target) = match chosen {
             Some(chosen) => chosen,
             None => (self.choose_move(unit)?, None),
         };
+        if is_restricted && chosen.is_none() && !self.vet_move(unit, used)? {
+            return Ok(NO_CHOICE);
+        }
         Ok((used, target.map_or_else(|| self.choose_target(unit, used), Ok)?))
+    }
+
+    #[inline(never)]
+    fn has_usable_move(&mut self, unit: Unit) -> Flow<bool> {
+        self.begin_action();
+        Ok(self.usable_moves(unit, 1)?.len() > 0)
+    }
+
+    /// Refuses what `choose_move` returned if that is forbidden, and gives whether it has a target.
+    #[inline(never)]
+    fn vet_move(&mut self, unit: Unit, used: Move) -> Flow<bool> {
+        if !self.game.rules.is_defined(Formula::ChooseMove) {
+            return Ok(true);
+        }
+        if self.is_allowed(unit, used)? {
+            return self.has_target(unit, used);
+        }
+        let message = format!("`choose_move` returned {}, which `can_use` forbids", self.move_name(used));
+        self.runtime.fail_with(message, "choose from `unit.usable_moves`");
+        Err(self.failed_in(Formula::ChooseMove.entry(), [unit, Unit::NONE]))
     }
 
     #[inline(always)]
@@ -69,9 +124,22 @@ impl LiveBattle {
         if self.get(unit, Unit::KNOWN_TARGET_FOR) == used {
             return Ok(self.get(unit, Unit::KNOWN_TARGET));
         }
+        let is_restricted = self.game.prepared.in_play.restricts_moves;
+        if is_restricted && self.move_data(used).aim == Some(Aim::User) && !self.game.rules.is_defined(Formula::Targets)
+        {
+            return Ok(unit);
+        }
         let target = self.ask(Formula::ChooseTarget, unit, used.word())?;
-        if !self.is_on_field(target) && !self.has_script(used) {
-            return Err(self.absent_target(unit, target, "`choose_target` returned", "choose from `unit.enemies`"));
+        let is_legal = match is_restricted {
+            true => {
+                !self.game.rules.is_defined(Formula::ChooseTarget)
+                    || self.may_aim(unit, used, target, Aimer::Formula)?
+            }
+            false => self.is_on_field(target) || self.has_script(used),
+        };
+        if !is_legal {
+            let help = if is_restricted { "choose from `targets(unit, move)`" } else { "choose from `unit.enemies`" };
+            return Err(self.bad_target([unit, target], used, "`choose_target` returned", help));
         }
         if self.game.reusable.targets.is_some() {
             if self.get(unit, Unit::KNOWN_TARGET_FOR) == Move::NONE {
@@ -84,45 +152,43 @@ impl LiveBattle {
         Ok(target)
     }
 
-    /// A move with a script may be aimed at a reserve or a fainted unit.
-    pub(crate) fn has_script(&self, used: Move) -> bool {
-        self.game.rules.move_scripts[used.index()].is_some()
-    }
-
     #[cold]
-    fn absent_target(&mut self, unit: Unit, target: Unit, chooser: &str, help: &str) -> Stop {
-        let state = if self.is_alive(target) { "is in reserve" } else { "has fainted" };
-        self.runtime.fail_with(format!("{chooser} {}, who {state} and cannot be attacked", self.name(target)), help);
+    fn bad_target(&mut self, [unit, target]: [Unit; 2], used: Move, chooser: &str, help: &str) -> Stop {
+        let why = match self.get(target, Unit::STATUS) {
+            _ if self.is_on_field(target) || self.has_script(used) || self.move_data(used).aim.is_some() => {
+                format!("is not among the targets of {}", self.move_name(used))
+            }
+            Status::RESERVE => "is in reserve and cannot be attacked".to_owned(),
+            _ => "has fainted and cannot be attacked".to_owned(),
+        };
+        self.runtime.fail_with(format!("{chooser} {}, who {why}", self.name(target)), help);
         self.failed_in(Formula::ChooseTarget.entry(), [unit, target])
     }
 
     /// The next of the choices that the scenario fixes for the unit.
     #[cold]
     fn play_fixed(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        const HELP: &str = "the fight has gone another way: change the play or the dice";
         let prepared = std::sync::Arc::clone(&self.game.prepared);
-        let plays = &prepared.specs[unit.index()].1.plays;
+        let plays = &prepared.spec(unit).plays;
         let play = &plays[plays.len() - 1 - self.add(unit, Unit::PLAYS_LEFT, -1) as usize];
-        let used = self.move_of(unit, play.slot);
-        let Some((name, index)) =
-            play.target.as_ref().and_then(|name| Some((name, prepared.specs.place(&name.value)?)))
-        else {
-            return Ok((used, self.choose_target(unit, used)?));
+        let own = self.own_moves(unit).find(|own| own.index() == play.used.value.0);
+        let used = match own {
+            Some(used) if self.is_usable(unit, used)? => used,
+            _ => {
+                let (name, used) = (self.name(unit), &prepared.rules.data.moves[play.used.value.0].0.value);
+                self.game.scenario_fault = Some(play.used.span.clone());
+                return Err(self.runtime.fail_with(format!("{name} cannot use {used} now"), HELP));
+            }
         };
-        let target = self.unit(index);
-        if !self.is_on_field(target) && !self.has_script(used) {
-            self.game.scenario_fault = Some(name.span.clone());
-            return Err(self.absent_target(
-                unit,
-                target,
-                "this play aims at",
-                "the fight has gone another way: change the play or the dice",
-            ));
-        }
-        Ok((used, target))
-    }
-
-    pub(crate) fn move_of(&self, unit: Unit, slot: usize) -> Move {
-        Move::from_word(self.runtime.memory[self.get(unit, Unit::MOVES) as u32 as usize + slot])
+        let Some(name) = &play.target else { return Ok((used, self.choose_target(unit, used)?)) };
+        let stop = match self.unit_named(&name.value) {
+            Some(target) if self.may_aim(unit, used, target, Aimer::Person)? => return Ok((used, target)),
+            Some(target) => self.bad_target([unit, target], used, "this play aims at", HELP),
+            None => self.runtime.fail_with(format!("{} has not been summoned", name.value), HELP),
+        };
+        self.game.scenario_fault = Some(name.span.clone());
+        Err(stop)
     }
 
     /// Drops the kept results of the formulas that read what has `changed`.

@@ -1,4 +1,4 @@
-//! Adding and removing effects, running their hooks, and counting them down.
+//! Runs the hooks of the effects on a unit, its team and the battle.
 
 use super::event::Event;
 use super::live::{Actor, LiveBattle};
@@ -38,6 +38,13 @@ impl LiveBattle {
         })
     }
 
+    /// Those whose effects run for a unit, in order: itself, its team and the battle.
+    #[inline]
+    pub(crate) fn holders_for(&self, unit: Unit) -> impl Iterator<Item = Unit> + use<> {
+        let team = self.get(self.get(unit, Unit::TEAM), Team::HOLDER);
+        [unit].into_iter().chain((team != Unit::NONE).then_some(team)).chain([Unit::NONE])
+    }
+
     /// Has `run` call a hook of each effect that a unit has now and still has when its turn comes,
     /// until `run` gives false.
     #[inline(always)]
@@ -68,12 +75,7 @@ impl LiveBattle {
         run: impl Copy + Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
     ) -> Flow<()> {
         let first = self.game.due.len();
-        self.gather(unit, hook);
-        if self.has_hook(Unit::NONE, hook) {
-            self.gather(Unit::NONE, hook);
-            let priority = |effect: &Effect| self.game.rules.effects[effect.index()].1.priority;
-            self.game.due[first..].sort_by(|a, b| priority(b).total_cmp(&priority(a)));
-        }
+        self.gather(unit, hook.bit());
         for place in first..self.game.due.len() {
             let effect = self.game.due[place];
             if self.get(effect, Effect::STACKS) > 0 && !self.run_hook(unit, effect, hook, run)? {
@@ -84,16 +86,43 @@ impl LiveBattle {
         Ok(())
     }
 
-    /// Puts a holder's effects that have a hook on top of those that are due.
+    /// Puts on top of those that are due the effects that run for a unit and have one of some `hooks`,
+    /// in the order in which they run.
     #[inline]
-    fn gather(&mut self, holder: Unit, hook: EffectHook) {
-        let mut effect = self.get(holder, Unit::FIRST_EFFECT);
-        while effect != Effect::NONE {
-            if self.hooks_of(effect) & hook.bit() != 0 {
-                self.game.due.push(effect);
+    pub(super) fn gather(&mut self, unit: Unit, hooks: u64) {
+        let (first, mut is_shared) = (self.game.due.len(), false);
+        for holder in self.holders_for(unit) {
+            let mut effect =
+                if self.hooks(holder) & hooks == 0 { Effect::NONE } else { self.get(holder, Unit::FIRST_EFFECT) };
+            while effect != Effect::NONE {
+                if self.hooks_of(effect) & hooks != 0 {
+                    self.game.due.push(effect);
+                    is_shared |= holder != unit;
+                }
+                effect = self.get(effect, Effect::NEXT);
             }
-            effect = self.get(effect, Effect::NEXT);
         }
+        if is_shared {
+            let priority = |effect: &Effect| self.game.rules.effects[effect.index()].1.priority;
+            self.game.due[first..].sort_by(|a, b| priority(b).total_cmp(&priority(a)));
+        }
+    }
+
+    /// Runs a hook of the packs' own, for each of a unit's effects that has it.
+    pub(crate) fn emit(&mut self, unit: Unit, call: i64) -> Flow<()> {
+        let first = self.game.due.len();
+        self.gather(unit, OWN_HOOKS);
+        for place in first..self.game.due.len() {
+            let effect = self.game.due[place];
+            let Some(entry) = self.own_entry(call, effect.index()) else { continue };
+            if self.get(effect, Effect::STACKS) > 0 {
+                let run = |live: &mut Self| live.call_own(call, effect.index(), effect.word(), unit.word());
+                let done = self.nested(|live| live.acting(Actor { unit, effect }, run));
+                done.map_err(|_| self.failed_in(entry, [unit, Unit::NONE]))?;
+            }
+        }
+        self.game.due.truncate(first);
+        Ok(())
     }
 
     #[inline(always)]
@@ -112,7 +141,7 @@ impl LiveBattle {
     }
 
     #[inline(always)]
-    fn hooks_of(&self, effect: Effect) -> u64 {
+    pub(super) fn hooks_of(&self, effect: Effect) -> u64 {
         self.get(effect, Effect::HOOKS).cast_unsigned()
     }
 
@@ -131,7 +160,7 @@ impl LiveBattle {
     }
 
     pub(crate) fn trigger_for_all(&mut self, hook: EffectHook) -> Flow<()> {
-        (0..self.unit_count()).try_for_each(|index| self.trigger_on_field(self.unit(index), hook))
+        self.each_unit(|live, unit| live.trigger_on_field(unit, hook))
     }
 
     #[inline]
@@ -140,139 +169,17 @@ impl LiveBattle {
         self.acting(Actor { unit, effect }, |live| live.call_for(entry, [unit, Unit::NONE], args))
     }
 
-    /// Runs a hook of one effect: for its unit or, if it is the battle's, for each on the field.
-    fn notify(&mut self, effect: Effect, entry: EntryId) -> Flow<()> {
+    /// Runs a hook of one effect: for its unit or, if it is a team's or the battle's, for each of those on the field.
+    pub(super) fn notify(&mut self, effect: Effect, entry: EntryId) -> Flow<()> {
         let holder = self.get(effect, Effect::HOLDER);
         self.nested(|live| {
-            if holder != Unit::NONE {
+            if !live.is_group(holder) {
                 return live.call_hook(holder, effect, entry);
             }
-            for index in 0..live.unit_count() {
-                if live.is_on_field(live.unit(index)) {
-                    live.call_hook(live.unit(index), effect, entry)?;
-                }
-            }
-            Ok(())
+            live.each_unit(|live, unit| {
+                let is_due = live.is_on_field(unit) && live.members(holder).contains(&live.place(unit));
+                if is_due { live.call_hook(unit, effect, entry) } else { Ok(()) }
+            })
         })
-    }
-
-    /// `add_effect` with a duration from a script.
-    #[inline]
-    pub(crate) fn add_effect_for(&mut self, holder: Unit, key: Key<EFFECTS>, rounds: f64) -> Flow<()> {
-        let whole = rounds as i64;
-        if whole < 0 || whole as f64 != rounds {
-            let message = format!("an effect cannot last {rounds} rounds");
-            return Err(self.runtime.fail_with(message, "give a whole number, 0 or more: round it with `floor`"));
-        }
-        self.add_effect(holder, key, whole, 1)
-    }
-
-    pub(crate) fn add_effect(&mut self, holder: Unit, key: Key<EFFECTS>, rounds: i64, stacks: i64) -> Flow<()> {
-        if rounds == 0 || (holder != Unit::NONE && !self.is_alive(holder)) {
-            return Ok(());
-        }
-        let effect = self.effect(holder, key);
-        if self.get(effect, Effect::HOOKS) == Effect::UNREACHED {
-            return Err(self.runtime.fail_with("the battle has no room for this effect", "write its name out in full"));
-        }
-        let (had, had_rounds) = (self.get(effect, Effect::STACKS), self.get(effect, Effect::ROUNDS_LEFT));
-        let rounds = if had == 0 { rounds } else { rounds.max(had_rounds) };
-        let was_timed = had > 0 && had_rounds != Effect::FOREVER;
-        self.game.clock.timed_effects += i64::from(rounds != Effect::FOREVER) - i64::from(was_timed);
-        let rules = self.effect_rules(effect);
-        let (stacks, on_added, adjusts_stats) =
-            ((had + stacks).min(rules.max_stacks), rules.hook(EffectHook::Added), rules.adjusts_stats());
-        self.set(effect, Effect::SOURCE, self.responsible(holder));
-        self.set(effect, Effect::STACKS, stacks);
-        self.set(effect, Effect::ROUNDS_LEFT, rounds);
-        if had == 0 {
-            self.attach(holder, effect);
-        }
-        self.log(|live| Event::Effect {
-            target: live.name_if_any(holder),
-            effect: live.effect_name(effect),
-            stacks: stacks.cast_unsigned(),
-            rounds: (rounds != Effect::FOREVER).then_some(rounds.cast_unsigned()),
-        });
-        if adjusts_stats {
-            self.refresh_stats(holder, effect)?;
-        }
-        on_added.map_or(Ok(()), |entry| self.notify(effect, entry))
-    }
-
-    /// Links an effect in after those of the same or a higher priority.
-    #[inline]
-    fn attach(&mut self, holder: Unit, effect: Effect) {
-        let rules = &self.game.rules.effects[effect.index()].1;
-        for (index, &start) in rules.numbers.iter().enumerate() {
-            Effect::number(index).set(&mut self.runtime.memory, effect, start);
-        }
-        let (priority, hook_set) = (rules.priority, rules.hook_set);
-        let before = self.effects_on(holder).take_while(|&other| self.effect_rules(other).priority >= priority).last();
-        let next = self.link_after(holder, before, effect);
-        self.set(effect, Effect::NEXT, next);
-        self.set(effect, Effect::IS_PRESENT, true);
-        self.refresh_hooks(holder);
-        if self.game.ticking_unit != Unit::NONE && hook_set & EffectHook::RoundEnd.bit() != 0 {
-            self.tick_late(holder, effect);
-        }
-    }
-
-    /// Makes `next` follow `before`, or come first, and gives the effect that did until now.
-    #[inline]
-    fn link_after(&mut self, holder: Unit, before: Option<Effect>, next: Effect) -> Effect {
-        let link =
-            before.map_or(holder.start() + Unit::FIRST_EFFECT.offset, |before| before.start() + Effect::NEXT.offset);
-        Effect::from_word(std::mem::replace(&mut self.runtime.memory[link], next.word()))
-    }
-
-    #[inline]
-    fn refresh_hooks(&mut self, holder: Unit) {
-        self.refresh_own_hooks(holder);
-        if holder == Unit::NONE {
-            (0..self.unit_count()).for_each(|index| self.refresh_own_hooks(self.unit(index)));
-        }
-    }
-
-    #[inline(always)]
-    fn refresh_own_hooks(&mut self, holder: Unit) {
-        let shared = if holder == Unit::NONE { 0 } else { self.hooks(Unit::NONE) };
-        let own = self.effects_on(holder).map(|effect| self.hooks_of(effect));
-        let (hooks, crowded) = own.fold((shared, shared), |(hooks, crowded), own| (hooks | own, crowded | hooks & own));
-        self.set(holder, Unit::HOOKS, hooks.cast_signed());
-        self.set(holder, Unit::CROWDED_HOOKS, crowded.cast_signed());
-    }
-
-    pub(crate) fn remove_effect(&mut self, effect: Effect) -> Flow<()> {
-        if self.get(effect, Effect::STACKS) == 0 {
-            return Ok(());
-        }
-        let holder = self.get(effect, Effect::HOLDER);
-        self.game.clock.timed_effects -= i64::from(self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER);
-        self.set(effect, Effect::STACKS, 0);
-        self.set(effect, Effect::ROUNDS_LEFT, 0);
-        let before = self.effects_on(holder).take_while(|&other| other != effect).last();
-        self.link_after(holder, before, self.get(effect, Effect::NEXT));
-        self.set(effect, Effect::IS_PRESENT, false);
-        self.refresh_hooks(holder);
-        self.log(|live| Event::EffectEnd { target: live.name_if_any(holder), effect: live.effect_name(effect) });
-        if self.effect_rules(effect).adjusts_stats() {
-            self.refresh_stats(holder, effect)?;
-        }
-        self.effect_rules(effect).hook(EffectHook::Removed).map_or(Ok(()), |entry| self.notify(effect, entry))
-    }
-
-    /// `this.stacks = …`, up to the effect's limit. At 0 the effect is removed.
-    pub(crate) fn assign_stacks(&mut self, effect: Effect, stacks: f64) -> Flow<()> {
-        if stacks.fract() != 0.0 {
-            return Err(self
-                .runtime
-                .fail_with(format!("an effect cannot have {stacks} stacks"), "round it with `floor`"));
-        }
-        if stacks <= 0.0 || self.get(effect, Effect::STACKS) == 0 {
-            return self.remove_effect(effect);
-        }
-        self.set(effect, Effect::STACKS, (stacks as i64).min(self.effect_rules(effect).max_stacks));
-        self.refresh_stats(self.get(effect, Effect::HOLDER), effect)
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// One team is left.
+    /// One team is left, or a script has declared it the winner.
     Win,
     /// No team is left.
     Draw,
@@ -33,6 +33,23 @@ pub struct Entrant {
     pub reserve: bool,
 }
 
+/// The value of a stat. Serialises to the value alone.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    /// Of the kind `Number`.
+    Number(f64),
+    /// Of the kind `Flag`.
+    Flag(bool),
+    /// Of the kind `Text`.
+    Text(String),
+    /// Of the kind `Unit`: the name of the one that it holds.
+    Unit(Option<String>),
+    /// A unit's types or its moves.
+    Names(Vec<String>),
+}
+
 /// One thing that happened in a battle. Serialises to a line of `run --json`.
 ///
 /// Units, teams, moves and effects are given by name.
@@ -50,10 +67,16 @@ pub enum Event {
     /// A unit's turn starts. Turns are counted across rounds.
     #[non_exhaustive]
     Turn { turn: u64, unit: String },
-    /// A unit does not act: an `effect` stops it, or else no enemy is on the field.
+    /// A unit does not act: an `effect` stops it, it `has_no_move` that it can use, or else no enemy
+    /// is on the field.
     #[non_exhaustive]
-    Pass { unit: String, effect: Option<String> },
-    /// A unit uses a move that has a script.
+    Pass {
+        unit: String,
+        effect: Option<String>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        has_no_move: bool,
+    },
+    /// A unit uses a move that has a script or, if a pack defines `use_move`, any but the plain attack.
     #[non_exhaustive]
     Use { unit: String, r#move: String, target: String },
     /// A strike, or a direct loss if there is no `source`.
@@ -87,15 +110,40 @@ pub enum Event {
     /// A reserve comes onto the field, perhaps in the place of a unit that `leaves`.
     #[non_exhaustive]
     Enter { unit: String, leaves: Option<String> },
-    /// An effect is added to a `target`, or else to the battle. With no `rounds`, it stays.
+    /// A new unit joins the team of the unit that it is summoned `by`, at a `position` in its party.
     #[non_exhaustive]
-    Effect { target: Option<String>, effect: String, stacks: u64, rounds: Option<u64> },
+    Summon { unit: String, team: String, by: String, types: Vec<String>, hp: f64, max_hp: f64, position: u64 },
+    /// An effect is added to a `target`, a `team`, or else the battle. With no `rounds`, it stays; they
+    /// may be counted `in_turns`. It has a `source` if each unit that adds it has a copy.
+    #[non_exhaustive]
+    Effect {
+        target: Option<String>,
+        effect: String,
+        stacks: u64,
+        rounds: Option<u64>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        in_turns: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        team: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        source: Option<String>,
+    },
     /// An effect runs out or is removed.
     #[non_exhaustive]
-    EffectEnd { target: Option<String>, effect: String },
+    EffectEnd {
+        target: Option<String>,
+        effect: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        team: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        source: Option<String>,
+    },
     /// A stat, or `max_hp`, changes after set-up.
     #[non_exhaustive]
     Stat { unit: String, stat: String, before: f64, value: f64 },
+    /// A `team`'s stat changes, or one of a `unit`'s that is no number, or its `type` or its `moves`.
+    #[non_exhaustive]
+    Change { unit: Option<String>, team: Option<String>, stat: String, before: Value, value: Value },
     /// A script adds a line to the log.
     #[non_exhaustive]
     Say { text: String },

@@ -1,8 +1,9 @@
 //! HP: its rounding, its limits, and the ways it comes back.
 
 use super::event::Event;
-use super::live::{LiveBattle, reads};
+use super::live::LiveBattle;
 use super::state::Status;
+use super::state::reads;
 use crate::battle::rules::handles::Unit;
 use crate::script::Flow;
 use crate::stats::nearest_whole;
@@ -62,7 +63,7 @@ impl LiveBattle {
     /// `unit.hp = …`: after set-up, a direct loss or a heal of the difference.
     pub(crate) fn assign_hp(&mut self, unit: Unit, hp: f64) -> Flow<()> {
         let hp = self.finite("`hp`", hp)?;
-        if self.is_setting_up() {
+        if self.is_being_set_up(unit) {
             self.set(unit, Unit::SCALED_HP, self.scaled(hp) - self.scaled(-hp));
             self.set(unit, Unit::MAX_HP, hp);
             return Ok(());
@@ -73,7 +74,7 @@ impl LiveBattle {
 
     /// `unit.max_hp = …`: after set-up, HP above the new maximum is lost.
     pub(crate) fn assign_max_hp(&mut self, unit: Unit, max_hp: f64) -> Flow<()> {
-        if self.is_setting_up() {
+        if self.is_being_set_up(unit) {
             return self.assign_hp(unit, max_hp);
         }
         let before = self.get(unit, Unit::MAX_HP);
@@ -81,11 +82,36 @@ impl LiveBattle {
         let excess = self.get(unit, Unit::SCALED_HP) - scaled;
         self.hurt(unit, self.points(excess.max(0)))?;
         self.set_maximum(unit, scaled);
+        self.set_base(unit, HP, self.points(scaled));
+        self.report_maximum(unit, before);
+        Ok(())
+    }
+
+    fn report_maximum(&mut self, unit: Unit, before: f64) {
         self.forget_results(reads::STATS);
-        let value = self.points(scaled);
+        let value = self.get(unit, Unit::MAX_HP);
         if value != before {
             self.log(|live| Event::Stat { unit: live.name(unit), stat: "max_hp".into(), before, value });
         }
+    }
+
+    /// Under its effects, which cannot take all of it.
+    pub(super) fn adjusted_maximum(&mut self, unit: Unit) -> Flow<i64> {
+        let max_hp = self.adjusted(unit, HP)?;
+        self.checked_maximum(unit, max_hp.max(self.points(1)))
+    }
+
+    /// A gain raises HP by as much. A loss only caps it, and is not damage.
+    pub(super) fn refresh_maximum(&mut self, unit: Unit) -> Flow<()> {
+        if self.is_being_set_up(unit) {
+            return Ok(());
+        }
+        let (before, hp) = (self.get(unit, Unit::SCALED_MAX_HP), self.get(unit, Unit::SCALED_HP));
+        let maximum = self.adjusted_maximum(unit)?;
+        let gain = if hp > 0 { (maximum - before).max(0) } else { 0 };
+        self.set(unit, Unit::SCALED_HP, (hp + gain).min(maximum));
+        self.set_maximum(unit, maximum);
+        self.report_maximum(unit, self.points(before));
         Ok(())
     }
 

@@ -1,19 +1,28 @@
 //! What a simulation counts while its battles go on.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::live::LiveBattle;
 use super::prepared::PreparedBattle;
 use super::state::Blow;
 use crate::battle::rules::handles::{Move, Record, Unit};
+use crate::script::{Flow, NameArg};
 use crate::stats::{self, ONE, Samples, Sums};
 
 /// Amounts about 1% apart have different slots, over a range of four to one.
 const SLOTS: usize = 256;
 const SLOT_SHIFT: u32 = 52 - 7;
 
+/// Far past any figure of a game, and small enough for no number of trials to overflow their sum.
+const MAX_AMOUNT: f64 = 1e12;
+
 #[derive(Clone, Default)]
 pub(crate) struct UnitLedger {
     /// The scaled HP that it has taken from others in this battle.
     pub dealt: u64,
-    pub last_faint: u64,
+    /// The last trial for which that has been counted, which several summons may share.
+    pub last_counted: u64,
     /// The strikes whose slot held another amount.
     odd_hits: Samples,
 }
@@ -28,15 +37,22 @@ impl UnitLedger {
 pub(crate) struct Ledger {
     pub units: Vec<UnitLedger>,
     /// For each unit, the first amount to come up in each slot, as bits, and its strikes of that amount.
-    usual_hits: Vec<[[u64; 2]; SLOTS]>,
+    usual_hits: Vec<[u64; 2]>,
+    /// What scripts have passed to `tally`, in millionths.
+    pub figures: IndexMap<String, i128, FxBuildHasher>,
     /// Turns scaled HP into a sample.
     pub sample_scale: u64,
 }
 
 impl Ledger {
     pub fn new(prepared: &PreparedBattle) -> Self {
-        let (units, sample_scale) = (prepared.units.len(), ONE / prepared.rules.data.hp_scale as u64);
-        Self { units: vec![UnitLedger::default(); units], usual_hits: vec![[[0; 2]; SLOTS]; units], sample_scale }
+        let (units, sample_scale) = (prepared.rows(), ONE / prepared.rules.data.hp_scale as u64);
+        Self {
+            units: vec![UnitLedger::default(); units],
+            usual_hits: vec![[0; 2]; units * SLOTS],
+            figures: IndexMap::default(),
+            sample_scale,
+        }
     }
 
     #[inline(always)]
@@ -47,7 +63,8 @@ impl Ledger {
         let attacker = &mut self.units[blow.attacker.index()];
         if blow.used != Move::NONE {
             let bits = blow.amount.to_bits();
-            let [amount, strikes] = &mut self.usual_hits[blow.attacker.index()][(bits >> SLOT_SHIFT) as usize % SLOTS];
+            let [amount, strikes] =
+                &mut self.usual_hits[blow.attacker.index() * SLOTS + (bits >> SLOT_SHIFT) as usize % SLOTS];
             if *amount == bits {
                 *strikes += 1;
             } else if *strikes == 0 {
@@ -61,14 +78,9 @@ impl Ledger {
         }
     }
 
-    #[inline]
-    pub fn faint(&mut self, unit: Unit, round: i64) {
-        self.units[unit.index()].last_faint = round.cast_unsigned();
-    }
-
     /// A unit's usual amounts as samples, each with its strikes.
     fn usual(&self, unit: usize) -> impl Iterator<Item = (u64, u64)> {
-        let used = self.usual_hits[unit].iter().filter(|[_, strikes]| *strikes > 0);
+        let used = self.usual_hits[unit * SLOTS..][..SLOTS].iter().filter(|[_, strikes]| *strikes > 0);
         used.map(|&[amount, strikes]| (stats::sample(f64::from_bits(amount)), strikes))
     }
 
@@ -88,5 +100,29 @@ impl Ledger {
             self.usual(unit).for_each(|(amount, strikes)| sums.record_many(amount, strikes));
             sums
         })
+    }
+}
+
+impl LiveBattle {
+    /// `tally(name, amount)`. It is checked with no ledger too, so that a replay fails as its trial did.
+    pub(crate) fn tally(&mut self, name: NameArg, amount: f64) -> Flow<()> {
+        if self.finite("what `tally` is given", amount)?.abs() > MAX_AMOUNT {
+            return Err(self.runtime.fail_with(format!("`tally` cannot count {amount:e}"), "it takes up to 1e12"));
+        }
+        // Names that are made up as it goes could swell the statistics without limit.
+        if self.runtime.known_name(name).is_none()
+            && self.runtime.name_text(name).contains(|c: char| c.is_ascii_digit())
+        {
+            let message = format!("`{}` cannot name a figure", self.runtime.name_text(name));
+            return Err(self.runtime.fail_with(message, "a name that is put together may have no number in it"));
+        }
+        self.game.has_tallied = true;
+        if let Some(ledger) = &mut self.game.ledger {
+            let name = self.runtime.name_text(name);
+            let place =
+                ledger.figures.get_index_of(name).unwrap_or_else(|| ledger.figures.insert_full(name.into(), 0).0);
+            ledger.figures[place] += (amount * ONE as f64).round() as i128;
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! A battle in progress: its state, its dice, and where its events go.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::detail::Detail;
@@ -15,20 +16,6 @@ use crate::battle::rules::hooks::Formula;
 use crate::diagnostic::Span;
 use crate::script::limits::MAX_DEPTH;
 use crate::script::{Footprint, Game, Machine, Site, Trace, Word};
-
-/// What the results of scripts can depend on, besides the dice.
-pub(crate) mod reads {
-    use crate::script::Footprint;
-
-    /// The stats of units and moves, and maximum HP.
-    pub const STATS: Footprint = Footprint(1);
-    /// Who is on the field, in reserve or fainted.
-    pub const ROSTER: Footprint = Footprint(2);
-    /// What changes too often to be worth tracking: HP, effects and the round.
-    pub const PROGRESS: Footprint = Footprint(4);
-    /// The part of that which is HP.
-    pub const HEALTH: Footprint = Footprint(8);
-}
 
 /// The script that is running, so that what it does can be credited.
 #[derive(Clone, Copy)]
@@ -62,7 +49,9 @@ pub(crate) struct BattleContext {
     /// The scaled HP in a whole point.
     pub(crate) hp_scale: f64,
     /// In listed order.
-    pub(crate) units: Box<[Unit]>,
+    pub(crate) units: Vec<Unit>,
+    /// Whether a pack defines `next_actor`.
+    pub(crate) asks_next_actor: bool,
     pub(crate) layout: Layout,
     pub(crate) rules: Arc<Rules>,
     pub(crate) prepared: Arc<PreparedBattle>,
@@ -84,12 +73,20 @@ pub(crate) struct BattleContext {
     pub(crate) due: Vec<Effect>,
     /// At a round's end, the unit whose effects are ticking.
     pub(crate) ticking_unit: Unit,
+    /// The size of the state as they began to. A unit past that is new, and does not tick.
+    pub(crate) ticking_size: usize,
     /// The effects that have landed too late to tick in their place, each with its unit.
     pub(crate) late_ticks: Vec<(Unit, Effect)>,
     /// The units that come onto the field together and have yet to run `on_enter`, the next last.
     pub(crate) arriving: Vec<Unit>,
     /// The blows that felled the units whose `on_faint` is still to run.
     pub(crate) falling: Vec<Blow>,
+    /// The same for the units at 0 HP that keep their places until the action is over.
+    pub(crate) doomed: Vec<Blow>,
+    /// The summon whose `setup` is running.
+    pub(crate) summoning: Unit,
+    /// Whether a script has called `tally`.
+    pub(crate) has_tallied: bool,
     /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
     pub(crate) faints_wait: u32,
     /// The start of the next free record for a hit.
@@ -128,6 +125,11 @@ pub(crate) type Rules = BoundRules<BattleContext>;
 /// A battle in progress, joined to its scripts.
 pub(crate) type LiveBattle = Machine<BattleContext>;
 
+/// Where scratch space starts. Only under rules of format 2 can the state grow.
+fn first_hit(prepared: &PreparedBattle) -> usize {
+    if prepared.rules.data.format >= 2 { MAX_STATE_WORDS } else { prepared.words.len() }
+}
+
 impl LiveBattle {
     pub(crate) fn create(prepared: &Arc<PreparedBattle>, keeps_log: bool) -> Self {
         let rules = &prepared.rules;
@@ -137,14 +139,21 @@ impl LiveBattle {
             (!must_run && !footprint.overlaps(reads::PROGRESS.with(Footprint::ACTS))).then_some(footprint)
         };
         let order = reusable(Formula::Initiative).filter(|_| !rules.data.chooses_at_round_start);
+        let choice = |formula: Formula, default_reads: Footprint| match () {
+            () if prepared.in_play.restricts_moves => None,
+            // With nothing to restrict them, the defaults of format 2 are those of format 1.
+            () if rules.data.format >= 2 && rules.is_compiled() && !rules.is_defined(formula) => Some(default_reads),
+            () => reusable(formula),
+        };
         // Each level of nesting can have a strike and a faint under way.
-        let lists = prepared.words.len() + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
+        let lists = first_hit(prepared) + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
         let context = BattleContext {
             clock: prepared.clock,
             fixed_dice_left: 0,
             branches: None,
             hp_scale: rules.data.hp_scale,
-            units: prepared.units.as_slice().into(),
+            units: prepared.units.clone(),
+            asks_next_actor: rules.is_defined(Formula::NextActor),
             layout: prepared.layout,
             rules: Arc::clone(rules),
             prepared: Arc::clone(prepared),
@@ -155,8 +164,8 @@ impl LiveBattle {
             players: None,
             reusable: Reusable {
                 order,
-                moves: reusable(Formula::ChooseMove),
-                targets: reusable(Formula::ChooseTarget),
+                moves: choice(Formula::ChooseMove, reads::STATS),
+                targets: choice(Formula::ChooseTarget, reads::ROSTER),
             },
             actor: Actor::NOBODY,
             move_in_use: Move::NONE,
@@ -167,8 +176,12 @@ impl LiveBattle {
             late_ticks: Vec::new(),
             arriving: Vec::new(),
             falling: Vec::new(),
+            doomed: Vec::new(),
+            summoning: Unit::NONE,
+            has_tallied: false,
+            ticking_size: 0,
             faints_wait: 0,
-            next_hit: prepared.words.len(),
+            next_hit: first_hit(prepared),
             lists_floor: lists,
             lists_top: lists,
             ranking: Vec::new(),
@@ -179,19 +192,38 @@ impl LiveBattle {
         live
     }
 
-    /// Drops what a step that failed left half done.
+    /// Drops what a step that failed, or that stopped to ask, left half done.
     #[cold]
-    pub(crate) fn abandon_step(&mut self) {
+    pub(crate) fn drop_half_step(&mut self) {
         let context = &mut self.game;
         context.involved.clear();
         context.due.clear();
         context.arriving.clear();
         context.falling.clear();
+        context.doomed.clear();
         context.late_ticks.clear();
+        context.summoning = Unit::NONE;
         context.move_in_use = Move::NONE;
         (context.actor, context.ticking_unit, context.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
-        context.next_hit = context.prepared.words.len();
+        context.next_hit = first_hit(&context.prepared);
+    }
+
+    #[cold]
+    pub(crate) fn abandon_step(&mut self) {
+        self.drop_half_step();
         self.game.clock.end();
+    }
+
+    /// Adds so many words of 0 to the state, and gives where they start.
+    pub(crate) fn allocate(&mut self, words: usize) -> Flow<usize> {
+        let start = self.game.clock.size;
+        if start + words > MAX_STATE_WORDS {
+            let message = format!("the battle's state would pass the limit of {} MB", MAX_STATE_WORDS >> 17);
+            return Err(self.runtime.fail_with(message, "look for a script that summons, or teaches moves, for ever"));
+        }
+        self.game.clock.size += words;
+        self.runtime.memory[start..][..words].fill(0);
+        Ok(start)
     }
 
     #[inline(always)]
@@ -233,6 +265,38 @@ impl LiveBattle {
         self.game.units[index]
     }
 
+    #[inline(always)]
+    pub(crate) fn place(&self, unit: Unit) -> usize {
+        self.get(unit, Unit::PLACE) as usize
+    }
+
+    #[inline]
+    pub(crate) fn is_group(&self, holder: Unit) -> bool {
+        self.get(holder, Unit::STATUS) == Status::GROUP
+    }
+
+    /// The places of the units that a holder's effects run for.
+    pub(crate) fn members(&self, holder: Unit) -> Range<usize> {
+        match holder {
+            Unit::NONE => 0..self.unit_count(),
+            _ if self.is_group(holder) => self.team_places(self.get(holder, Unit::TEAM)),
+            _ => self.place(holder)..self.place(holder) + 1,
+        }
+    }
+
+    /// Visits each unit in listed order, but none that is summoned meanwhile.
+    #[inline(always)]
+    pub(crate) fn each_unit(&mut self, mut visit: impl FnMut(&mut Self, Unit) -> Flow<()>) -> Flow<()> {
+        let (size, mut place) = (self.game.clock.size, 0);
+        while let Some(&unit) = self.game.units.get(place) {
+            if unit.start() < size {
+                visit(self, unit)?;
+            }
+            place = self.place(unit) + 1;
+        }
+        Ok(())
+    }
+
     /// Adds an event to the log. If none is kept, the event is not even built.
     #[inline(always)]
     pub(crate) fn log(&mut self, event: impl FnOnce(&Self) -> Event) {
@@ -248,11 +312,27 @@ impl LiveBattle {
     }
 
     pub(crate) fn name(&self, unit: Unit) -> String {
-        self.game.prepared.specs[unit.index()].0.value.clone()
+        self.game.prepared.vocabulary.name(self.get(unit, Unit::NAME).cast_unsigned()).to_owned()
+    }
+
+    pub(crate) fn team_name(&self, team: Team) -> String {
+        self.game.prepared.sides[team.index()].name.clone()
+    }
+
+    /// The name of the team, if that is what a holder is.
+    pub(crate) fn team_name_if_any(&self, holder: Unit) -> Option<String> {
+        (holder != Unit::NONE && self.is_group(holder)).then(|| self.team_name(self.get(holder, Unit::TEAM)))
+    }
+
+    pub(crate) fn unit_named(&self, name: &str) -> Option<Unit> {
+        let prepared = &self.game.prepared;
+        let has_name =
+            |unit: &Unit| same_name(prepared.vocabulary.name(self.get(*unit, Unit::NAME).cast_unsigned()), name);
+        prepared.specs.place(name).map(|place| prepared.units[place]).or_else(|| self.summons().find(has_name))
     }
 
     pub(crate) fn name_if_any(&self, unit: Unit) -> Option<String> {
-        (unit != Unit::NONE).then(|| self.name(unit))
+        (!self.is_group(unit)).then(|| self.name(unit))
     }
 
     pub(crate) fn effect_name(&self, effect: Effect) -> String {

@@ -1,22 +1,30 @@
 //! A battle's state, and the one turn loop that changes it.
 
 mod calls;
+pub(crate) mod changes;
 mod choice;
 pub(crate) mod detail;
 pub(crate) mod dice;
+mod effect_lists;
 mod effects;
+mod entering;
 pub(crate) mod event;
+mod faints;
 pub(crate) mod health;
 mod in_play;
 pub(crate) mod ledger;
+pub(crate) mod legal;
 pub(crate) mod live;
+mod order;
 pub(crate) mod players;
 pub(crate) mod prepared;
+mod records;
 mod roster;
 mod round_end;
 mod setup;
 pub(crate) mod state;
 mod stats;
 mod strike;
+mod summons;
 pub(crate) mod trial;
 mod turns;

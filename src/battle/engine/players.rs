@@ -9,21 +9,29 @@ use crate::battle::rules::handles::{Move, Record, Unit};
 use crate::dice::Dice;
 use crate::script::{Flow, Stop, Word};
 
-/// What a unit does with its turn.
+/// A choice, with everything by its place from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Action {
-    /// The place of the move among the unit's own, from 0.
-    pub r#move: usize,
-    /// The place of the target among the battle's units. With none, the rules pick one.
-    pub target: Option<usize>,
+pub enum Action {
+    /// A unit uses a move.
+    Use {
+        /// Among the unit's own.
+        r#move: usize,
+        /// Among the battle's units, as they are now listed. With none, the rules pick one.
+        target: Option<usize>,
+    },
+    /// A team sends in the reserve that has this place among the battle's units.
+    SendIn(usize),
 }
 
-impl Action {
-    /// A move on a target, each by its place.
-    pub fn new(r#move: usize, target: Option<usize>) -> Self {
-        Self { r#move, target }
-    }
+/// Who has to choose, by their place from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Chooser {
+    /// For its move.
+    Unit(usize),
+    /// For a replacement.
+    Team(usize),
 }
 
 #[derive(Clone)]
@@ -43,8 +51,9 @@ pub(crate) struct Players {
     pub taken: usize,
     /// Whether the rules choose once those run out.
     pub has_left: bool,
-    /// The unit that the step has stopped for.
-    pub asked: Option<Unit>,
+    pub asks_for_replacements: bool,
+    /// Who the step has stopped for.
+    pub asked: Option<Chooser>,
 }
 
 impl LiveBattle {
@@ -55,38 +64,92 @@ impl LiveBattle {
 
     /// Whether the next step may stop for a choice.
     pub(crate) fn may_ask(&self) -> bool {
-        let clock = &self.game.clock;
+        let (Some(players), clock) = (&self.game.players, &self.game.clock) else { return false };
         match clock.phase {
-            Phase::RoundStart => self.game.players.is_some() && self.game.rules.data.chooses_at_round_start,
+            _ if players.asks_for_replacements || self.game.asks_next_actor => true,
+            Phase::RoundStart => self.game.rules.data.chooses_at_round_start,
             _ => clock.cursor < clock.order_end && self.is_players(Unit::from_word(self.runtime.memory[clock.cursor])),
         }
     }
 
-    /// Those that differ by more than a target which the rules can pick.
-    pub(crate) fn legal_actions(&self, unit: Unit) -> impl Iterator<Item = Action> {
-        self.own_moves(unit).enumerate().map(|(slot, _)| Action::new(slot, None))
+    /// Adds all that may be chosen. A move of format 1 is left for the rules to aim.
+    pub(crate) fn list_actions(&mut self, chooser: Chooser, actions: &mut Vec<Action>) -> Flow<()> {
+        self.begin_action();
+        let unit = match chooser {
+            Chooser::Unit(place) => self.unit(place),
+            Chooser::Team(team) => {
+                let reserves = self.teammates(self.game.prepared.sides[team].record, Status::RESERVE)?;
+                actions.extend(reserves.items(&self.runtime.memory).map(|unit| Action::SendIn(self.place(unit))));
+                return Ok(());
+            }
+        };
+        for slot in 0..self.get(unit, Unit::MOVES).len() {
+            let (used, aimed_at) = (self.move_of(unit, slot), |target| Action::Use { r#move: slot, target });
+            if !self.is_usable(unit, used)? {
+                continue;
+            }
+            if self.move_data(used).is_format_1 {
+                actions.push(aimed_at(None));
+            } else {
+                let targets = self.legal_targets(unit, used)?;
+                actions.extend(targets.items(&self.runtime.memory).map(|target| aimed_at(Some(self.place(target)))));
+            }
+        }
+        Ok(())
     }
 
-    pub(crate) fn own_moves(&self, unit: Unit) -> impl Iterator<Item = Move> {
-        (0..self.game.prepared.specs[unit.index()].1.moves.len()).map(move |slot| self.move_of(unit, slot))
+    pub(crate) fn allows(&mut self, chooser: Chooser, action: Action) -> Flow<bool> {
+        self.begin_action();
+        match (chooser, action) {
+            (Chooser::Unit(place), Action::Use { r#move: slot, target }) => {
+                let unit = self.unit(place);
+                let Some(used) = self.own_moves(unit).nth(slot) else { return Ok(false) };
+                Ok(self.is_usable(unit, used)?
+                    && match target.map(|place| self.game.units.get(place).copied()) {
+                        Some(Some(target)) => self.may_aim(unit, used, target, Aimer::Person)?,
+                        Some(None) => false,
+                        None => true,
+                    })
+            }
+            (Chooser::Team(team), Action::SendIn(place)) => {
+                Ok(self.game.units.get(place).is_some_and(|&unit| self.is_reserve_of(unit, team)))
+            }
+            _ => Ok(false),
+        }
     }
 
-    pub(crate) fn allows(&self, unit: Unit, action: Action) -> bool {
-        let Some(used) = self.own_moves(unit).nth(action.r#move) else { return false };
-        let can_be_aimed_at = |target: &Unit| self.is_on_field(*target) || self.has_script(used);
-        action.target.is_none_or(|target| self.game.units.get(target).is_some_and(can_be_aimed_at))
-    }
-
-    /// The unit's move and target, unless that is left to the rules. Stops the step if it has to ask.
+    /// The next decision, unless it is left to the rules. Stops the step if it has to ask.
     #[cold]
-    pub(crate) fn players_choice(&mut self, unit: Unit) -> Flow<Option<(Move, Option<Unit>)>> {
-        let players = self.game.players.as_mut().ok_or(Stop)?;
+    fn take_decision(&mut self, chooser: Chooser) -> Flow<Option<Action>> {
+        let Some(players) = &mut self.game.players else { return Ok(None) };
         let Some(Decision { action, dice }) = players.decisions.get(players.taken).cloned() else {
-            players.asked = (!players.has_left).then_some(unit);
-            return if players.has_left { Ok(None) } else { Err(Stop) };
+            players.asked = (!players.has_left).then_some(chooser);
+            // Any script that is running unwinds as it would from an error.
+            return if players.has_left { Ok(None) } else { Err(self.runtime.fail("")) };
         };
         players.taken += 1;
         dice.into_iter().for_each(|dice| self.runtime.dice = dice);
-        Ok(action.map(|action| (self.move_of(unit, action.r#move), action.target.map(|target| self.unit(target)))))
+        Ok(action)
+    }
+
+    #[cold]
+    pub(super) fn players_move(&mut self, unit: Unit) -> Flow<Option<(Move, Option<Unit>)>> {
+        let Some(Action::Use { r#move: slot, target }) = self.take_decision(Chooser::Unit(self.place(unit)))? else {
+            return Ok(None);
+        };
+        Ok(Some((self.move_of(unit, slot), target.map(|place| self.unit(place)))))
+    }
+
+    pub(super) fn players_replacement(&mut self, team: Team) -> Flow<Option<Unit>> {
+        if !self
+            .game
+            .players
+            .as_ref()
+            .is_some_and(|players| players.asks_for_replacements && players.asks[team.index()])
+        {
+            return Ok(None);
+        }
+        let Some(Action::SendIn(place)) = self.take_decision(Chooser::Team(team.index()))? else { return Ok(None) };
+        Ok(Some(self.unit(place)))
     }
 }

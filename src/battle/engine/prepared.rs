@@ -6,44 +6,67 @@ use std::sync::Arc;
 use super::dice::rolls::FixedDie;
 use super::in_play::InPlay;
 use super::live::Rules;
-use super::state::{Clock, Field, Layout, Status};
-use crate::battle::rules::data::{NO_MOVE, NO_TYPE};
-use crate::battle::rules::handles::{Effect, Key, MOVES, Move, Record, TYPES, Team, Unit};
-use crate::battle::rules::plan::BattlePlan;
+use super::state::{Clock, Layout, MAX_STATE_WORDS};
+use crate::battle::rules::handles::{Move, Record, Team, Unit};
+use crate::battle::rules::plan::{BattlePlan, MAX_UNITS};
+use crate::battle::rules::team_spec::TeamSpec;
 use crate::battle::rules::unit_spec::{StartingEffect, UnitSpec, starting_effects};
+use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
-use crate::diagnostic::{Problems, Result};
-use crate::script::{Memory, Vocabulary, Word, list_word};
-/// The rest of the memory is scratch space.
-const MAX_STATE_WORDS: usize = Memory::WORDS / 2;
+use crate::diagnostic::{Error, Problems, Result};
+use crate::script::{Family, Vocabulary};
+use crate::text::{count, same_name};
+
+/// Each team has a row in the statistics for each kind of summon.
+const MAX_SUMMON_ROWS: usize = 100_000;
 
 pub(crate) struct Side {
     pub name: String,
     pub record: Team,
+    /// How many units it starts with on the field, and the most that it may have there.
     pub active: i64,
-    /// Its places among the units.
+    pub room: i64,
+    /// The places of its own units among the scenario's.
     pub units: Range<usize>,
+    pub spec: TeamSpec,
+    /// The reserves that the scenario fixes to come in.
+    pub replacements: Vec<Name>,
+}
+
+/// A template that can be summoned, or one of the scenario's units if scripts make copies.
+pub(crate) struct SummonKind {
+    pub name: String,
+    /// A template that lacks a stat is an error only if it is summoned.
+    pub spec: Result<UnitSpec>,
+    /// The words of its name, and of its name with a number.
+    pub names: (u64, Family),
 }
 
 /// A line-up that has passed its checks, with the state that each trial starts from.
 pub(crate) struct PreparedBattle {
     pub rules: Arc<Rules>,
-    pub(crate) layout: Layout,
-    pub(crate) in_play: InPlay,
-    pub(crate) sides: Vec<Side>,
-    pub(crate) specs: Named<UnitSpec>,
-    pub(crate) units: Vec<Unit>,
-    pub(crate) effects: Vec<StartingEffect>,
-    pub(crate) fixed_dice: Vec<FixedDie>,
-    pub(crate) max_rounds: i64,
-    pub(crate) vocabulary: Arc<Vocabulary>,
+    pub layout: Layout,
+    pub in_play: InPlay,
+    pub sides: Vec<Side>,
+    /// The scenario's units.
+    pub specs: Named<UnitSpec>,
+    pub units: Vec<Unit>,
+    /// The templates in play, and then any copies.
+    pub summon_kinds: Vec<SummonKind>,
+    /// Where the state counts the names that each kind has used.
+    pub summon_counts: usize,
+    /// What carries each team's effects, and then the battle's.
+    pub groups: Vec<Unit>,
+    pub effects: Vec<StartingEffect>,
+    pub fixed_dice: Vec<FixedDie>,
+    pub max_rounds: i64,
+    pub has_random_ties: bool,
+    pub vocabulary: Arc<Vocabulary>,
     /// The state before set-up.
-    pub(crate) words: Vec<u64>,
-    pub(crate) clock: Clock,
+    pub words: Vec<u64>,
+    pub clock: Clock,
     /// The move of a direct loss.
-    pub(crate) no_move: Move,
-    /// Where the order of the round starts.
-    pub(crate) order: usize,
+    pub no_move: Move,
 }
 
 impl PreparedBattle {
@@ -51,6 +74,7 @@ impl PreparedBattle {
         if let Some(missing) = &rules.lacks {
             return Err(missing.clone());
         }
+        let effects = plan.effects.as_ref().and_then(|list| problems.keep(starting_effects(list, &rules.effects)));
         let mut prepared = Self {
             rules: Arc::clone(rules),
             layout: Layout::new(&rules.data),
@@ -58,41 +82,74 @@ impl PreparedBattle {
             sides: Vec::new(),
             specs: Named::default(),
             units: Vec::new(),
-            effects: plan
-                .effects
-                .as_ref()
-                .and_then(|list| problems.keep(starting_effects(list, &rules.effects)))
-                .unwrap_or_default(),
+            summon_kinds: Vec::new(),
+            summon_counts: 0,
+            groups: Vec::new(),
+            effects: effects.unwrap_or_default(),
             fixed_dice: plan.dice.as_ref().and_then(|list| problems.keep(FixedDie::read_all(list))).unwrap_or_default(),
             max_rounds: plan.max_rounds.cast_signed(),
+            has_random_ties: plan.has_random_ties.unwrap_or(rules.data.has_random_ties),
             vocabulary: Arc::new(rules.program.vocabulary.clone()),
             words: Vec::new(),
             clock: Clock::default(),
             no_move: Move::NONE,
-            order: 0,
         };
-        for (name, row) in plan.teams.iter().flat_map(|team| &team.units) {
-            if let Some(spec) = problems.keep(UnitSpec::read(name, row, &rules.templates, &rules.data, &rules.effects))
-            {
-                problems.keep(prepared.specs.add(name, spec));
-            }
-        }
+        prepared.read_teams(plan, problems);
         problems.check()?;
-        prepared.in_play = InPlay::new(rules, &prepared.specs, &prepared.effects);
+        let (in_play, templates) = InPlay::new(&prepared);
+        prepared.in_play = in_play;
+        prepared.name_summons(templates)?;
         prepared.check_size()?;
-        for target in prepared.specs.iter().flat_map(|(_, spec)| &spec.plays).filter_map(|play| play.target.as_ref()) {
-            prepared.specs.find("unit", target)?;
-        }
-        prepared.lay_out(plan);
+        prepared.check_names()?;
+        prepared.lay_out();
         rules.program.prepare(&prepared.in_play.entries).map(|()| prepared)
     }
 
+    fn read_teams(&mut self, plan: &BattlePlan, problems: &mut Problems) {
+        let rules = &self.rules;
+        for team in &plan.teams {
+            let first = self.specs.len();
+            for (name, row) in &team.units {
+                let spec = problems.keep(UnitSpec::read(name, row, &rules.templates, &rules.data, &rules.effects));
+                problems.keep(spec.map(|spec| self.specs.add(name, spec)).transpose());
+            }
+            let room = team.active.or(rules.data.active).unwrap_or(MAX_UNITS + 1);
+            self.sides.extend(problems.keep(TeamSpec::read(team, &rules.data, &rules.effects)).map(|spec| Side {
+                name: team.name.value.clone(),
+                record: Team::at(0, 0),
+                active: room.min(team.units.len()) as i64,
+                room: room as i64,
+                units: first..self.specs.len(),
+                spec,
+                replacements: team.replacements.clone(),
+            }));
+        }
+    }
+
+    fn name_summons(&mut self, templates: Vec<Result<UnitSpec>>) -> Result<()> {
+        let names = self.in_play.templates.iter().map(|&template| &self.rules.templates[template].0);
+        let copies =
+            self.specs.iter().filter(|_| self.in_play.makes_copies).map(|(name, spec)| (name, Ok(spec.clone())));
+        let vocabulary = Arc::make_mut(&mut self.vocabulary);
+        for (name, spec) in names.zip(templates).chain(copies) {
+            // Each number that the scenario's units have taken is passed over.
+            let names = (vocabulary.intern(&name.value), vocabulary.add_numbered(&name.value, 2 * MAX_UNITS));
+            self.summon_kinds.push(SummonKind { name: name.value.clone(), spec, names });
+        }
+        if self.summon_kinds.len() * self.sides.len() <= MAX_SUMMON_ROWS {
+            return Ok(());
+        }
+        let message =
+            format!("the teams times what they could summon may be at most {}", count(MAX_SUMMON_ROWS as u64));
+        Err(Error::new(message).help("use fewer teams, or write out the name of each template that is summoned"))
+    }
+
     fn check_size(&self) -> Result<()> {
-        // A move also takes a word in the list of its unit, and a unit one in the order.
-        let move_words = Move::WORDS + self.rules.data.move_stats.len() + 1;
-        let mut words = self.in_play.holder_words + move_words;
+        let team_words = self.team_words() + if self.rules.data.format >= 2 { self.in_play.holder_words } else { 0 };
+        let mut words = self.in_play.holder_words + self.move_words() + self.summon_kinds.len();
         for (name, spec) in self.specs.iter() {
-            words += self.in_play.holder_words + Team::WORDS + 1 + spec.moves.len() * move_words;
+            // A unit also takes a word in the order, and may have a team to itself.
+            words += self.unit_words(spec) + 1 + team_words;
             if words > MAX_STATE_WORDS {
                 let message = format!("the battle's state would pass the limit of {} MB", MAX_STATE_WORDS >> 17);
                 return Err(name.span.error(message).help("use fewer units, or packs with fewer effects and types"));
@@ -101,85 +158,43 @@ impl PreparedBattle {
         Ok(())
     }
 
-    fn allocate<R: Record>(&mut self, words: usize, index: usize) -> R {
-        self.words.resize(self.words.len() + words, 0);
-        R::at(self.words.len() - words, index)
-    }
-
-    fn lay_out(&mut self, plan: &BattlePlan) {
-        self.words = vec![0; self.in_play.holder_words];
-        self.lay_out_effects(Unit::NONE);
-        self.no_move = self.lay_out_move(Key(NO_MOVE), &[]);
-        for (index, team) in plan.teams.iter().enumerate() {
-            let record = self.allocate(Team::WORDS, index);
-            let (first, size) = (self.units.len(), team.units.len());
-            let active = team.active.or(self.rules.data.active).map_or(size, |active| active.min(size));
-            for place in 0..size {
-                self.lay_out_unit(record, if place < active { Status::FIELD } else { Status::RESERVE });
+    /// Those that fixed plays and replacements give.
+    fn check_names(&self) -> Result<()> {
+        let is_summon = |name: &&Name| {
+            let unnumbered = name.value.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end();
+            self.summon_kinds.iter().any(|kind| same_name(&kind.name, &name.value) || same_name(&kind.name, unnumbered))
+        };
+        let targets = self.specs.iter().flat_map(|(_, spec)| &spec.plays).filter_map(|play| play.target.as_ref());
+        targets.filter(|name| !is_summon(name)).try_for_each(|name| self.specs.find("unit", name).map(drop))?;
+        for side in &self.sides {
+            let own = self.specs[side.units.clone()].iter().map(|(name, _)| name.value.as_str());
+            let is_stranger = |name: &&Name| !is_summon(name) && !own.clone().any(|own| same_name(own, &name.value));
+            if let Some(name) = side.replacements.iter().find(is_stranger) {
+                return Err(unknown("unit of this team", name, own));
             }
-            Team::LIVING.set(&mut self.words, record, size as i64);
-            Team::FIELDED.set(&mut self.words, record, active as i64);
-            self.sides.push(Side {
-                name: team.name.value.clone(),
-                record,
-                active: active as i64,
-                units: first..first + size,
-            });
         }
-        self.clock.teams_left = self.sides.len() as i64;
-        self.clock.fielded = self.sides.iter().map(|side| side.active).sum();
-        self.order = self.words.len();
-        self.words.resize(self.order + self.units.len(), 0);
+        Ok(())
     }
 
-    fn lay_out_unit(&mut self, team: Team, status: Status) {
-        let (rules, index) = (Arc::clone(&self.rules), self.units.len());
-        let layout = self.layout;
-        let unit: Unit = self.allocate(self.in_play.holder_words, index);
-        self.units.push(unit);
-        self.lay_out_effects(unit);
-        let (types, keys) = (self.specs[index].1.types.clone(), self.specs[index].1.moves.clone());
-        let moves: Vec<u64> = keys.into_iter().map(|key| self.lay_out_move(key, &types).word()).collect();
-        let list = list_word(self.words.len(), moves.len());
-        self.words.extend(moves);
-
-        let (words, spec) = (&mut self.words[..], &self.specs[index].1);
-        Unit::STATUS.set(words, unit, status);
-        Unit::FIRST_TYPE.set(words, unit, types.first().copied().unwrap_or(NO_TYPE));
-        Unit::TEAM.set(words, unit, team);
-        Unit::MOVES.set(words, unit, list.cast_signed());
-        Unit::NAME.set(words, unit, Arc::make_mut(&mut self.vocabulary).intern(&spec.name.value).cast_signed());
-        for (stat, &value) in spec.stats.iter().enumerate() {
-            Field::at(layout.stats + stat).set(words, unit, value);
-            Field::at(layout.base_stats + stat).set(words, unit, value);
-        }
-        for kind in (0..rules.data.chart.len()).map(Key) {
-            Field::at(layout.effectiveness + kind.0).set(words, unit, rules.data.effectiveness(kind, &types));
-            Field::at(layout.has_type + kind.0).set(words, unit, types.contains(&kind));
-        }
+    /// The row that a team's summons of one kind are counted in.
+    pub fn summon_row(&self, team: usize, kind: usize) -> usize {
+        self.specs.len() + team * self.summon_kinds.len() + kind
     }
 
-    fn lay_out_effects(&mut self, holder: Unit) {
-        if self.in_play.effects.len() < self.rules.effects.len() {
-            let unreached = Effect::at(holder.start() + self.layout.effects, 0);
-            Effect::HOOKS.set(&mut self.words, unreached, Effect::UNREACHED);
-        }
-        for &effect in &self.in_play.effects {
-            let record = self.in_play.effect(holder, effect);
-            Effect::HOLDER.set(&mut self.words, record, holder);
-            Effect::HOOKS.set(&mut self.words, record, self.rules.effects[effect.0].1.hook_set.cast_signed());
-        }
+    pub fn rows(&self) -> usize {
+        self.summon_row(self.sides.len(), 0)
     }
 
-    fn lay_out_move(&mut self, key: Key<MOVES>, user_types: &[Key<TYPES>]) -> Move {
-        let data = self.rules.data.moves[key.0].1.clone();
-        let record = self.allocate(Move::WORDS + data.stats.len(), key.0);
-        Move::NAME.set(&mut self.words, record, key);
-        Move::ATTACK_TYPE.set(&mut self.words, record, data.kind.or(user_types.first().copied()).unwrap_or(NO_TYPE));
-        for (stat, &value) in data.stats.iter().enumerate() {
-            Move::stat(stat).set(&mut self.words, record, value);
+    /// `None` for one of the scenario's units.
+    pub fn summon_kind(&self, unit: Unit) -> Option<usize> {
+        Some(unit.index().checked_sub(self.specs.len())? % self.summon_kinds.len())
+    }
+
+    pub fn spec(&self, unit: Unit) -> &UnitSpec {
+        match self.summon_kind(unit) {
+            Some(kind) => self.summon_kinds[kind].spec.as_ref().expect("it was checked as it was summoned"),
+            None => &self.specs[unit.index()].1,
         }
-        record
     }
 
     pub fn max_rounds(&self) -> u64 {
@@ -190,10 +205,15 @@ impl PreparedBattle {
         self.sides.iter().map(|side| side.name.as_str())
     }
 
-    /// Each unit's name, and that of its team.
+    /// The name of each of the scenario's units, and that of its team.
     pub fn unit_names(&self) -> impl Iterator<Item = (&str, &str)> {
         self.sides.iter().flat_map(|side| {
             self.specs[side.units.clone()].iter().map(|(name, _)| (name.value.as_str(), side.name.as_str()))
         })
+    }
+
+    /// The same for the rows of the summons, which follow theirs.
+    pub fn summon_names(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.team_names().flat_map(|team| self.summon_kinds.iter().map(move |kind| (kind.name.as_str(), team)))
     }
 }

@@ -1,9 +1,10 @@
-//! Who is on the field, in reserve or fainted, and the lists of them that scripts read.
+//! Who is on the field, in reserve or fainted, and the lists that scripts read.
 
 use std::ops::Range;
 
 use super::event::Event;
-use super::live::{LiveBattle, reads};
+use super::live::LiveBattle;
+use super::state::reads;
 use super::state::{Phase, Status};
 use crate::battle::rules::handles::{Move, Record, Team, Unit, Units};
 use crate::battle::rules::hooks::EffectHook;
@@ -22,6 +23,7 @@ impl LiveBattle {
         let team = self.get(unit, Unit::TEAM);
         let (was_fielded, was_alive) = (self.is_on_field(unit), self.is_alive(unit));
         self.set(unit, Unit::STATUS, status);
+        self.game.clock.has_news = true;
         let fielded = i64::from(self.is_on_field(unit)) - i64::from(was_fielded);
         let living = i64::from(self.is_alive(unit)) - i64::from(was_alive);
         self.game.clock.fielded += fielded;
@@ -35,7 +37,7 @@ impl LiveBattle {
             self.game.clock.order_holds = false;
             self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
             if self.game.clock.phase == Phase::Turn {
-                self.set(unit, Unit::LATE_IN, self.game.clock.round);
+                self.set(unit, Unit::DONE_WITH, self.game.clock.round);
             }
         }
         match fielded {
@@ -46,78 +48,11 @@ impl LiveBattle {
         self.forget_results(reads::ROSTER);
     }
 
-    pub(crate) fn return_to_life(&mut self, unit: Unit) -> Flow<()> {
-        let has_room = self.has_room(self.get(unit, Unit::TEAM));
-        self.change_status(unit, if has_room { Status::FIELD } else { Status::RESERVE });
-        if has_room { self.enter_alone(unit) } else { Ok(()) }
-    }
-
-    fn has_room(&self, team: Team) -> bool {
-        self.get(team, Team::FIELDED) < self.game.prepared.sides[team.index()].active
-    }
-
-    /// Fills each team's empty places, in listed order. They all come in before any `on_enter`
-    /// runs, and the places that those empty are filled in turn.
-    #[inline(never)]
-    pub(crate) fn send_in_reserves(&mut self) -> Flow<()> {
-        // Only units that revive each other as they fall can need more waves. They wait a round.
-        for _ in 0..self.unit_count() {
-            for index in 0..self.unit_count() {
-                let unit = self.unit(index);
-                if self.get(unit, Unit::STATUS) == Status::RESERVE && self.has_room(self.get(unit, Unit::TEAM)) {
-                    self.change_status(unit, Status::FIELD);
-                    self.log(|live| Event::Enter { unit: live.name(unit), leaves: None });
-                    self.game.arriving.push(unit);
-                }
-            }
-            self.game.clock.has_vacancy = false;
-            self.enter_together()?;
-            if !self.game.clock.has_vacancy || self.game.clock.teams_left <= 1 {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs `on_enter` for the units that are arriving, in listed order.
-    pub(crate) fn enter_together(&mut self) -> Flow<()> {
-        self.game.arriving.reverse();
-        while let Some(unit) = self.game.arriving.pop() {
-            self.trigger_on_field(unit, EffectHook::Enter)?;
-        }
-        Ok(())
-    }
-
-    /// Runs `on_enter` for a unit that a script has brought on, unless that is about to happen.
-    fn enter_alone(&mut self, unit: Unit) -> Flow<()> {
-        self.nested(
-            |live| {
-                if live.game.arriving.contains(&unit) { Ok(()) } else { live.trigger(unit, EffectHook::Enter) }
-            },
-        )
-    }
-
-    /// Gives whether the swap happened. It needs one unit on the field and a living reserve.
-    pub(crate) fn swap(&mut self, unit: Unit, reserve: Unit) -> Flow<bool> {
-        self.after_setup("swap")?;
-        if self.get(unit, Unit::TEAM) != self.get(reserve, Unit::TEAM) {
-            let message = format!("{} and {} are on different teams", self.name(unit), self.name(reserve));
-            return Err(self.runtime.fail_with(message, "swap with one of `unit.reserves`"));
-        }
-        if !self.is_on_field(unit) || self.get(reserve, Unit::STATUS) != Status::RESERVE {
-            return Ok(false);
-        }
-        self.change_status(unit, Status::RESERVE);
-        self.change_status(reserve, Status::FIELD);
-        self.log(|live| Event::Enter { unit: live.name(reserve), leaves: Some(live.name(unit)) });
-        self.enter_alone(reserve).map(|()| true)
-    }
-
     #[inline]
     pub(crate) fn enemies(&mut self, unit: Unit) -> Flow<Units> {
         let team = self.get(unit, Unit::TEAM);
         if self.get(team, Team::ENEMIES) == Units::STALE {
-            let own = self.team_places(unit);
+            let own = self.team_places(team);
             let list = self.list([0..own.start, own.end..self.unit_count()], Status::FIELD)?;
             self.set(team, Team::ENEMIES, list);
         }
@@ -125,10 +60,9 @@ impl LiveBattle {
     }
 
     #[inline]
-    pub(crate) fn party(&mut self, unit: Unit) -> Flow<Units> {
-        let team = self.get(unit, Unit::TEAM);
+    pub(crate) fn party(&mut self, team: Team) -> Flow<Units> {
         if self.get(team, Team::PARTY) == Units::STALE {
-            let list = self.teammates(unit, Status::FIELD)?;
+            let list = self.teammates(team, Status::FIELD)?;
             self.set(team, Team::PARTY, list);
         }
         Ok(self.get(team, Team::PARTY))
@@ -137,41 +71,79 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn allies(&mut self, unit: Unit) -> Flow<Units> {
         if self.get(unit, Unit::ALLIES) == Units::STALE {
-            let own = self.team_places(unit);
-            let list = self.list([own.start..unit.index(), unit.index() + 1..own.end], Status::FIELD)?;
+            let (own, place) = (self.team_places(self.get(unit, Unit::TEAM)), self.place(unit));
+            let list = self.list([own.start..place, place + 1..own.end], Status::FIELD)?;
             self.set(unit, Unit::ALLIES, list);
             self.game.clock.has_ally_lists = true;
         }
         Ok(self.get(unit, Unit::ALLIES))
     }
 
-    pub(crate) fn teammates(&mut self, unit: Unit, status: Status) -> Flow<Units> {
-        self.list([self.team_places(unit), 0..0], status)
+    pub(crate) fn teammates(&mut self, team: Team, status: Status) -> Flow<Units> {
+        self.list([self.team_places(team), 0..0], status)
     }
 
     pub(crate) fn everyone(&mut self) -> Flow<Units> {
         self.list([0..self.unit_count(), 0..0], Status::FIELD)
     }
 
-    fn team_places(&self, unit: Unit) -> Range<usize> {
-        self.game.prepared.sides[self.get(unit, Unit::TEAM).index()].units.clone()
+    #[inline]
+    pub(crate) fn team_places(&self, team: Team) -> Range<usize> {
+        self.get(team, Team::FIRST) as usize..self.get(team, Team::END) as usize
     }
 
-    /// Builds a list above all the others, so that one a script is still reading stays as it was.
-    fn list(&mut self, places: [Range<usize>; 2], status: Status) -> Flow<Units> {
-        let start = self.game.lists_top;
-        if start + self.unit_count() >= super::state::EFFECT_STARTS {
-            return Err(self
-                .runtime
-                .fail_with("the script asked for too many lists of units", "ask once, and keep the list with `let`"));
+    pub(crate) fn is_reserve_of(&self, unit: Unit, team: usize) -> bool {
+        self.get(unit, Unit::STATUS) == Status::RESERVE && self.get(unit, Unit::TEAM).index() == team
+    }
+
+    /// Its place among its team's units on the field, or where it fell. -1 in reserve.
+    pub(crate) fn position(&self, unit: Unit) -> i64 {
+        let before = &self.game.units[self.team_places(self.get(unit, Unit::TEAM)).start..self.place(unit)];
+        match self.get(unit, Unit::STATUS) {
+            Status::FIELD => before.iter().filter(|&&other| self.is_on_field(other)).count() as i64,
+            Status::RESERVE => -1,
+            _ => self.get(unit, Unit::POSITION_AT_FAINT),
         }
+    }
+
+    /// An empty list with room for so many, above all the others, so that one a script is still
+    /// reading stays as it was.
+    #[inline]
+    pub(crate) fn reserve_list<R: Record>(&mut self, room: usize) -> Flow<List<R>> {
+        let start = self.game.lists_top;
+        if start + room >= EFFECT_STARTS {
+            return Err(self.too_many_lists());
+        }
+        self.game.lists_top += room;
+        Ok(List::new(start, 0))
+    }
+
+    #[cold]
+    fn too_many_lists(&mut self) -> Stop {
+        self.runtime.fail_with("the script asked for too many lists of units", "ask once, and keep the list with `let`")
+    }
+
+    #[inline]
+    pub(crate) fn push_to<R: Record>(&mut self, list: &mut List<R>, item: R) {
+        self.runtime.memory[list.start() + list.len()] = item.word();
+        *list = List::new(list.start(), list.len() + 1);
+    }
+
+    pub(crate) fn list_of(&mut self, only: Unit) -> Flow<Units> {
+        let mut list = self.reserve_list(1)?;
+        self.push_to(&mut list, only);
+        Ok(list)
+    }
+
+    fn list(&mut self, places: [Range<usize>; 2], status: Status) -> Flow<Units> {
+        let start = self.reserve_list::<Unit>(self.unit_count())?.start();
         let (words, mut end) = (&mut self.runtime.memory[..], start);
         for &unit in places.into_iter().flat_map(|places| &self.game.units[places]) {
             words[end] = unit.word();
             end += usize::from(Unit::STATUS.get(words, unit) == status);
         }
         self.game.lists_top = end;
-        Ok(Units(list_word(start, end - start)))
+        Ok(List::new(start, end - start))
     }
 
     pub(crate) fn forget_lists(&mut self) {
@@ -189,10 +161,10 @@ impl LiveBattle {
         let (team, words) = (self.get(unit, Unit::TEAM), &mut self.runtime.memory[..]);
         for side in &self.game.prepared.sides {
             let field = if side.record == team { Team::PARTY } else { Team::ENEMIES };
-            let Units(list) = field.get(words, side.record);
-            let (start, length) = (Memory::start(list), (list >> 32) as usize);
+            let list = field.get(words, side.record);
+            let (start, length) = (list.start(), list.len());
             let led = length > 0 && words[start] == unit.word();
-            field.set(words, side.record, if led { Units(list_word(start + 1, length - 1)) } else { Units::STALE });
+            field.set(words, side.record, if led { List::new(start + 1, length - 1) } else { Units::STALE });
         }
         self.forget_allies();
     }

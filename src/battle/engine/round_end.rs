@@ -1,4 +1,4 @@
-//! What effects do at the end of a round: tick, count down and run out.
+//! What effects do as time passes: tick, count down and run out.
 
 use super::live::LiveBattle;
 use super::state::Status;
@@ -10,18 +10,22 @@ impl LiveBattle {
     /// Runs `on_round_end` for every unit on the field.
     #[inline(always)]
     pub(crate) fn tick_effects(&mut self) -> Flow<()> {
-        for index in 0..self.unit_count() {
-            let unit = self.unit(index);
-            if self.has_hook(unit, EffectHook::RoundEnd) && self.is_on_field(unit) {
-                self.game.ticking_unit = unit;
-                self.each_effect(
+        self.game.ticking_size = self.game.clock.size;
+        self.each_unit(
+            #[inline(always)]
+            |live, unit| {
+                if !live.has_hook(unit, EffectHook::RoundEnd) || !live.is_on_field(unit) {
+                    return Ok(());
+                }
+                live.game.ticking_unit = unit;
+                live.each_effect(
                     unit,
                     EffectHook::RoundEnd,
                     #[inline(always)]
                     move |live, effect, entry| live.tick(unit, effect, entry),
-                )?;
-            }
-        }
+                )
+            },
+        )?;
         if !self.game.late_ticks.is_empty() {
             self.run_late_ticks()?;
         }
@@ -29,10 +33,19 @@ impl LiveBattle {
         Ok(())
     }
 
+    /// What `round_end` does by default.
+    #[inline(never)]
+    pub(crate) fn run_on_round_end(&mut self) -> Flow<()> {
+        if self.game.clock.phase != Phase::RoundEnd || self.game.ticking_unit != Unit::NONE {
+            return Err(self.runtime.fail_with("`round_end` can run only at a round's end", "leave it to the host"));
+        }
+        self.nested(Self::tick_effects)
+    }
+
     /// Gives whether the unit is still on the field.
     #[inline(always)]
     fn tick(&mut self, unit: Unit, effect: Effect, entry: EntryId) -> Flow<bool> {
-        self.begin_action();
+        self.begin_action_unless_nested();
         self.set(effect, Effect::TICKED_IN, self.game.clock.round);
         self.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
         Ok(self.is_on_field(unit))
@@ -45,9 +58,9 @@ impl LiveBattle {
         if self.get(effect, Effect::TICKED_IN) == self.game.clock.round {
             return;
         }
-        let passed = &self.game.units[..=self.game.ticking_unit.index()];
-        for &unit in passed.iter().filter(|&&unit| holder == Unit::NONE || unit == holder) {
-            if !self.game.late_ticks.contains(&(unit, effect)) {
+        let last = self.place(self.game.ticking_unit);
+        for &unit in self.members(holder).take_while(|&place| place <= last).map(|place| &self.game.units[place]) {
+            if unit.start() < self.game.ticking_size && !self.game.late_ticks.contains(&(unit, effect)) {
                 self.game.late_ticks.push((unit, effect));
             }
         }
@@ -75,16 +88,30 @@ impl LiveBattle {
         Ok(())
     }
 
-    /// Takes a round from each duration on the field, and then removes what has run out.
+    /// Takes a round from each duration in rounds on the field, and then removes what has run out.
     #[inline(always)]
-    pub(crate) fn count_down(&mut self) -> Flow<()> {
+    pub(super) fn count_down(&mut self) -> Flow<()> {
+        self.settle_faints()?;
         let (words, run_out) = (&mut self.runtime.memory[..], &mut self.game.due);
         for &unit in &self.game.units {
             if Unit::STATUS.get(words, unit) == Status::FIELD {
-                count_down_on(unit, words, run_out);
+                count_down_on(unit, None, words, run_out);
             }
         }
-        count_down_on(Unit::NONE, words, run_out);
+        self.game.prepared.groups.iter().for_each(|&holder| count_down_on(holder, None, words, run_out));
+        self.remove_run_out()
+    }
+
+    /// The same for the durations in turns that a unit's turn counts for.
+    pub(super) fn count_down_turn(&mut self, unit: Unit) -> Flow<()> {
+        for holder in self.holders_for(unit).skip(usize::from(!self.is_alive(unit))) {
+            count_down_on(holder, Some(self.game.clock.turns), &mut self.runtime.memory, &mut self.game.due);
+        }
+        self.remove_run_out()
+    }
+
+    #[inline(always)]
+    fn remove_run_out(&mut self) -> Flow<()> {
         for place in 0..self.game.due.len() {
             let effect = self.game.due[place];
             // Another's `on_removed` may have renewed it.
@@ -98,16 +125,20 @@ impl LiveBattle {
     }
 }
 
+/// Counts the `turn` that has ended, unless the effect landed in it, or with none the round.
 #[inline(always)]
-fn count_down_on(holder: Unit, words: &mut [u64], run_out: &mut Vec<Effect>) {
+fn count_down_on(holder: Unit, turn: Option<i64>, words: &mut [u64], run_out: &mut Vec<Effect>) {
     let mut effect = Unit::FIRST_EFFECT.get(words, holder);
     while effect != Effect::NONE {
         let rounds = Effect::ROUNDS_LEFT.get(words, effect);
-        if rounds != Effect::FOREVER {
+        if rounds != Effect::FOREVER
+            && (Effect::HOOKS.get(words, effect).cast_unsigned() & COUNTS_TURNS != 0) == turn.is_some()
+            && turn != Some(Effect::LANDED_IN.get(words, effect))
+        {
             Effect::ROUNDS_LEFT.set(words, effect, rounds - 1);
-        }
-        if rounds == 1 {
-            run_out.push(effect);
+            if rounds == 1 {
+                run_out.push(effect);
+            }
         }
         effect = Effect::NEXT.get(words, effect);
     }

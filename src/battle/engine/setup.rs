@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::event::{Entrant, Event};
-use super::live::{LiveBattle, reads};
+use super::live::LiveBattle;
+use super::state::reads;
 use super::state::{Phase, Status};
 use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::{Record, Unit};
@@ -13,38 +14,61 @@ use crate::script::Flow;
 
 impl LiveBattle {
     #[inline(never)]
-    pub(crate) fn set_up(&mut self) -> Flow<()> {
+    pub(super) fn set_up(&mut self) -> Flow<()> {
         self.derive_units()?;
         self.game.clock.phase = Phase::RoundStart;
-        self.announce();
         let prepared = Arc::clone(&self.game.prepared);
+        // `start_hp` is a share of the maximum that the starting effects give.
+        let waits_for_effects = prepared.in_play.adjusts_max_hp;
+        if !waits_for_effects {
+            self.announce();
+        }
         // Whoever an `on_added` brings on enters with the rest, once every effect is there.
         self.game.arriving.extend(&prepared.units);
-        let own = prepared.units.iter().map(|&unit| (unit, &prepared.specs[unit.index()].1.effects));
-        for (holder, effects) in own.chain([(Unit::NONE, &prepared.effects)]) {
+        let own = prepared.units.iter().map(|&unit| (unit, &prepared.spec(unit).effects));
+        let teams = prepared.groups.iter().copied().zip(prepared.sides.iter().map(|side| &side.spec.effects));
+        for (holder, effects) in own.chain(teams).chain([(Unit::NONE, &prepared.effects)]) {
             for starting in effects {
                 self.begin_action();
                 self.add_effect(holder, starting.effect, starting.rounds, starting.stacks)?;
             }
         }
+        if waits_for_effects {
+            prepared.units.iter().try_for_each(|&unit| self.apply_start_hp(unit, prepared.spec(unit)))?;
+            self.announce();
+        }
         let words = &self.runtime.memory[..];
         self.game.arriving.retain(|&unit| Unit::STATUS.get(words, unit) == Status::FIELD);
         self.enter_together()?;
-        self.ends_here();
-        Ok(())
+        self.game.clock.has_news = true;
+        self.ends_here().map(drop)
     }
 
     /// Runs `setup` for each unit, and settles their HP.
     pub(crate) fn derive_units(&mut self) -> Flow<()> {
         let prepared = Arc::clone(&self.game.prepared);
-        let specs = || prepared.units.iter().map(|&unit| (unit, &prepared.specs[unit.index()].1));
+        let specs = || prepared.units.iter().map(|&unit| (unit, prepared.spec(unit)));
         for (unit, spec) in specs() {
             self.assign_hp(unit, spec.stats[HP])?;
             self.set(unit, Unit::PLAYS_LEFT, spec.plays.len() as i64);
         }
         specs().try_for_each(|(unit, _)| self.ask(Formula::Setup, unit, 0))?;
         self.forget_results(reads::STATS);
-        specs().try_for_each(|(unit, spec)| self.settle_hp(unit, spec))
+        specs().try_for_each(|(unit, spec)| {
+            self.settle_hp(unit, spec)?;
+            if prepared.in_play.adjusts_max_hp { Ok(()) } else { self.apply_start_hp(unit, spec) }
+        })
+    }
+
+    /// The same for a unit that has just joined.
+    pub(super) fn set_up_summon(&mut self, unit: Unit, spec: &UnitSpec) -> Flow<()> {
+        self.game.summoning = unit;
+        self.assign_hp(unit, spec.stats[HP])?;
+        self.call_for::<()>(Formula::Setup.entry(), [unit, Unit::NONE], [unit.word(), 0, 0])?;
+        self.settle_hp(unit, spec)?;
+        self.game.summoning = Unit::NONE;
+        self.forget_results(reads::STATS);
+        Ok(())
     }
 
     fn settle_hp(&mut self, unit: Unit, spec: &UnitSpec) -> Flow<()> {
@@ -55,9 +79,18 @@ impl LiveBattle {
             }
             self.failed_in(Formula::Setup.entry(), [unit, Unit::NONE])
         })?;
+        self.set(unit, self.base(HP), self.points(maximum));
+        // `setup` may have added an effect.
+        let maximum = if self.game.prepared.in_play.adjusts_max_hp { self.adjusted_maximum(unit)? } else { maximum };
         self.set_maximum(unit, maximum);
-        let start = spec.start_hp.as_ref().map_or(maximum, |hp| self.scaled(hp.value));
-        if let Some(given) = spec.start_hp.as_ref().filter(|_| !(1..=maximum).contains(&start)) {
+        self.set(unit, Unit::SCALED_HP, maximum);
+        Ok(())
+    }
+
+    fn apply_start_hp(&mut self, unit: Unit, spec: &UnitSpec) -> Flow<()> {
+        let Some(given) = spec.start_hp.as_ref().filter(|_| self.get(unit, Unit::SCALED_HP) > 0) else { return Ok(()) };
+        let (start, maximum) = (self.scaled(given.value), self.get(unit, Unit::SCALED_MAX_HP));
+        if !(1..=maximum).contains(&start) {
             self.game.scenario_fault = Some(given.span.clone());
             let message = format!("`start_hp` must be above 0, and at most the unit's {} HP", self.points(maximum));
             return Err(self.runtime.fail_with(message, "leave it out to start at full HP"));
@@ -74,11 +107,12 @@ impl LiveBattle {
             let entrant = |(&unit, (name, team)): (&Unit, (&str, &str))| Entrant {
                 name: name.to_owned(),
                 team: team.to_owned(),
-                types: prepared.specs[unit.index()].1.types.iter().map(|kind| chart[kind.0].0.value.clone()).collect(),
+                types: prepared.spec(unit).types.iter().map(|kind| chart[kind.0].0.value.clone()).collect(),
                 hp: self.hp(unit),
                 max_hp: self.get(unit, Unit::MAX_HP),
                 reserve: !self.is_on_field(unit),
             };
+            units.clear();
             units.extend(prepared.units.iter().zip(prepared.unit_names()).map(entrant));
         }
         self.game.log = log;

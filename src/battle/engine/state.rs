@@ -2,7 +2,8 @@
 //!
 //! Flat state is reset by one copy, hashes and serialises as it is, and can be read by compiled
 //! scripts without a call. It holds the battle's own record, then the records of the teams, the
-//! units and their moves, then the order of the round. Scratch space follows it.
+//! units and their moves, then the order of the round, and then whatever the battle adds as it goes,
+//! such as summons. Scratch space follows it.
 
 use std::marker::PhantomData;
 
@@ -11,6 +12,25 @@ use serde::{Deserialize, Serialize};
 use crate::battle::rules::data::Data;
 use crate::battle::rules::handles::{Effect, Hit, Key, MOVES, Move, Record, TYPES, Team, Unit, Units};
 use crate::script::{Memory, Type, Word, word};
+
+/// What the results of scripts can depend on, besides the dice.
+pub(crate) mod reads {
+    use crate::script::Footprint;
+
+    /// The stats of units and moves, and maximum HP.
+    pub const STATS: Footprint = Footprint(1);
+    /// Who is on the field, in reserve or fainted.
+    pub const ROSTER: Footprint = Footprint(2);
+    /// What changes too often to be worth tracking: HP, effects and the round.
+    pub const PROGRESS: Footprint = Footprint(4);
+    /// The part of that which is HP.
+    pub const HEALTH: Footprint = Footprint(8);
+    /// Where a unit stood, or what it last did, which is kept only for a script that reads it.
+    pub const HISTORY: Footprint = Footprint(16);
+    /// These two mark what a script does, because a line-up must make room for it.
+    pub const SETS_TEXT: Footprint = Footprint(32);
+    pub const COPIES: Footprint = Footprint(64);
+}
 
 /// What the next step of the battle is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,6 +53,8 @@ impl Status {
     /// At 0 HP, with `on_faint` still to run.
     pub const FALLING: Self = Self(2);
     pub const FAINTED: Self = Self(3);
+    /// No unit, but the holder of a team's effects or the battle's.
+    pub const GROUP: Self = Self(4);
 }
 
 /// A value of type `T` in each record of kind `R`.
@@ -40,6 +62,14 @@ pub(crate) struct Field<R, T> {
     pub offset: usize,
     types: PhantomData<(R, T)>,
 }
+
+impl<R, T> Clone for Field<R, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R, T> Copy for Field<R, T> {}
 
 impl<R: Record, T: Word> Field<R, T> {
     #[inline]
@@ -72,7 +102,7 @@ macro_rules! fields {
 
 impl Unit {
     fields! { Unit from 0, until WORDS;
-        /// The set of hooks that its effects have, the battle's included.
+        /// The set of hooks that its effects have, its team's and the battle's included.
         HOOKS: i64,
         /// Its effects are linked in the order in which they run.
         FIRST_EFFECT: Effect,
@@ -86,9 +116,19 @@ impl Unit {
         NAME: i64,
         FIRST_TYPE: Key<TYPES>,
         TEAM: Team,
-        MOVES: i64,
-        /// The round in which it last came onto the field during the turns.
-        LATE_IN: i64,
+        MOVES: List<Move>,
+        /// In the listed order.
+        PLACE: u64,
+        /// The last round that it stopped waiting in: it came on during the turns, or `next_actor` chose it.
+        DONE_WITH: i64,
+        /// The round in which it last fainted.
+        FELL_IN: u64,
+        /// These two are kept only if a script reads them.
+        POSITION_AT_FAINT: i64,
+        LAST_MOVE: Move,
+        /// The last that it summoned. For a summon, the one that anyone summoned before it.
+        LAST_SUMMON: Unit,
+        EARLIER_SUMMON: Unit,
         /// What it chose at the start of the round, in a pack where units do.
         INTENDED_MOVE: Move,
         INTENDED_TARGET: Unit,
@@ -112,6 +152,11 @@ pub(crate) struct Clock {
     pub phase: Phase,
     pub round: i64,
     pub turns: i64,
+    /// How many words the state has.
+    pub size: usize,
+    /// Where the order of the round starts, and how many units it has room for.
+    pub order: usize,
+    pub order_room: usize,
     /// The word that holds the next unit to act, and the word after the last. They are equal
     /// whenever no turn is due.
     pub cursor: usize,
@@ -121,6 +166,14 @@ pub(crate) struct Clock {
     /// The teams that have a living unit.
     pub teams_left: i64,
     pub fielded: i64,
+    /// The place of the team that a script has declared the winner.
+    pub winner: Option<u32>,
+    /// Whether a unit has come, gone or reached 0 HP, or a team has won, since the end was last checked.
+    pub has_news: bool,
+    /// The turns that `next_actor` has given out in this round.
+    pub turns_in_round: u32,
+    /// The word of the latest summon.
+    pub last_summon: u64,
     /// Whether a reserve may be due to come in.
     pub has_vacancy: bool,
     /// How many effects have a duration.
@@ -142,9 +195,22 @@ impl Team {
     fields! { Team from 0, until WORDS;
         LIVING: i64,
         FIELDED: i64,
+        /// The places of its units in the listed order.
+        FIRST: u64,
+        END: u64,
+        NAME: u64,
+        /// What carries its effects, if the rules are of format 2.
+        HOLDER: Unit,
+        /// How many of the replacements that the scenario fixes for it are still to come.
+        REPLACEMENTS_LEFT: i64,
         /// Caches.
         ENEMIES: Units,
         PARTY: Units,
+    }
+
+    /// Its other stats follow its numbers.
+    pub const fn stat(index: usize) -> Field<Self, f64> {
+        Field::at(Self::WORDS + index)
     }
 }
 
@@ -164,6 +230,7 @@ impl Effect {
         HOLDER: Unit,
         /// The set of the hooks that it has.
         HOOKS: i64,
+        /// Whether it or any copy of it is.
         IS_PRESENT: bool,
         /// 0 while the effect is absent.
         STACKS: i64,
@@ -173,6 +240,10 @@ impl Effect {
         NEXT: Effect,
         /// The last round at whose end it ticked.
         TICKED_IN: i64,
+        /// The turn in which its duration began.
+        LANDED_IN: i64,
+        /// The next record for the same effect on the same holder, from another source.
+        COPY: Effect,
     }
 
     /// The hooks of the record that stands for every effect which cannot come into play.
@@ -195,6 +266,9 @@ impl Hit {
     }
 }
 
+/// The rest of the memory is scratch space.
+pub(crate) const MAX_STATE_WORDS: usize = Memory::WORDS / 2;
+
 /// Where scripts find the start of each effect's record in its holder's. It is no part of the state.
 pub(crate) const EFFECT_STARTS: usize = Memory::WORDS - crate::battle::rules::limits::MAX_EFFECTS;
 
@@ -208,6 +282,8 @@ pub(crate) struct Layout {
     /// For each type, the multiplier of attacks on the unit.
     pub effectiveness: usize,
     pub has_type: usize,
+    /// The stats that are no numbers.
+    pub labels: usize,
     /// The records of the effects come last, because which there are depends on the line-up.
     pub effects: usize,
 }
@@ -224,6 +300,7 @@ impl Layout {
             base_stats: take(stats),
             effectiveness: take(types),
             has_type: take(types),
+            labels: take(data.labels.len()),
             effects: take(0),
         }
     }

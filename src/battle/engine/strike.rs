@@ -1,4 +1,4 @@
-//! Strikes, direct losses, and the faints that follow them.
+//! Strikes and direct losses.
 
 use super::detail::Detail;
 use super::event::Event;
@@ -85,7 +85,7 @@ impl LiveBattle {
     }
 
     #[inline(always)]
-    fn react(&mut self, unit: Unit, hook: EffectHook, hit: Hit, other: Unit) -> Flow<()> {
+    pub(super) fn react(&mut self, unit: Unit, hook: EffectHook, hit: Hit, other: Unit) -> Flow<()> {
         self.each_effect(
             unit,
             hook,
@@ -98,7 +98,7 @@ impl LiveBattle {
 
     /// Lets scripts see a blow, until [`Self::close_hit`].
     #[inline(always)]
-    fn open_hit(&mut self, blow: &Blow) -> Hit {
+    pub(super) fn open_hit(&mut self, blow: &Blow) -> Hit {
         let hit = Hit::at(self.game.next_hit, 0);
         self.game.next_hit += Hit::WORDS;
         let words = &mut self.runtime.memory[..];
@@ -111,19 +111,8 @@ impl LiveBattle {
         hit
     }
 
-    /// The same for a blow that may be a direct loss, which has no move and perhaps no attacker.
-    fn open_last_hit(&mut self, blow: &Blow) -> Hit {
-        let hit = self.open_hit(blow);
-        if blow.used == Move::NONE {
-            self.set(hit, Hit::ATTACKER, if blow.attacker == Unit::NONE { blow.target } else { blow.attacker });
-            self.set(hit, Hit::MOVE, self.game.prepared.no_move);
-            self.set(hit, Hit::IS_STRIKE, false);
-        }
-        hit
-    }
-
     #[inline(always)]
-    fn close_hit(&mut self) {
+    pub(super) fn close_hit(&mut self) {
         self.game.next_hit -= Hit::WORDS;
     }
 
@@ -166,8 +155,7 @@ impl LiveBattle {
         let blow = Blow { attacker, target, used, amount, lost };
         self.log(|live| live.damage_event(&blow));
         if self.get(target, Unit::SCALED_HP) == 0 {
-            self.change_status(target, Status::FALLING);
-            self.game.falling.push(blow);
+            self.fell(blow);
         }
     }
 
@@ -187,34 +175,5 @@ impl LiveBattle {
             cause: self.cause().filter(|_| kind.is_none()),
             by: self.name_if_any(blow.attacker).filter(|_| kind.is_none()),
         }
-    }
-
-    #[inline(always)]
-    fn resolve_faints(&mut self) -> Flow<()> {
-        if self.game.falling.is_empty() || self.game.faints_wait > 0 { Ok(()) } else { self.run_faints() }
-    }
-
-    /// Faints that these set off join the same queue, so a long chain of them does not nest.
-    #[inline(never)]
-    fn run_faints(&mut self) -> Flow<()> {
-        self.game.faints_wait += 1;
-        let mut next = 0;
-        while let Some(&blow) = self.game.falling.get(next) {
-            next += 1;
-            let (unit, round) = (blow.target, self.game.clock.round);
-            self.set(unit, Unit::STATUS, Status::FAINTED);
-            if let Some(ledger) = &mut self.game.ledger {
-                ledger.faint(unit, round);
-            }
-            self.log(|live| Event::Faint { unit: live.name(unit) });
-            if self.has_hook(unit, EffectHook::Faint) {
-                let hit = self.open_last_hit(&blow);
-                self.nested(|live| live.react(unit, EffectHook::Faint, hit, blow.attacker))?;
-                self.close_hit();
-            }
-        }
-        self.game.falling.clear();
-        self.game.faints_wait -= 1;
-        Ok(())
     }
 }

@@ -26,22 +26,25 @@ pub(crate) struct Checkpoint {
     state: State,
     pub dice: Dice,
     fixed_dice_left: usize,
+    /// How many the log had.
+    pub events: usize,
 }
 
 impl Checkpoint {
     /// A trial before its set-up.
     pub fn at_start(prepared: &PreparedBattle, dice: Dice) -> Self {
         let state = State { clock: prepared.clock, words: prepared.words.clone() };
-        Self { state, dice, fixed_dice_left: prepared.fixed_dice.len() }
+        Self { state, dice, fixed_dice_left: prepared.fixed_dice.len(), events: 0 }
     }
 }
 
 impl Clone for Checkpoint {
     fn clone(&self) -> Self {
-        Self { state: self.state.clone(), dice: self.dice.clone(), fixed_dice_left: self.fixed_dice_left }
+        Self { state: self.state.clone(), dice: self.dice.clone(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Self) {
+        self.events = other.events;
         self.state.words.clone_from(&other.state.words);
         (self.state.clock, self.dice, self.fixed_dice_left) =
             (other.state.clock, other.dice.clone(), other.fixed_dice_left);
@@ -52,8 +55,8 @@ impl LiveBattle {
     /// Allocates nothing, unless the state has grown.
     pub(crate) fn save_to(&mut self, checkpoint: &mut Checkpoint) {
         self.forget_lists();
-        let Checkpoint { state, dice, fixed_dice_left } = checkpoint;
-        self.runtime.memory[..self.game.prepared.words.len()].clone_into(&mut state.words);
+        let Checkpoint { state, dice, fixed_dice_left, .. } = checkpoint;
+        self.runtime.memory[..self.game.clock.size].clone_into(&mut state.words);
         (state.clock, *dice, *fixed_dice_left) =
             (self.game.clock, self.runtime.dice.clone(), self.game.fixed_dice_left);
     }
@@ -61,14 +64,14 @@ impl LiveBattle {
     /// Another battle in the same state, with no log so far and no ledger.
     pub(crate) fn fork(&self, keeps_log: bool) -> Self {
         let mut twin = Self::create(&self.game.prepared, keeps_log);
-        let words = &self.runtime.memory[..self.game.prepared.words.len()];
+        let words = &self.runtime.memory[..self.game.clock.size];
         twin.start_from(self.game.clock, words, self.runtime.dice.clone());
         twin.forget_lists();
         (twin.game.fixed_dice_left, twin.game.players) = (self.game.fixed_dice_left, self.game.players.clone());
         twin
     }
 
-    pub(crate) fn restore(&mut self, Checkpoint { state, dice, fixed_dice_left }: &Checkpoint) {
+    pub(crate) fn restore(&mut self, Checkpoint { state, dice, fixed_dice_left, .. }: &Checkpoint) {
         self.start_from(state.clock, &state.words, dice.clone());
         self.game.fixed_dice_left = *fixed_dice_left;
     }
@@ -78,7 +81,7 @@ impl LiveBattle {
         let mut live = Self::create(prepared, true);
         live.start_from(prepared.clock, &prepared.words, Dice::new(seed, trial));
         live.log(|_| Event::Start {
-            format: FORMAT,
+            format: prepared.rules.data.format,
             packs: prepared.rules.packs.clone(),
             rules_hash: prepared.rules.hash.clone(),
             seed,
@@ -91,13 +94,16 @@ impl LiveBattle {
     pub(crate) fn save(&mut self) -> State {
         // Lists lie outside the state.
         self.forget_lists();
-        State { clock: self.game.clock, words: self.runtime.memory[..self.game.prepared.words.len()].to_vec() }
+        State { clock: self.game.clock, words: self.runtime.memory[..self.game.clock.size].to_vec() }
     }
 
     #[inline]
     pub(crate) fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
         self.game.clock = clock;
         self.runtime.memory[..words.len()].copy_from_slice(words);
+        if clock.last_summon != 0 || self.game.units.len() != self.game.prepared.units.len() {
+            self.list_units();
+        }
         self.game.lists_top = self.game.lists_floor;
         self.runtime.dice = dice;
         self.game.fixed_dice_left = self.game.prepared.fixed_dice.len();

@@ -46,56 +46,22 @@ impl LiveBattle {
         if self.game.clock.has_vacancy || self.game.prepared.in_play.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
             self.trigger_for_all(EffectHook::RoundStart)?;
-            if self.ends_here() {
+            if self.ends_here()? || self.ends_after_replacing(Replace::AtOnce)? {
                 return Ok(());
             }
         }
         if !self.game.clock.order_holds {
             self.set_order()?;
         }
-        self.game.clock.cursor = self.game.prepared.order;
+        self.game.clock.cursor = self.game.clock.order;
         self.game.clock.phase = Phase::Turn;
         Ok(())
     }
 
-    #[inline(never)]
-    fn set_order(&mut self) -> Flow<()> {
-        self.game.ranking.clear();
-        for index in 0..self.unit_count() {
-            let unit = self.unit(index);
-            if !self.is_on_field(unit) {
-                continue;
-            }
-            let priority = if self.game.rules.data.chooses_at_round_start { self.choose_early(unit)? } else { 0.0 };
-            let initiative = self.ask(Formula::Initiative, unit, 0)?;
-            let checked = self.finite("initiative", initiative);
-            checked.map_err(|_| self.failed_in(Formula::Initiative.entry(), [unit, Unit::NONE]))?;
-            // Adding 0 turns -0 into 0, so that they tie.
-            self.game.ranking.push((priority + 0.0, initiative + 0.0, unit));
-        }
-        // Stable, so a tie goes to the unit listed first.
-        self.game.ranking.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
-        let order = &mut self.runtime.memory[self.game.prepared.order..];
-        order.iter_mut().zip(&self.game.ranking).for_each(|(word, (.., unit))| *word = unit.word());
-        self.game.clock.order_end = self.game.prepared.order + self.game.ranking.len();
-        self.game.clock.order_holds = self.game.reusable.order.is_some();
-        Ok(())
-    }
-
-    /// Has a unit choose at the start of the round, and gives its move's priority.
-    fn choose_early(&mut self, unit: Unit) -> Flow<f64> {
-        let (used, target) = if self.has_enemy(unit) { self.choose(unit)? } else { (Move::NONE, Unit::NONE) };
-        self.set(unit, Unit::INTENDED_MOVE, used);
-        self.set(unit, Unit::INTENDED_TARGET, target);
-        Ok(if used == Move::NONE { 0.0 } else { self.get(used, Move::stat(PRIORITY)) })
-    }
-
     #[inline(always)]
     fn next_turn(&mut self) -> Flow<()> {
-        let cursor = self.game.clock.cursor;
-        self.game.clock.cursor += 1;
-        let unit = Unit::from_word(self.runtime.memory[cursor]);
-        if !self.is_on_field(unit) || self.get(unit, Unit::LATE_IN) == self.game.clock.round {
+        let unit = if self.game.asks_next_actor { self.ask_next_actor()? } else { self.next_in_order() };
+        if unit == Unit::NONE {
             return Ok(());
         }
         self.game.clock.turns += 1;
@@ -104,9 +70,23 @@ impl LiveBattle {
         if self.hooks(unit) & gates == 0 || self.may_act(unit)? {
             self.act(unit)?;
         }
-        if !self.ends_here() && self.has_hook(unit, EffectHook::TurnEnd) {
-            self.trigger_on_field(unit, EffectHook::TurnEnd)?;
-            self.ends_here();
+        if self.game.clock.has_news || self.hooks(unit) & (EffectHook::TurnEnd.bit() | COUNTS_TURNS) != 0 {
+            self.end_turn(unit)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn end_turn(&mut self, unit: Unit) -> Flow<()> {
+        if self.ends_here()? {
+            return Ok(());
+        }
+        self.trigger_on_field(unit, EffectHook::TurnEnd)?;
+        if self.hooks(unit) & COUNTS_TURNS != 0 {
+            self.count_down_turn(unit)?;
+        }
+        if !self.ends_here()? {
+            self.ends_after_replacing(Replace::AtOnce)?;
         }
         Ok(())
     }
@@ -115,6 +95,7 @@ impl LiveBattle {
     fn may_act(&mut self, unit: Unit) -> Flow<bool> {
         self.begin_action();
         self.trigger(unit, EffectHook::TurnStart)?;
+        self.settle_faints()?;
         let stopper = std::cell::Cell::new(Effect::NONE);
         if self.is_on_field(unit) && self.has_hook(unit, EffectHook::CanAct) {
             self.each_effect(unit, EffectHook::CanAct, |live, effect, entry| {
@@ -125,7 +106,11 @@ impl LiveBattle {
         }
         let stopper = stopper.get();
         if stopper != Effect::NONE {
-            self.log(|live| Event::Pass { unit: live.name(unit), effect: Some(live.effect_name(stopper)) });
+            self.log(|live| Event::Pass {
+                unit: live.name(unit),
+                effect: Some(live.effect_name(stopper)),
+                has_no_move: false,
+            });
         }
         Ok(stopper == Effect::NONE && self.is_on_field(unit))
     }
@@ -134,43 +119,64 @@ impl LiveBattle {
     fn act(&mut self, unit: Unit) -> Flow<()> {
         let (used, target) = if self.get(unit, Unit::IS_ROUTINE) {
             (self.get(unit, Unit::KNOWN_MOVE), self.get(unit, Unit::KNOWN_TARGET))
-        } else if self.has_enemy(unit) {
+        } else {
             let (used, target) = self.choice_for_turn(unit)?;
-            // A formula that chooses may also hurt.
-            if !self.is_on_field(unit) {
+            if used == Move::NONE {
                 return Ok(());
             }
-            if let Some(on_use) = self.game.rules.move_scripts[used.index()] {
-                return self.use_move(unit, used, target, on_use);
+            if !self.is_plain_strike(used) || !self.is_on_field(target) {
+                return self.use_move(unit, used, target);
             }
             (used, target)
-        } else {
-            self.log(move |live| Event::Pass { unit: live.name(unit), effect: None });
-            return Ok(());
         };
         self.begin_action();
         self.strike(unit, target, used).map(drop)
     }
 
     #[inline(never)]
-    fn use_move(&mut self, unit: Unit, used: Move, target: Unit, on_use: EntryId) -> Flow<()> {
+    fn use_move(&mut self, unit: Unit, used: Move, target: Unit) -> Flow<()> {
         self.begin_action();
-        self.log(|live| Event::Use { unit: live.name(unit), r#move: live.move_name(used), target: live.name(target) });
-        let args = [unit.word(), target.word(), used.word()];
-        self.game.move_in_use = used;
-        self.acting(Actor { unit, effect: Effect::NONE }, |live| live.call_for::<()>(on_use, [unit, target], args))?;
-        self.game.move_in_use = Move::NONE;
+        if self.has_script(used) || (self.game.keeps_log && self.move_name(used) != PLAIN_ATTACK) {
+            self.log(|live| Event::Use {
+                unit: live.name(unit),
+                r#move: live.move_name(used),
+                target: live.name(target),
+            });
+        }
+        let formula = self.game.rules.is_defined(Formula::UseMove).then_some(Formula::UseMove.entry());
+        let entry = formula.or(self.game.rules.move_scripts[used.index()]);
+        entry.map_or(Ok(()), |entry| self.call_as_move(entry, unit, target, used))
+    }
+
+    /// What `use_move` does by default.
+    pub(crate) fn run_move(&mut self, unit: Unit, target: Unit, used: Move) -> Flow<()> {
+        self.after_setup("use_move")?;
+        match self.game.rules.move_scripts[used.index()] {
+            Some(on_use) => self.nested(|live| live.call_as_move(on_use, unit, target, used)),
+            None => self.scripted_strike(unit, target, used).map(drop),
+        }
+    }
+
+    fn call_as_move(&mut self, entry: EntryId, unit: Unit, target: Unit, used: Move) -> Flow<()> {
+        let (args, outer) =
+            ([unit.word(), target.word(), used.word()], std::mem::replace(&mut self.game.move_in_use, used));
+        self.acting(Actor { unit, effect: Effect::NONE }, |live| live.call_for::<()>(entry, [unit, target], args))?;
+        self.game.move_in_use = outer;
         Ok(())
     }
 
     #[inline(always)]
     fn end_round(&mut self, last_round: i64) -> Flow<()> {
         self.game.clock.phase = Phase::RoundEnd;
-        self.tick_effects()?;
+        if self.game.rules.is_defined(Formula::RoundEnd) {
+            self.ask::<()>(Formula::RoundEnd, Unit::NONE, 0)?;
+        } else {
+            self.tick_effects()?;
+        }
         if self.game.clock.timed_effects > 0 {
             self.count_down()?;
         }
-        if self.ends_here() {
+        if self.ends_here()? || self.ends_after_replacing(Replace::RoundEnd)? {
             return Ok(());
         }
         if self.game.clock.round < last_round {
@@ -181,14 +187,40 @@ impl LiveBattle {
         Ok(())
     }
 
-    /// Ends the battle if at most one team is left.
-    #[inline]
-    pub(crate) fn ends_here(&mut self) -> bool {
-        let is_decided = self.game.clock.teams_left <= 1;
-        if is_decided {
+    /// Fills empty places, if the rules do so at this `moment` or sooner. Gives whether that ended the battle.
+    #[inline(always)]
+    fn ends_after_replacing(&mut self, moment: Replace) -> Flow<bool> {
+        if !self.game.clock.has_vacancy || ![Replace::AtOnce, moment].contains(&self.game.rules.data.replace) {
+            return Ok(false);
+        }
+        self.send_in_reserves()?;
+        self.ends_here()
+    }
+
+    /// Lets the units at 0 HP leave, and ends the battle if that or anything else has decided it.
+    #[inline(always)]
+    pub(crate) fn ends_here(&mut self) -> Flow<bool> {
+        if self.game.clock.has_news { self.take_stock() } else { Ok(false) }
+    }
+
+    #[inline(never)]
+    fn take_stock(&mut self) -> Flow<bool> {
+        self.settle_faints()?;
+        self.game.clock.has_news = false;
+        if self.is_decided() {
             self.end();
         }
-        is_decided
+        Ok(self.is_decided())
+    }
+
+    pub(crate) fn is_decided(&self) -> bool {
+        self.game.clock.teams_left <= 1 || self.game.clock.winner.is_some()
+    }
+
+    /// `battle.win(team)`. The first call stands.
+    pub(crate) fn declare_winner(&mut self, team: Team) {
+        self.game.clock.winner.get_or_insert(team.index() as u32);
+        self.game.clock.has_news = true;
     }
 
     #[inline]
@@ -209,6 +241,7 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn outcome(&self) -> (Outcome, Option<usize>) {
         match self.game.clock.teams_left {
+            _ if let Some(team) = self.game.clock.winner => (Outcome::Win, Some(team as usize)),
             0 => (Outcome::Draw, None),
             1 => {
                 (Outcome::Win, self.game.prepared.sides.iter().position(|side| self.get(side.record, Team::LIVING) > 0))

@@ -37,7 +37,21 @@ impl PreparedBattle {
             Face::Truth(truth) => json!(truth),
             Face::Number(number) => json!(number.to_bits()),
         });
-        hash(&json!([teams.collect::<Value>(), effects(&self.effects), dice.collect::<Value>(), self.max_rounds]))
+        let mut parts = vec![teams.collect(), effects(&self.effects), dice.collect(), json!(self.max_rounds)];
+        // What the first format lacks counts only where it can be given.
+        parts.extend(self.has_random_ties.then(|| json!("random ties")));
+        if data.format >= 2 {
+            let labels = |labels: &[Label]| -> Value {
+                labels.iter().map(|label| json!([label.text(), matches!(label, Label::Flag(true))])).collect()
+            };
+            parts.extend(self.specs.iter().map(|(_, spec)| json!([labels(&spec.labels), spec.tags, spec.template])));
+            parts.extend(self.sides.iter().map(|Side { spec, room, replacements, .. }| {
+                let stats: Value = spec.stats.iter().map(|stat| stat.to_bits()).collect();
+                let replacements: Value = replacements.iter().map(|name| name.value.as_str()).collect();
+                json!([stats, labels(&spec.labels), effects(&spec.effects), room, replacements])
+            }));
+        }
+        hash(&parts.into())
     }
 }
 

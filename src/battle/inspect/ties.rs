@@ -30,7 +30,7 @@ impl PreparedBattle {
     /// no `initiative` mean units to act in listed order.
     pub(crate) fn tie_in_initiative(self: &Arc<Self>, seed: u64, most_trials: u64) -> Option<Error> {
         let program = &self.rules.program;
-        if program.library().files[program.site(Formula::Initiative.entry()).file()].pack == 0 {
+        if self.has_random_ties || program.library().files[program.site(Formula::Initiative.entry()).file()].pack == 0 {
             return None;
         }
         let mut live = LiveBattle::create(self, false);

@@ -17,7 +17,14 @@ pub(crate) const EFFECT_CONSTANTS: [(&str, &str); 4] = [
     ("MULTIPLY_STATS", "the same, but each stack multiplies the stat, after all that is added."),
 ];
 
-/// What an effect's file says.
+/// Those that only a pack of format 2 has.
+pub(crate) const LATER_CONSTANTS: [(&str, &str); 3] = [
+    ("DURATION_IN", "`\"turns\"` counts its duration down after each of its bearer's turns. `\"rounds\"` by default."),
+    ("PER_SOURCE", "`true` gives each unit that adds it a copy of its own, with its own stacks, duration and numbers."),
+    ("TAGS", "a list of names, for `has_tag`."),
+];
+
+/// What an effect's file and its row say.
 #[derive(Clone, Default)]
 pub(crate) struct EffectRules {
     pub hooks: [Option<EntryId>; EFFECT_HOOKS.len()],
@@ -25,9 +32,12 @@ pub(crate) struct EffectRules {
     pub hook_set: u64,
     pub priority: f64,
     pub max_stacks: i64,
+    pub is_per_source: bool,
+    pub tags: Vec<String>,
     /// What each number of its own starts at.
     pub numbers: Vec<f64>,
     /// By the place of a stat: what each stack adds to it, and what each multiplies it by.
+    /// The place of `hp` stands for `max_hp`.
     pub adds: Vec<(usize, f64)>,
     pub multiplies: Vec<(usize, f64)>,
 }
@@ -51,7 +61,8 @@ impl EffectRules {
 
 /// An effect's file, before its constants have been worked out.
 pub(crate) struct EffectFile {
-    pub file: usize,
+    /// `None` for one that is only a row of a table.
+    pub file: Option<usize>,
     /// The names of its own numbers.
     pub numbers: Vec<String>,
 }
@@ -68,16 +79,20 @@ pub(crate) fn read_constants<G: Game>(
     data: &Data,
     problems: &mut Problems,
 ) -> Result<()> {
-    effect.max_stacks = 1;
+    let is_format_2 = program.library().files[file].format >= 2;
+    let later = LATER_CONSTANTS.iter().filter(|_| is_format_2);
+    let known: Vec<&str> = EFFECT_CONSTANTS.iter().chain(later).map(|(name, _)| *name).collect();
     for declared in program.declared(file) {
         let by_stat = || -> Result<Vec<(usize, f64)>> {
             let stat = |(name, amount): (String, f64)| match data.stats.place(&name).filter(|&place| place != HP) {
                 Some(place) => Ok((place, amount)),
+                None if is_format_2 && name == "max_hp" => Ok((HP, amount)),
                 None if name.ends_with("hp") && data.stats.place(name.trim_start_matches("max_")) == Some(HP) => {
-                    Err(declared
-                        .span
-                        .error(format!("`{name}` cannot be adjusted here"))
-                        .help("change `unit.max_hp` in `on_added` and `on_removed`"))
+                    Err(declared.span.error(format!("`{name}` cannot be adjusted here")).help(if is_format_2 {
+                        "write `max_hp`"
+                    } else {
+                        "change `unit.max_hp` in `on_added` and `on_removed`, or write `format: 2` in pack.ron"
+                    }))
                 }
                 None => Err(unknown(
                     "stat",
@@ -100,12 +115,19 @@ pub(crate) fn read_constants<G: Game>(
                 }
                 effect.max_stacks = stacks as i64;
             }
-            "ADD_STATS" => effect.adds = by_stat()?,
+            "ADD_STATS" => effect.adds.extend(by_stat()?),
+            "DURATION_IN" if is_format_2 => match declared.text()?.as_str() {
+                "turns" => effect.hook_set |= COUNTS_TURNS,
+                "rounds" => {}
+                _ => return Err(declared.span.error("`DURATION_IN` must be \"turns\" or \"rounds\"")),
+            },
+            "PER_SOURCE" if is_format_2 => effect.is_per_source = declared.flag()?,
+            "TAGS" if is_format_2 => effect.tags.extend(declared.texts()?),
             "MULTIPLY_STATS" => effect.multiplies = by_stat()?,
             _ => {}
         }
         let mentions = declared.span.source.text.matches(declared.name).count();
-        let near = nearest(declared.name, EFFECT_CONSTANTS.map(|(name, _)| name))
+        let near = nearest(declared.name, known.iter().copied())
             .filter(|near| mentions == 1 && (*near != declared.name || !declared.is_const));
         if let Some(near) = near {
             problems.error(
@@ -114,15 +136,12 @@ pub(crate) fn read_constants<G: Game>(
                     .error(format!("nothing reads `{}`", declared.name))
                     .help(format!("did you mean `const {near}`?")),
             );
-        } else if mentions == 1 && declared.is_const && EFFECT_CONSTANTS.iter().all(|(name, _)| *name != declared.name)
-        {
-            let known = EFFECT_CONSTANTS.map(|(name, _)| name).join(", ");
-            problems.warn(
-                declared
-                    .span
-                    .error(format!("nothing reads `{}`", declared.name))
-                    .help(format!("the host reads only {known}")),
-            );
+        } else if mentions == 1 && declared.is_const && !known.contains(&declared.name) {
+            let help = match LATER_CONSTANTS.iter().any(|(name, _)| *name == declared.name) {
+                true => "the host reads it in a pack that has `format: 2` in pack.ron".to_owned(),
+                false => format!("the host reads only {}", known.join(", ")),
+            };
+            problems.warn(declared.span.error(format!("nothing reads `{}`", declared.name)).help(help));
         }
     }
     Ok(())

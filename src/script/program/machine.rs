@@ -85,6 +85,11 @@ impl<G: Game> Machine<G> {
         self.runtime.locate(self.scripts.program.site(entry))
     }
 
+    /// Forgets a [`Stop`] that was no error. The machine is then ready to use again.
+    pub fn dismiss(&mut self, _: Stop) {
+        self.runtime.take_fault();
+    }
+
     /// The error that a [`Stop`] stood for. The machine is then ready to use again.
     #[cold]
     pub fn error(&mut self, _: Stop) -> Error {

@@ -8,7 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::branches::{Halt, MAX_WAYS_OF_A_TURN};
 use super::packing::Packer;
-use crate::battle::engine::live::{LiveBattle, reads};
+use crate::battle::engine::live::LiveBattle;
+use crate::battle::engine::state::reads;
 use crate::battle::rules::handles::{Move, Record, Team, Unit};
 use crate::battle::rules::hooks::Formula;
 use crate::script::{Flow, Footprint, Word};
@@ -47,7 +48,7 @@ impl LiveBattle {
             .flat_map(|side| [Team::ENEMIES, Team::PARTY].map(|list| side.record.start() + list.offset));
         let own = [Some(Unit::ALLIES.offset), (!footprint.overlaps(reads::HEALTH)).then_some(Unit::SCALED_HP.offset)];
         let own = prepared.units.iter().flat_map(|unit| own.into_iter().flatten().map(|offset| unit.start() + offset));
-        let packer = Packer::new(base.to_vec(), lists.chain(own).chain(prepared.order..base.len()).collect());
+        let packer = Packer::new(base.to_vec(), lists.chain(own).chain(prepared.clock.order..base.len()).collect());
         let only_rolls = footprint.overlaps(Footprint::ACTS) && !footprint.overlaps(Footprint::CHANGES);
         only_rolls.then(|| Pools { packer, known: FxHashMap::default(), bytes: 0, key: Vec::new() }.into())
     }
@@ -60,7 +61,8 @@ impl LiveBattle {
     #[cold]
     #[inline(never)]
     pub(crate) fn branch_on_damage(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<f64> {
-        let is_free = self.fixed_dice_to_come() == 0;
+        // A pool's key has only the words that the battle started with.
+        let is_free = self.fixed_dice_to_come() == 0 && self.game.clock.size == self.game.prepared.words.len();
         let Some(mut pools) = self.branches().pools.take_if(|_| is_free) else {
             return self.call_damage([attacker, target], used);
         };
@@ -68,7 +70,8 @@ impl LiveBattle {
         let pool = kept.map_or_else(|| self.find_pool(&mut pools, [attacker, target], used), Ok);
         self.branches().pools = Some(pools);
         let pool = pool?;
-        let is_plain = self.hooks(attacker) | self.hooks(target) == 0 && !self.runtime.is_nested();
+        let is_plain =
+            self.hooks(attacker) | self.hooks(target) == 0 && !self.runtime.is_nested() && !self.game.clock.has_news;
         let (scaled_before, probability_before) = (self.get(target, Unit::SCALED_HP), self.branches().probability);
         self.branches().plain_strike = is_plain.then_some(PlainStrike { target, scaled_before, probability_before });
         let result = self.branch(pool.len() as u64, |result| pool[result as usize].1)?;
