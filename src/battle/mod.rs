@@ -23,5 +23,6 @@ pub(crate) use inspect::profiles::{HitsToWin, Profile, StatValue};
 pub(crate) use inspect::view::Choice;
 pub use inspect::view::{Effect, MoveView, Prompt, UnitView};
 pub(crate) use rules::data::PLAIN_ATTACK;
-pub(crate) use rules::plan::{BattlePlan, MAX_UNITS, TeamPlan};
+pub(crate) use rules::plan::{BattlePlan, MAX_UNITS, TIES, TeamPlan};
+pub(crate) use rules::team_spec::TeamSpec;
 pub(crate) use rules::unit_spec::MAX_ROUNDS;

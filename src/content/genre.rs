@@ -17,16 +17,17 @@ impl Genre {
 
     /// Whether a pack has something that only this game can use.
     pub(super) fn has_files_in(self, pack: &Pack) -> bool {
-        let has_tables = pack.workbook.is_some() || pack.spreadsheets.keys().any(|path| table_in(path).is_some());
-        (self == Self::Battle && has_tables) || pack.files.keys().any(|path| genre_of(path) == Some(self))
+        let has_tables =
+            pack.workbook.is_some() || pack.spreadsheets.keys().any(|path| table_in(path, pack.format).is_some());
+        (self == Self::Battle && has_tables) || pack.files.keys().any(|path| genre_of(path, pack.format) == Some(self))
     }
 }
 
 /// The game that a file or a folder at the top of a pack belongs to, if only one can use it.
-fn genre_of(path: &str) -> Option<Genre> {
+fn genre_of(path: &str, format: u64) -> Option<Genre> {
     match path.split('/').next().unwrap_or(path).to_ascii_lowercase().as_str() {
         "keepers" | "guessers" | WORD_LIST => Some(Genre::Words),
-        name => (["effects", "moves"].contains(&name) || table_in(name).is_some()).then_some(Genre::Battle),
+        name => (["effects", "moves"].contains(&name) || table_in(name, format).is_some()).then_some(Genre::Battle),
     }
 }
 
@@ -51,7 +52,9 @@ impl Content {
     pub fn scripts_for(&self, genre: Genre) -> impl Iterator<Item = &ScriptFile> {
         let served: Vec<bool> = (0..self.packs.len()).map(|pack| self.serves(pack, genre)).collect();
         let is_wanted = move |script: &&ScriptFile| {
-            script.folder.map_or(served[script.pack], |folder| genre_of(folder) == Some(genre))
+            script
+                .folder
+                .map_or(served[script.pack], |folder| genre_of(folder, self.packs[script.pack].format) == Some(genre))
         };
         self.scripts.iter().filter(is_wanted)
     }

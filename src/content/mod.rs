@@ -7,13 +7,16 @@ mod fingerprint;
 mod folder;
 mod genre;
 mod in_memory;
+mod lookups;
 mod near_misses;
 pub(crate) mod node;
 mod overrides;
 mod pack;
+mod removal;
 pub(crate) mod rewrite;
 pub(crate) mod ron;
 mod spreadsheet;
+mod stat_kind;
 pub(crate) mod table;
 
 pub(crate) use exclusive::ExclusiveStats;
@@ -24,19 +27,20 @@ pub use in_memory::PackFiles;
 pub use overrides::Override;
 pub(crate) use overrides::{Section, Setting, Target, split_paths};
 pub(crate) use pack::Pack;
+pub(crate) use stat_kind::StatKind;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Located, Problems, Result, Source};
 use crate::text::{name_key, nearest};
-use node::{Name, Node};
-use spreadsheet::{Reader, TABLES};
+use node::{FORMAT, NEWEST_FORMAT, Name, Node, needs_format_2};
+use spreadsheet::{Reader, tables_of};
 use table::{Field, Named, Row, Table};
 
 const DATA_FILES: [&str; 6] = ["types.ron", "units.ron", "moves.ron", "types.csv", "units.csv", "moves.csv"];
 const SCRIPT_FOLDERS: [&str; 4] = ["effects", "moves", "keepers", "guessers"];
-const SETTINGS: [&str; 3] = ["hp_decimals", "choose_at", "active"];
+const SETTINGS: [&str; 6] = ["hp_decimals", "choose_at", "active", "ties", "replace", "faints"];
 
 /// A script in a pack.
 #[derive(Clone)]
@@ -58,10 +62,21 @@ pub(crate) struct Content {
     pub params: Row,
     pub stats: Table,
     pub move_stats: Table,
+    pub team_stats: Table,
+    /// The hooks that the packs declare for themselves.
+    pub hooks: Vec<Name>,
     /// A row for every type, also those mentioned only as defenders.
     pub types: Table,
     pub units: Table,
     pub moves: Table,
+    /// What each effect that is a row adds to stats.
+    pub effects: Table,
+    /// The tables in `tables/`. A key that is a number is written the shortest way.
+    pub lookups: Named<Table>,
+    /// The columns of each of those, the empty ones too.
+    pub lookup_columns: Named<Named<()>>,
+    /// The rows that a format 2 pack was the first to name, by table and key.
+    format_2_rows: HashSet<(String, String)>,
     /// The word list of the last pack that has one.
     pub words: Option<Arc<Source>>,
     /// What `check` says of the rows of tables that are there for people.
@@ -78,8 +93,8 @@ impl Content {
         let packs = pack::load_in_order(names, search)?;
         // A word game never looks at the tables of its packs.
         let checks_columns = !packs.iter().any(|pack| Genre::Words.has_files_in(pack));
-        let mut laying =
-            Laying { packs: &packs, pack: 0, problems, checks_columns, bare_rows: Vec::new(), scripts: HashMap::new() };
+        let (bare_rows, scripts, format_2_rows) = Default::default();
+        let mut laying = Laying { packs: &packs, pack: 0, problems, checks_columns, bare_rows, scripts, format_2_rows };
         // All of these first, because a table may have a column for a later pack's stat.
         for index in 0..packs.len() {
             laying.pack = index;
@@ -90,16 +105,28 @@ impl Content {
             laying.pack = index;
             let laid = content.lay_spreadsheets(&mut laying);
             laying.problems.keep(laid);
+            content.lay_lookups(&mut laying);
             for (path, source) in &pack.files {
                 let laid = content.lay_file(path, source, &mut laying);
                 laying.problems.keep(laid);
             }
         }
         content.find_headings(&laying.bare_rows);
+        content.format_2_rows = laying.format_2_rows;
         content.packs = packs;
         content.warn_of_near_misses(problems);
         problems.check()?;
         Ok(content)
+    }
+
+    /// The highest of the packs' formats.
+    pub fn format(&self) -> u64 {
+        self.packs.iter().map(|pack| pack.format).max().unwrap_or(FORMAT)
+    }
+
+    /// Whether the pack that first names a row of a table has format 2.
+    pub fn is_from_format_2(&self, table: &str, row: &str) -> bool {
+        self.format_2_rows.contains(&(table.to_owned(), name_key(row)))
     }
 
     fn lay_manifest(&mut self, laying: &mut Laying<'_>) -> Result<()> {
@@ -114,21 +141,29 @@ impl Content {
             laying.warn_of_nones(params, |_| true);
             laying.row("params.", &mut self.params, &Row::read(params, layer)?)
         })?;
-        for (key, table) in [("stats", &mut self.stats), ("move_stats", &mut self.move_stats)] {
+        let hooks = manifest.optional("hooks", Node::names)?.unwrap_or_default();
+        let mut declared: HashSet<String> = self.hooks.iter().map(|hook| hook.value.clone()).collect();
+        self.hooks.extend(hooks.into_iter().filter(|hook| declared.insert(hook.value.clone())));
+        for (key, table) in
+            [("stats", &mut self.stats), ("move_stats", &mut self.move_stats), ("team_stats", &mut self.team_stats)]
+        {
             manifest.optional(key, |rows| laying.table(key, table, rows))?;
         }
         Ok(())
     }
 
     fn lay_file(&mut self, path: &str, source: &Arc<Source>, laying: &mut Laying<'_>) -> Result<()> {
-        let lowered = path.to_ascii_lowercase();
-        if let Some(found) = data_files::table_in(path) {
+        let (lowered, format) = (path.to_ascii_lowercase(), laying.format());
+        if lookups::lookup_in(path, format).is_some() {
+            return Ok(());
+        }
+        if let Some(found) = data_files::table_in(path, format) {
             return self.lay_data_file(found, source, laying);
         }
         match script_file(path, source, laying.pack) {
             Some(script) => self.add_script(script, laying),
             None if lowered == WORD_LIST => self.words = Some(Arc::clone(source)),
-            None => laying.problems.warn(unused(&lowered, source)),
+            None => laying.problems.warn(unused(&lowered, source, format)),
         }
         Ok(())
     }
@@ -149,6 +184,9 @@ impl Content {
             );
         }
         if script.folder == Some("moves") {
+            let allowed = laying.refuse_own_removal(&self.moves, &script.name);
+            laying.problems.keep(allowed);
+            laying.note_row("moves", &self.moves, &script.name);
             self.moves.entry(&script.name);
         }
         self.scripts.push(script);
@@ -185,6 +223,12 @@ impl Content {
         let Self { stats, move_stats, types, units, moves, .. } = self;
         [("stats", stats), ("move_stats", move_stats), ("types", types), ("units", units), ("moves", moves)]
     }
+
+    /// The tables that only format 2 has, each with the start of its paths.
+    pub fn format_2_tables(&self) -> impl Iterator<Item = (String, &Table)> {
+        let lookups = self.lookups.iter().map(|(name, table)| (format!("tables.{}", name.value), table));
+        [("team_stats".to_owned(), &self.team_stats), ("effects".to_owned(), &self.effects)].into_iter().chain(lookups)
+    }
 }
 
 /// One pack, as it is laid over those before it.
@@ -195,19 +239,36 @@ struct Laying<'a> {
     /// Whether every stat is known, so that a table's column that is none is a mistake.
     checks_columns: bool,
     /// The rows of tables that have had only a name, each with its table.
-    bare_rows: Vec<(&'static str, Name)>,
+    bare_rows: Vec<(String, Name)>,
     /// The place of the last script with each folder and name.
     scripts: HashMap<(Option<&'static str>, String), usize>,
+    format_2_rows: HashSet<(String, String)>,
 }
 
 impl Laying<'_> {
+    fn format(&self) -> u64 {
+        self.packs[self.pack].format
+    }
+
+    /// Remembers the format of the pack, if it is the first to name this row.
+    fn note_row(&mut self, name: &str, table: &Table, row: &Name) {
+        if self.format() >= 2 && table.get(&row.value).is_none() {
+            self.format_2_rows.insert((name.to_owned(), name_key(&row.value)));
+        }
+    }
+
     fn table(&mut self, name: &str, table: &mut Table, rows: &Node) -> Result<()> {
         let patches = Table::read_rows(rows, Some(self.pack))?;
-        self.warn_of_nones(rows, |_| true);
+        let removes = self.format() >= 2 && removal::noun_of(name).is_some();
+        self.warn_of_nones(rows, |_| !removes);
         for (name, fields) in rows.entries()? {
             self.warn_of_nones(fields, |key| table.get(&name.value).is_some_and(|row| row.get(key).is_some()));
         }
-        patches.iter().try_for_each(|(row, patch)| self.row(&format!("{name}.{}.", row.value), table.entry(row), patch))
+        patches.iter().try_for_each(|(row, patch)| {
+            self.refuse_own_removal(table, row)?;
+            self.note_row(name, table, row);
+            self.row(&format!("{name}.{}.", row.value), table.entry(row), patch)
+        })
     }
 
     /// `None` reads as if nothing were written, where a mod may have meant to remove something.
@@ -240,16 +301,28 @@ fn script_file(path: &str, source: &Arc<Source>, pack: usize) -> Option<ScriptFi
     Some(ScriptFile { pack, folder, name, source: Arc::clone(source) })
 }
 
-fn unused(path: &str, source: &Source) -> Error {
+/// The help for a file that is not used, if a newer format would read it.
+fn read_by_format_2(path: &str) -> Option<String> {
+    let is_read =
+        data_files::table_in(path, NEWEST_FORMAT).is_some() || lookups::lookup_in(path, NEWEST_FORMAT).is_some();
+    is_read.then(|| needs_format_2(path))
+}
+
+fn unused(path: &str, source: &Source, format: u64) -> Error {
+    let (new_files, new_folders): (&[&str], &[&str]) =
+        if format >= 2 { (&["effects.ron", "effects.csv"], &[lookups::FOLDER]) } else { (&[], &[]) };
     let near = match path.split_once('/') {
-        Some((folder, _)) => nearest(folder, SCRIPT_FOLDERS).filter(|near| *near != folder),
-        None => nearest(path, DATA_FILES),
+        Some((folder, _)) => nearest(folder, [&SCRIPT_FOLDERS, new_folders].concat()).filter(|near| *near != folder),
+        None => nearest(path, [&DATA_FILES, new_files].concat()),
     };
     let near = path.strip_suffix(".txt").filter(|name| name.contains('.')).or(near);
-    let (tables, folders) = (TABLES.map(|(table, _)| table).join(", "), SCRIPT_FOLDERS.join("/, "));
+    let (tables, folders) = (tables_of(format).join(", "), SCRIPT_FOLDERS.join("/, "));
     let kinds = data_files::TABLE_EXTENSIONS.join(", .");
-    let layout =
-        format!("a pack holds {tables} (as .{kinds}), {WORD_LIST}, and .rhai files at its top or in {folders}/");
+    let lookups = if format >= 2 { "tables/NAME.csv, " } else { "" };
+    let layout = format!(
+        "a pack holds {tables} (as .{kinds}), {lookups}{WORD_LIST}, and .rhai files at its top or in {folders}/"
+    );
     Error::new(format!("{} is not used", source.name))
         .help(near.map_or(layout, |near| format!("did you mean `{near}`?")))
+        .help_if(read_by_format_2(path))
 }

@@ -6,8 +6,10 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Error, Located, Result, Span};
 use crate::text::{self, name_key, same_name, suggest};
 
-/// The newest version of the file formats that this build reads.
+/// The version of the file formats that results are written in, and that a file has unless it says.
 pub(crate) const FORMAT: u64 = 1;
+/// The newest version that this build reads.
+pub(crate) const NEWEST_FORMAT: u64 = 2;
 const MAX_NAME_LENGTH: usize = 100;
 /// In one file. Each takes far more memory than its text does.
 pub(super) const MAX_VALUES: usize = 500_000;
@@ -159,13 +161,19 @@ impl Node {
         }
     }
 
+    /// The version that a whole file says it has, if this build reads it.
+    pub fn format(&self) -> Result<u64> {
+        let Some((_, node)) = self.entries()?.find(|(key, _)| same_name(&key.value, "format")) else {
+            return Ok(FORMAT);
+        };
+        let format = node.whole("format", 1..=u32::MAX.into())?;
+        check_format("file", format).map(|()| format).map_err(|error| error.at(&node.span))
+    }
+
     /// The fields of a whole file, written as `Label(…)`, in a format that this build reads.
     pub fn document(&self, label: &str, known: &[&str]) -> Result<Fields<'_>> {
         // First, because a newer format may differ in anything else.
-        if let Some((_, format)) = self.entries()?.find(|(key, _)| same_name(&key.value, "format")) {
-            check_format("file", format.whole("format", 1..=u32::MAX.into())?)
-                .map_err(|error| error.at(&format.span))?;
-        }
+        self.format()?;
         match &self.value {
             Value::Record { label: Some(found), .. } if !same_name(found, label) => {
                 let start = self.span.source.token_at(self.span.range.start);
@@ -200,11 +208,21 @@ impl<'a> Fields<'a> {
 
 /// Refuses a `noun` that a newer build has written.
 pub(crate) fn check_format(noun: &str, version: u64) -> Result<()> {
-    if version <= FORMAT {
+    if version <= NEWEST_FORMAT {
         return Ok(());
     }
-    let message = format!("this {noun} has format {version}, and this build reads up to {FORMAT}");
+    let message = format!("this {noun} has format {version}, and this build reads up to {NEWEST_FORMAT}");
     Err(Error::new(message).help("install a newer Turnwright"))
+}
+
+/// The help for something that a format 1 pack cannot have.
+pub(crate) fn needs_format_2(what: &str) -> String {
+    format!("to use `{what}`, write `format: 2` in the pack's pack.ron")
+}
+
+/// The error for a field that only format 2 knows.
+pub(crate) fn field_of_format_2(key: &Name) -> Error {
+    unknown("field", key, []).help(needs_format_2(&key.value))
 }
 
 /// The error for the first value past [`MAX_VALUES`].

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use semver::{Version, VersionReq};
 
 use super::folder::{Files, Folder, MANIFEST, SearchPath, Spreadsheets};
-use super::node::{Fields, Name, Node};
+use super::node::{Fields, Name, Node, field_of_format_2};
 use super::ron;
-use super::spreadsheet::{Layout, TABLES};
+use super::spreadsheet::Layouts;
 use crate::diagnostic::{Located, Result};
-use crate::text::{count, look_the_same};
+use crate::text::{count, look_the_same, same_name};
 
 const MANIFEST_FIELDS: [&str; 12] = [
     "version",
@@ -26,6 +26,7 @@ const MANIFEST_FIELDS: [&str; 12] = [
     "workbook",
     "tables",
 ];
+const FORMAT_2_FIELDS: [&str; 5] = ["ties", "replace", "faints", "team_stats", "hooks"];
 const MAX_REQUIREMENT_DEPTH: usize = 200;
 const MAX_PACKS: usize = 1000;
 /// In all the packs of one load.
@@ -35,14 +36,14 @@ const MAX_FILES: usize = 10_000;
 pub(crate) struct Pack {
     pub name: String,
     pub version: Located<Version>,
+    pub format: u64,
     /// Functions that later packs may call and replace.
     pub offers: Vec<Name>,
     pub files: Files,
     pub(super) spreadsheets: Spreadsheets,
     /// The one among those whose sheets are its tables.
     pub(super) workbook: Option<Name>,
-    /// One for each of [`TABLES`].
-    pub(super) layouts: Arc<[Layout; TABLES.len()]>,
+    pub(super) layouts: Arc<Layouts>,
     /// The places in the load order of all that it requires, directly or not.
     pub builds_on: BTreeSet<usize>,
     requires: Vec<(Name, Located<VersionReq>)>,
@@ -54,7 +55,7 @@ impl Pack {
         let Folder { mut files, spreadsheets } = search.read(name)?;
         let missing = || name.span.error(format!("the pack `{}` has no {MANIFEST}", name.value));
         let manifest = ron::parse(&files.remove(MANIFEST).ok_or_else(missing)?)?;
-        let fields = manifest.document("Pack", &MANIFEST_FIELDS)?;
+        let (format, fields) = (manifest.format()?, manifest_fields(&manifest)?);
         let version = fields.required("version", "\"1.0.0\"")?;
         let version = parsed(version, "a version", "write three numbers in quotes, as in \"1.0.0\"")?;
         fields.optional("description", Node::text)?;
@@ -65,10 +66,11 @@ impl Pack {
             requires.push((name.clone(), range));
         }
         let (workbook, layouts) =
-            (fields.optional("workbook", Node::text)?, Layout::read_all(fields.get("tables"))?.into());
+            (fields.optional("workbook", Node::text)?, Layouts::read(fields.get("tables"), format)?.into());
         Ok(Self {
             name: name.value.clone(),
             version,
+            format,
             offers,
             files,
             spreadsheets,
@@ -81,7 +83,17 @@ impl Pack {
     }
 
     pub fn manifest(&self) -> Result<Fields<'_>> {
-        self.manifest.document("Pack", &MANIFEST_FIELDS)
+        manifest_fields(&self.manifest)
+    }
+}
+
+fn manifest_fields(manifest: &Node) -> Result<Fields<'_>> {
+    if manifest.format()? >= 2 {
+        return manifest.document("Pack", &[&MANIFEST_FIELDS[..], &FORMAT_2_FIELDS].concat());
+    }
+    match manifest.entries()?.find(|(key, _)| FORMAT_2_FIELDS.iter().any(|new| same_name(new, &key.value))) {
+        Some((key, _)) => Err(field_of_format_2(key)),
+        None => manifest.document("Pack", &MANIFEST_FIELDS),
     }
 }
 

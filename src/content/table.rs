@@ -1,10 +1,10 @@
 //! Named rows of named fields, which later packs patch field by field. Names ignore case,
 //! and how an accent is stored.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::node::{Name, Node, given_twice, unknown};
-use crate::diagnostic::{Problems, Result};
+use crate::diagnostic::{Error, Problems, Result};
 use crate::text::{name_key, same_name};
 
 /// Who set a value: a pack, by its place in the load order, or the scenario or command line.
@@ -15,11 +15,12 @@ pub(crate) type Layer = Option<usize>;
 pub(crate) struct Named<T> {
     items: Vec<(Name, T)>,
     places: HashMap<String, usize>,
+    removed: Vec<(Name, String)>,
 }
 
 impl<T> Default for Named<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), places: HashMap::new() }
+        Self { items: Vec::new(), places: HashMap::new(), removed: Vec::new() }
     }
 }
 
@@ -30,7 +31,31 @@ impl<T> Named<T> {
 
     /// The place of a name that must exist.
     pub fn find(&self, noun: &str, name: &Name) -> Result<usize> {
-        self.place(&name.value).ok_or_else(|| unknown(noun, name, self.names()))
+        self.place(&name.value)
+            .ok_or_else(|| self.removal(noun, name).unwrap_or_else(|| unknown(noun, name, self.names())))
+    }
+
+    /// Each name that a pack has removed and none has defined since, at its `None`, with that pack's name.
+    pub fn removed(&self) -> &[(Name, String)] {
+        &self.removed
+    }
+
+    /// The error for naming something that a pack has removed.
+    pub fn removal(&self, noun: &str, name: &Name) -> Option<Error> {
+        let (removed, pack) = self.removed.iter().find(|(removed, _)| same_name(&removed.value, &name.value))?;
+        let error = name.span.error(format!("the {noun} `{}` was removed by the pack `{pack}`", name.value));
+        Some(error.also(&removed.span, "removed here").help("leave it out, or define it afresh in a later pack"))
+    }
+
+    pub fn remove(&mut self, names: &[Name], pack: &str) {
+        let keys: HashSet<String> = names.iter().map(|name| name_key(&name.value)).collect();
+        self.retain(|name| !keys.contains(&name_key(name)));
+        self.removed.extend(names.iter().map(|name| (name.clone(), pack.to_owned())));
+    }
+
+    /// Takes over what was removed from the items that these were made from.
+    pub fn note_removals<U>(&mut self, original: &Named<U>) {
+        self.removed.clone_from(&original.removed);
     }
 
     pub fn get(&self, name: &str) -> Option<&T> {
@@ -46,6 +71,7 @@ impl<T> Named<T> {
         match self.get_mut(&name.value) {
             Some(old) => Some(std::mem::replace(old, item)),
             None => {
+                self.removed.retain(|(removed, _)| !same_name(&removed.value, &name.value));
                 self.places.insert(name_key(&name.value), self.items.len());
                 self.items.push((name.clone(), item));
                 None
@@ -77,9 +103,11 @@ impl<T> Named<T> {
 
     pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
         if !self.names().all(&keeps) {
-            for (name, item) in std::mem::take(self).items.into_iter().filter(|(name, _)| keeps(&name.value)) {
+            let Self { items, removed, .. } = std::mem::take(self);
+            for (name, item) in items.into_iter().filter(|(name, _)| keeps(&name.value)) {
                 self.insert(&name, item);
             }
+            self.removed = removed;
         }
     }
 

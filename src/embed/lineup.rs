@@ -90,6 +90,21 @@ impl Unit {
         Self(self.0.with(name, Given::Number(value)))
     }
 
+    /// Gives a stat of the kind `Flag`.
+    pub fn flag(self, name: &str, value: bool) -> Self {
+        self.text(name, &value.to_string())
+    }
+
+    /// Gives a stat of the kind `Text`.
+    pub fn text(self, name: &str, value: &str) -> Self {
+        Self(self.0.with(name, Given::Text(value.to_owned())))
+    }
+
+    /// Its tags, under format 2 packs.
+    pub fn tags(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(self.0.with_names("tags", names))
+    }
+
     /// Its types.
     pub fn types(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self(self.0.with_names("type", names))
@@ -127,6 +142,26 @@ impl Team {
     pub fn active(self, units: usize) -> Self {
         Self(self.0.with("active", Given::Number(units as f64)))
     }
+
+    /// Gives one of the packs' `team_stats`.
+    pub fn stat(self, name: &str, value: f64) -> Self {
+        Self(self.0.with(name, Given::Number(value)))
+    }
+
+    /// Gives one of the kind `Flag`.
+    pub fn flag(self, name: &str, value: bool) -> Self {
+        self.text(name, &value.to_string())
+    }
+
+    /// Gives one of the kind `Text`.
+    pub fn text(self, name: &str, value: &str) -> Self {
+        Self(self.0.with(name, Given::Text(value.to_owned())))
+    }
+
+    /// The effects that the team starts with, under format 2 packs.
+    pub fn effects(self, effects: impl IntoIterator<Item = impl Into<Effect>>) -> Self {
+        Self(self.0.with_effects(effects))
+    }
 }
 
 /// Who fights. [`Rulebook::scenario`](super::Rulebook::scenario) checks it.
@@ -153,6 +188,12 @@ impl Lineup {
     /// The rounds after which the battle is a timeout. By default 10,000.
     pub fn max_rounds(self, rounds: u64) -> Self {
         Self { fields: self.fields.with("max_rounds", Given::Number(rounds as f64)), ..self }
+    }
+
+    /// Whether ties in the order are drawn afresh each round. By default as the packs' `ties` says.
+    pub fn random_ties(self, are_random: bool) -> Self {
+        let ties = if are_random { "Random" } else { "Listed" };
+        Self { fields: self.fields.with("ties", Given::Text(ties.to_owned())), ..self }
     }
 
     /// The effects on the whole battle from the start.

@@ -18,7 +18,7 @@ impl TeamPlan {
     pub(crate) fn of_template(name: &Name) -> Self {
         let mut row = Row::default();
         set(&mut row, "from", name);
-        Self { name: name.clone(), active: None, units: vec![(name.clone(), row)] }
+        Self::of_unit(name.clone(), row)
     }
 }
 
@@ -27,9 +27,11 @@ pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name])
     for name in units {
         let present = || battle.teams.iter().flat_map(|team| &team.units).map(|(name, _)| name.value.as_str());
         if !present().any(|unit| same_name(unit, &name.value)) {
-            let place = templates
-                .place(&name.value)
-                .ok_or_else(|| unknown("unit", name, present().chain(templates.names())))?;
+            let place = templates.place(&name.value).ok_or_else(|| {
+                templates
+                    .removal("template", name)
+                    .unwrap_or_else(|| unknown("unit", name, present().chain(templates.names())))
+            })?;
             battle.teams.push(TeamPlan::of_template(&templates[place].0));
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::variants::apply;
 use super::{BattleScenario, Options, locate, plan};
-use crate::battle::{BattlePlan, PreparedBattle, Rules};
+use crate::battle::{BattlePlan, PreparedBattle, Rules, TeamSpec};
 use crate::content::node::Name;
 use crate::content::{Content, Hasher, MANIFEST, SearchPath, ron};
 use crate::diagnostic::{Located, Problems, Result, Source};
@@ -107,6 +107,9 @@ impl Loaded {
         let mut problems = Problems::default();
         let content = subject.merge(options, &mut problems)?;
         let rules = Rules::load(&content, subject.battle(), options.mode(), &mut problems)?;
+        problems
+            .keep(Problems::all(subject.battle().teams.iter().map(|team| TeamSpec::check_names(team, &rules.data))));
+        problems.check()?;
         subject.written.seed = options.seed.unwrap_or(subject.written.seed);
         Ok(Self { subject, content, rules: Arc::new(rules), problems })
     }
@@ -122,11 +125,16 @@ impl Loaded {
 
     /// Differs whenever the battle does, apart from its rules and its seed.
     pub fn fingerprint(&self) -> String {
-        let (mut hasher, battle) = (Hasher::default(), self.subject.battle());
+        let (mut hasher, battle) = (Hasher::for_format(self.content.format()), self.subject.battle());
         for team in &battle.teams {
             hasher.text(&format!("{} {:?}", team.name.value, team.active));
             team.units.iter().for_each(|(name, row)| hasher.row(&name.value, row));
+            if !team.fields.is_empty() {
+                hasher.row("its own", &team.fields);
+            }
+            team.replacements.iter().for_each(|name| hasher.text(&format!("then {}", name.value)));
         }
+        battle.has_random_ties.iter().for_each(|is_random| hasher.text(&format!("random ties: {is_random}")));
         for part in [&battle.effects, &battle.dice] {
             hasher.text(&battle.max_rounds.to_string());
             part.iter().for_each(|node| hasher.node(node));

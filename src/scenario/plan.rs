@@ -3,15 +3,17 @@
 use super::Study;
 use super::expect::Expectations;
 use super::words::plan::{self as words, WordPlan};
-use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TeamPlan};
+use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TIES, TeamPlan};
 use crate::content::Override;
-use crate::content::node::{Name, Node};
+use crate::content::node::{Name, Node, unknown};
 use crate::content::table::{Named, Row};
 use crate::diagnostic::Result;
-use crate::text::count;
+use crate::text::{count, nearest, same_name};
 
-const FIELDS: [&str; 10] =
-    ["rules", "seed", "max_rounds", "teams", "units", "effects", "dice", "set", "expect", "study"];
+const FIELDS: [&str; 11] =
+    ["rules", "seed", "max_rounds", "ties", "teams", "units", "effects", "dice", "set", "expect", "study"];
+/// Any other field of a team is for the rules to check.
+const TEAM_FIELDS: [&str; 4] = ["name", "active", "units", "replacements"];
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MAX_ROUNDS: u64 = 10_000;
 
@@ -39,6 +41,7 @@ impl Written {
             battle: BattlePlan {
                 teams: Vec::new(),
                 max_rounds: DEFAULT_MAX_ROUNDS,
+                has_random_ties: None,
                 effects: None,
                 dice: None,
                 curve: None,
@@ -88,6 +91,7 @@ pub(super) fn read(document: &Node) -> Result<Written> {
     let battle = BattlePlan {
         teams,
         max_rounds,
+        has_random_ties: fields.optional("ties", |node| node.choice(&TIES))?,
         effects: fields.get("effects").cloned(),
         dice: fields.get("dice").cloned(),
         curve: None,
@@ -124,7 +128,15 @@ fn number_namesakes(teams: &mut [TeamPlan], are_own_teams: bool) {
 }
 
 fn team(node: &Node) -> Result<TeamPlan> {
-    let fields = node.fields(&["name", "active", "units"])?;
+    let is_fixed = |key: &str| TEAM_FIELDS.iter().any(|field| same_name(field, key));
+    let mut own = Row::read(node, None)?;
+    // A required field is more likely misspelt than missing.
+    let missing: Vec<&str> = ["name", "units"].into_iter().filter(|key| own.get(key).is_none()).collect();
+    own.retain(|key| !is_fixed(key));
+    if let Some((key, _)) = own.iter().find(|(key, _)| nearest(&key.value, missing.iter().copied()).is_some()) {
+        return Err(unknown("field", key, missing));
+    }
+    let fields = node.fields(&TEAM_FIELDS.into_iter().chain(own.names()).collect::<Vec<_>>())?;
     let list = fields.required("units", "[(name: \"A\", …)]")?;
     let units: Vec<_> = list.list()?.iter().map(unit).collect::<Result<_>>()?;
     if units.is_empty() {
@@ -135,12 +147,14 @@ fn team(node: &Node) -> Result<TeamPlan> {
         name: fields.required("name", "\"Red\"")?.name()?,
         active: active.map(|active| active as usize),
         units,
+        fields: own,
+        replacements: fields.optional("replacements", Node::names)?.unwrap_or_default(),
+        is_implied: false,
     })
 }
 
 fn lone_unit(node: &Node) -> Result<TeamPlan> {
-    let (name, row) = unit(node)?;
-    Ok(TeamPlan { name: name.clone(), active: None, units: vec![(name, row)] })
+    unit(node).map(|(name, row)| TeamPlan::of_unit(name, row))
 }
 
 /// A unit with no name takes that of its template.

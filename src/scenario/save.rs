@@ -1,7 +1,7 @@
 //! Writes a played game or a study as a scenario that repeats it.
 
 use super::{Loaded, Options, Study};
-use crate::battle::Choice;
+use crate::battle::{Choice, TIES, TeamPlan};
 use crate::content::node::Name;
 use crate::content::table::Row;
 
@@ -14,7 +14,8 @@ pub(super) fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(", "))
 }
 
-fn unit(name: &Name, row: &Row, choices: &[Choice]) -> String {
+/// The fields that the file gives something of this name, each after a comma.
+fn written_fields(name: &Name, row: &Row) -> String {
     let is_copied = |key: &Name| !["name", "plays"].contains(&key.value.to_lowercase().as_str());
     // What an override has set is no part of the file, and goes into `set`.
     let own = row.iter().filter(|(key, field)| {
@@ -22,7 +23,21 @@ fn unit(name: &Name, row: &Row, choices: &[Choice]) -> String {
             && field.node.span.source.name == name.span.source.name
             && field.key.span.range != field.node.span.range
     });
-    let fields: String = own.map(|(key, field)| format!(", {}: {}", key.value, field.node.span.text())).collect();
+    own.map(|(key, field)| format!(", {}: {}", key.value, field.node.span.text())).collect()
+}
+
+fn team(team: &TeamPlan, choices: &[Choice]) -> String {
+    let mut fields = team.active.map(|active| format!(", active: {active}")).unwrap_or_default();
+    fields += &written_fields(&team.name, &team.fields);
+    if !team.replacements.is_empty() {
+        fields += &format!(", replacements: {}", list(team.replacements.iter().map(|name| quoted(&name.value))));
+    }
+    let units: String = team.units.iter().map(|(name, row)| unit(name, row, choices)).collect();
+    format!("        (name: {}{fields}, units: [\n{units}        ]),\n", quoted(&team.name.value))
+}
+
+fn unit(name: &Name, row: &Row, choices: &[Choice]) -> String {
+    let fields = written_fields(name, row);
     let fixed =
         row.get("plays").into_iter().flat_map(|plays| plays.node.one_or_many()).map(|play| play.span.text().to_owned());
     let chosen = choices.iter().filter(|choice| choice.unit == name.value).map(|choice| match &choice.target {
@@ -61,12 +76,15 @@ impl Loaded {
         for (key, value) in copied.chain((!overrides.is_empty()).then(|| ("set", list(overrides.into_iter())))) {
             text += &format!("    {key}: {value},\n");
         }
-        text += "    teams: [\n";
-        for team in &written.battle.teams {
-            let active = team.active.map(|active| format!(" active: {active},")).unwrap_or_default();
-            let units: String = team.units.iter().map(|(name, row)| unit(name, row, choices)).collect();
-            text += &format!("        (name: {},{active} units: [\n{units}        ]),\n", quoted(&team.name.value));
+        if let Some((ties, _)) = TIES.iter().find(|(_, is_random)| Some(*is_random) == written.battle.has_random_ties) {
+            text += &format!("    ties: {ties},\n");
         }
-        text + "    ],\n"
+        let teams = &written.battle.teams;
+        // Written as teams, these would have to give the stats that have no default.
+        if teams.iter().all(|team| team.is_implied) && !self.content.team_stats.is_empty() {
+            let units = teams.iter().flat_map(|team| &team.units).map(|(name, row)| unit(name, row, choices));
+            return format!("{text}    units: [\n{}    ],\n", units.collect::<String>());
+        }
+        format!("{text}    teams: [\n{}    ],\n", teams.iter().map(|it| team(it, choices)).collect::<String>())
     }
 }

@@ -10,6 +10,7 @@ use super::state::{Clock, Field, Layout, Status};
 use crate::battle::rules::data::{NO_MOVE, NO_TYPE};
 use crate::battle::rules::handles::{Effect, Key, MOVES, Move, Record, TYPES, Team, Unit};
 use crate::battle::rules::plan::BattlePlan;
+use crate::battle::rules::team_spec::TeamSpec;
 use crate::battle::rules::unit_spec::{StartingEffect, UnitSpec, starting_effects};
 use crate::content::table::Named;
 use crate::diagnostic::{Problems, Result};
@@ -77,6 +78,7 @@ impl PreparedBattle {
                 problems.keep(prepared.specs.add(name, spec));
             }
         }
+        problems.keep(Problems::all(plan.teams.iter().map(|team| TeamSpec::read(team, &rules.data, &rules.effects))));
         problems.check()?;
         prepared.in_play = InPlay::new(rules, &prepared.specs, &prepared.effects);
         prepared.check_size()?;

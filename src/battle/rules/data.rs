@@ -2,18 +2,27 @@
 
 use std::sync::Arc;
 
+use super::effect_rows::EffectRow;
 use super::handles::{Key, TYPES};
-use super::stats::{Stat, read_stats};
+use super::labels::{Label, LabelStat, read_labels};
+use super::lookup::LookupTable;
+use super::own_hooks::check_hook_name;
+use super::plan::TIES;
+use super::stats::{Declarations, Stat};
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
 use crate::content::{Content, ExclusiveStats};
 use crate::diagnostic::{Located, Problems, Result, Source};
 use crate::script::read_params;
+use crate::text::same_name;
 
 /// The fields of a unit that are not stats, and its properties in scripts that no stat may hide.
 const UNIT_WORDS: [&str; 10] =
     ["name", "from", "type", "moves", "effects", "start_hp", "plays", "max_hp", "allies", "enemies"];
 const MOVE_WORDS: [&str; 2] = ["name", "type"];
+const TEAM_WORDS: [&str; 6] = ["name", "active", "units", "reserves", "effects", "replacements"];
+const FORMAT_2_UNIT_WORDS: [&str; 4] = ["tags", "team", "position", "usable_moves"];
+const FORMAT_2_MOVE_WORDS: [&str; 2] = ["tags", "target"];
 const DEFAULT_HP_DECIMALS: u64 = 2;
 /// HP must be a whole number of the millionths that statistics count in.
 const MAX_HP_DECIMALS: u64 = 6;
@@ -27,24 +36,72 @@ pub(crate) const PLAIN_ATTACK: &str = "attack";
 pub(crate) const HP: usize = 0;
 pub(crate) const PRIORITY: usize = 1;
 
+/// Whom a move is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    Enemy,
+    Ally,
+    User,
+    Fallen,
+    Reserve,
+}
+
+const AIMS: [(&str, Aim); 5] = [
+    ("Enemy", Aim::Enemy),
+    ("Ally", Aim::Ally),
+    ("User", Aim::User),
+    ("Fallen", Aim::Fallen),
+    ("Reserve", Aim::Reserve),
+];
+
+/// When reserves fill an empty place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Replace {
+    RoundStart,
+    AtOnce,
+    RoundEnd,
+}
+
+const REPLACE_TIMES: [(&str, Replace); 3] =
+    [("RoundStart", Replace::RoundStart), ("AtOnce", Replace::AtOnce), ("RoundEnd", Replace::RoundEnd)];
+
 #[derive(Clone)]
 pub(crate) struct MoveData {
     /// With none, a unit's copy takes the unit's first type.
     pub kind: Option<Key<TYPES>>,
     pub stats: Vec<f64>,
+    pub labels: Vec<Label>,
+    pub tags: Vec<String>,
+    /// Its `target`, if it gives one.
+    pub aim: Option<Aim>,
+    /// Whether it comes from a format 1 pack, and no later one has given it a `target`.
+    pub is_format_1: bool,
 }
 
 pub(crate) struct Data {
+    /// The highest of the packs' formats.
+    pub format: u64,
+    /// In load order.
+    pub pack_formats: Vec<u64>,
     pub params: Named<f64>,
     pub stats: Named<Stat>,
     pub exclusive: ExclusiveStats,
     pub move_stats: Named<Stat>,
+    pub team_stats: Named<Stat>,
+    pub labels: Named<LabelStat>,
+    pub move_labels: Named<LabelStat>,
+    pub team_labels: Named<LabelStat>,
+    pub effect_rows: Named<EffectRow>,
+    pub tables: Named<LookupTable>,
     /// For each attacking type, the defending types that it does not do ×1 against.
     pub chart: Named<Vec<(Key<TYPES>, f64)>>,
     pub moves: Named<MoveData>,
     /// The scaled HP in a whole point.
     pub hp_scale: f64,
     pub chooses_at_round_start: bool,
+    pub has_random_ties: bool,
+    pub replace: Replace,
+    pub faints_after_action: bool,
     /// How many units a team fields, unless the scenario says.
     pub active: Option<usize>,
 }
@@ -70,11 +127,34 @@ impl Data {
         // A pack that does not declare `hp` derives it in `setup`.
         let hp = if content.stats.get("hp").is_some() { Stat::default() } else { Stat::with_default(0.0) };
         let move_stats = named([("power", Stat::with_default(0.0)), ("priority", Stat::with_default(0.0))]);
+        let mut declared = |section, table, built_in, reserved, reserved_in_format_2| {
+            Declarations { section, table, built_in, reserved, reserved_in_format_2 }.read(content, problems)
+        };
+        let (stats, labels) = declared("stats", &content.stats, named([("hp", hp)]), &UNIT_WORDS, &FORMAT_2_UNIT_WORDS);
+        let (move_stats, move_labels) =
+            declared("move_stats", &content.move_stats, move_stats, &MOVE_WORDS, &FORMAT_2_MOVE_WORDS);
+        let (team_stats, team_labels) = declared("team_stats", &content.team_stats, Named::default(), &TEAM_WORDS, &[]);
+        let ties = content.settings.optional("ties", |node| node.choice(&TIES));
+        let replace = content.settings.optional("replace", |node| node.choice(&REPLACE_TIMES));
+        let faints =
+            content.settings.optional("faints", |node| node.choice(&[("AtOnce", false), ("AfterAction", true)]));
+        problems.keep(Problems::all(content.hooks.iter().map(check_hook_name)));
         let mut data = Self {
+            format: content.format(),
+            pack_formats: content.packs.iter().map(|pack| pack.format).collect(),
             params: read_params(&content.params, problems),
-            stats: read_stats(&content.stats, named([("hp", hp)]), &UNIT_WORDS, problems),
+            stats,
             exclusive: problems.keep(ExclusiveStats::read(&content.stats)).unwrap_or_default(),
-            move_stats: read_stats(&content.move_stats, move_stats, &MOVE_WORDS, problems),
+            move_stats,
+            team_stats,
+            labels,
+            move_labels,
+            team_labels,
+            effect_rows: Named::default(),
+            tables: Named::default(),
+            has_random_ties: problems.keep(ties).flatten().unwrap_or_default(),
+            replace: problems.keep(replace).flatten().unwrap_or(Replace::RoundStart),
+            faints_after_action: problems.keep(faints).flatten().unwrap_or_default(),
             chart: named([("", Vec::new())]),
             moves: Named::default(),
             hp_scale: 10u64.pow(problems.keep(decimals).flatten().unwrap_or(DEFAULT_HP_DECIMALS) as u32) as f64,
@@ -82,20 +162,45 @@ impl Data {
             chooses_at_round_start: problems.keep(early).flatten().unwrap_or_default(),
         };
         data.read_chart(content, problems);
-        let defaults = data.move_stats.iter().map(|(_, stat)| stat.default.unwrap_or_default()).collect();
-        let plain = MoveData { kind: None, stats: defaults };
-        data.moves = named([("", plain.clone()), (PLAIN_ATTACK, plain.clone())]);
-        for (name, row) in content.moves.iter() {
-            let read = problems.keep(data.read_move(name, row));
-            data.moves.insert(name, read.unwrap_or_else(|| plain.clone()));
+        data.read_moves(content, problems);
+        for (name, row) in content.effects.iter() {
+            let read = problems.keep(EffectRow::read(row, &data));
+            data.effect_rows.insert(name, read.unwrap_or_default());
+        }
+        for ((name, table), (_, columns)) in content.lookups.iter().zip(content.lookup_columns.iter()) {
+            data.tables.insert(name, LookupTable::new(table, columns));
         }
         data
+    }
+
+    fn read_moves(&mut self, content: &Content, problems: &mut Problems) {
+        let plain = MoveData {
+            kind: None,
+            stats: self.move_stats.iter().map(|(_, stat)| stat.default.unwrap_or_default()).collect(),
+            labels: self.move_labels.iter().map(|(_, stat)| stat.default.clone()).collect(),
+            tags: Vec::new(),
+            aim: None,
+            is_format_1: self.pack_formats.first().is_none_or(|&format| format < 2),
+        };
+        self.moves = named([("", plain.clone()), (PLAIN_ATTACK, plain.clone())]);
+        for (name, row) in content.moves.iter() {
+            let is_plain = same_name(&name.value, PLAIN_ATTACK);
+            let is_older = if is_plain { plain.is_format_1 } else { !content.is_from_format_2("moves", &name.value) };
+            let read = problems.keep(self.read_move(name, row, is_older));
+            self.moves.insert(name, read.unwrap_or_else(|| plain.clone()));
+        }
+        self.moves.note_removals(&content.moves);
+        if let Some((name, _)) = self.moves.removed().iter().find(|(name, _)| same_name(&name.value, PLAIN_ATTACK)) {
+            let error = name.span.error(format!("`{PLAIN_ATTACK}` cannot be removed: a unit with no moves has it"));
+            problems.error(error.help("change its fields instead"));
+        }
     }
 
     fn read_chart(&mut self, content: &Content, problems: &mut Problems) {
         for (name, _) in content.types.iter() {
             self.chart.entry(name);
         }
+        self.chart.note_removals(&content.types);
         for (attacker, row) in content.types.iter() {
             for (defender, field) in row.iter() {
                 let entry = self.kind(defender).and_then(|defender| {
@@ -113,12 +218,17 @@ impl Data {
         self.chart.find("type", name).map(Key)
     }
 
-    fn read_move(&self, name: &Name, row: &Row) -> Result<MoveData> {
+    fn read_move(&self, name: &Name, row: &Row, is_from_format_1: bool) -> Result<MoveData> {
         let mut problems = Problems::default();
-        let owner = problems.keep(row.allow_only("field", self.move_stats.names().chain(["type"]))).map(|()| name);
+        let known = self.move_stats.names().chain(self.move_labels.names()).chain(["type"]);
+        let owner = problems.keep(self.check_fields(row, known, &FORMAT_2_MOVE_WORDS)).map(|()| name);
         let kind = problems.keep(row.optional("type", |node| self.kind(&node.name()?))).flatten();
         let stats = problems.keep(read_numbers(&self.move_stats, row, owner)).unwrap_or_default();
-        problems.check().map(|()| MoveData { kind, stats })
+        let labels = problems.keep(read_labels(&self.move_labels, row)).unwrap_or_default();
+        let tags = problems.keep(self.tags(row, &self.move_stats)).unwrap_or_default();
+        let aim = problems.keep(self.newer_field(row, "target", &self.move_stats, |node| node.choice(&AIMS))).flatten();
+        let is_format_1 = is_from_format_1 && aim.is_none();
+        problems.check().map(|()| MoveData { kind, stats, labels, tags, aim, is_format_1 })
     }
 
     /// The product of the chart's entries for each of the defender's types.

@@ -1,7 +1,10 @@
 //! How much a battle's packs may declare between them.
 
+use std::iter::repeat_n;
+
 use crate::content::Content;
 use crate::content::node::Name;
+use crate::content::table::Named;
 use crate::diagnostic::Result;
 use crate::text::count;
 
@@ -12,6 +15,9 @@ pub(crate) const MAX_EFFECTS: usize = 2000;
 /// Every unit has room for each of these.
 const MAX_TYPES: usize = 500;
 const MAX_STATS: usize = 500;
+const MAX_HOOKS: usize = 500;
+/// In all lookup tables. An empty one takes as much room as any.
+const MAX_CELLS: usize = 2_000_000;
 /// Templates that are each `from` the next.
 pub(crate) const MAX_TEMPLATE_DEPTH: usize = 32;
 
@@ -29,10 +35,19 @@ pub(crate) fn check_counts(content: &Content) -> Result<()> {
         (MAX_TYPES, "types", &content.types),
         (MAX_STATS, "stats", &content.stats),
         (MAX_STATS, "stats of moves", &content.move_stats),
+        (MAX_STATS, "stats of teams", &content.team_stats),
     ] {
         within(limit, plural, table.iter().map(|(name, _)| name))?;
     }
     within(MAX_PARAMS, "params", content.params.iter().map(|(name, _)| name))?;
     let effects = content.scripts.iter().filter(|script| script.folder == Some("effects"));
-    within(MAX_EFFECTS, "effects", effects.map(|script| &script.name))
+    let mut scripted = Named::<()>::default();
+    effects.clone().for_each(|script| *scripted.entry(&script.name) = ());
+    let rows = content.effects.iter().map(|(name, _)| name).filter(|name| scripted.get(&name.value).is_none());
+    within(MAX_EFFECTS, "effects", effects.map(|script| &script.name).chain(rows))?;
+    within(MAX_HOOKS, "hooks of their own", content.hooks.iter())?;
+    let tables = content.lookups.iter().zip(content.lookup_columns.iter());
+    let cells =
+        tables.flat_map(|((_, rows), (_, columns))| rows.iter().flat_map(|(key, _)| repeat_n(key, columns.len())));
+    within(MAX_CELLS, "cells in their tables, with the empty ones", cells)
 }

@@ -2,11 +2,17 @@
 
 pub(crate) mod bound;
 pub(crate) mod data;
+pub(crate) mod effect_rows;
 pub(crate) mod effects;
+mod fields;
 pub(crate) mod handles;
 pub(crate) mod hooks;
+pub(crate) mod labels;
 pub(crate) mod limits;
 mod linking;
+pub(crate) mod lookup;
+mod own_hooks;
 pub(crate) mod plan;
 mod stats;
+pub(crate) mod team_spec;
 pub(crate) mod unit_spec;

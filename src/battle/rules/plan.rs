@@ -4,6 +4,8 @@ use crate::content::node::{Name, Node};
 use crate::content::table::Row;
 
 pub(crate) const MAX_UNITS: usize = 10_000;
+/// What `ties` may be, each with whether ties are then drawn.
+pub(crate) const TIES: [(&str, bool); 2] = [("Listed", false), ("Random", true)];
 
 /// A team as a scenario gives it.
 #[derive(Clone)]
@@ -12,6 +14,20 @@ pub(crate) struct TeamPlan {
     /// How many units it fields at once.
     pub active: Option<usize>,
     pub units: Vec<(Name, Row)>,
+    /// Its stats and its effects.
+    pub fields: Row,
+    /// The reserves that are to come in, in order.
+    pub replacements: Vec<Name>,
+    /// Whether it was made for a unit on its own, which had nowhere to give a team's stats.
+    pub is_implied: bool,
+}
+
+impl TeamPlan {
+    /// The team of a unit on its own, under the unit's name.
+    pub fn of_unit(name: Name, row: Row) -> Self {
+        let (fields, replacements) = Default::default();
+        Self { name: name.clone(), active: None, units: vec![(name, row)], fields, replacements, is_implied: true }
+    }
 }
 
 /// A battle as a scenario gives it.
@@ -19,6 +35,8 @@ pub(crate) struct TeamPlan {
 pub(crate) struct BattlePlan {
     pub teams: Vec<TeamPlan>,
     pub max_rounds: u64,
+    /// In place of the packs' `ties`.
+    pub has_random_ties: Option<bool>,
     /// The effects on the whole battle.
     pub effects: Option<Node>,
     /// The results of the first draws.

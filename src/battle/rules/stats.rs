@@ -1,7 +1,9 @@
-//! The numbers that packs declare for units and moves.
+//! The numbers that packs declare for units, moves and teams.
 
-use crate::content::node::Node;
+use super::labels::{LabelKind, LabelStat};
+use crate::content::node::{Node, field_of_format_2};
 use crate::content::table::{Named, Row, Table};
+use crate::content::{Content, StatKind};
 use crate::diagnostic::{Located, Problems, Result};
 use crate::script::check_property_name;
 use crate::text::{number, same_name};
@@ -25,9 +27,13 @@ impl Stat {
         Self { default: Some(default), ..Self::default() }
     }
 
-    fn read(name: &str, row: &Row) -> Result<Self> {
+    fn read(name: &str, row: &Row, is_from_format_2: bool) -> Result<Self> {
         const LIMITS: [&str; 4] = ["default", "min", "above", "max"];
-        row.allow_only("field", LIMITS.into_iter().chain(["optional", "derived", "instead_of", "share_of"]))?;
+        let kind = (is_from_format_2 || row.get("kind").is_some()).then_some("kind");
+        row.allow_only(
+            "field",
+            LIMITS.into_iter().chain(["optional", "derived", "instead_of", "share_of"]).chain(kind),
+        )?;
         let [default, min, above, max] = LIMITS.map(|key| row.optional(key, Node::number));
         let is = |key| row.optional(key, Node::truth);
         let (is_optional, is_derived) = (is("optional")?.unwrap_or_default(), is("derived")?.unwrap_or_default());
@@ -62,28 +68,67 @@ impl Stat {
     }
 }
 
-/// Reads declarations over the `built_in` ones. No stat may take a `reserved` name.
-pub(crate) fn read_stats(
-    table: &Table,
-    mut built_in: Named<Stat>,
-    reserved: &[&str],
-    problems: &mut Problems,
-) -> Named<Stat> {
-    for (name, row) in table.iter() {
-        if reserved.iter().any(|word| same_name(word, &name.value)) {
-            problems.error(
-                name.span
-                    .error(format!("a stat cannot be called `{}`", name.value))
-                    .help("the host uses that name: choose another"),
-            );
+/// The stats of units, of moves or of teams.
+pub(super) struct Declarations<'a> {
+    /// What pack.ron calls them.
+    pub section: &'static str,
+    pub table: &'a Table,
+    pub built_in: Named<Stat>,
+    /// The names that no stat may take.
+    pub reserved: &'a [&'a str],
+    /// Those that only a format 1 pack may bring in.
+    pub reserved_in_format_2: &'a [&'a str],
+}
+
+impl Declarations<'_> {
+    /// The numbers, over the built-in ones, and the stats of other kinds.
+    pub fn read(self, content: &Content, problems: &mut Problems) -> (Named<Stat>, Named<LabelStat>) {
+        let (mut numbers, mut labels) = (self.built_in, Named::default());
+        for (name, row) in self.table.iter() {
+            let is_among = |words: &[&str]| words.iter().any(|word| same_name(word, &name.value));
+            let is_newer_word = is_among(self.reserved_in_format_2);
+            let is_new = content.is_from_format_2(self.section, &name.value);
+            if is_among(self.reserved) || (is_newer_word && is_new) {
+                let error = name.span.error(format!("a stat cannot be called `{}`", name.value));
+                problems.error(error.help("the host uses that name: choose another"));
+            }
+            problems.keep(check_property_name(name));
+            match problems.keep(label_kind(row, content)) {
+                Some(Some(_)) if numbers.get(&name.value).is_some() || (is_newer_word && !is_new) => {
+                    let place = row.get("kind").map_or(&name.span, |kind| &kind.node.span);
+                    problems.error(place.error(format!("`{}` must be a number", name.value)).help("remove its `kind`"));
+                }
+                Some(Some(kind)) => {
+                    if let Some(stat) = problems.keep(LabelStat::read(name, kind, row)) {
+                        labels.insert(name, stat);
+                    }
+                }
+                Some(None) => {
+                    if let Some(mut stat) = problems.keep(Stat::read(&name.value, row, is_new)) {
+                        stat.default = stat.default.or(numbers.get(&name.value).and_then(|own| own.default));
+                        numbers.insert(name, stat);
+                    }
+                }
+                None => {}
+            }
         }
-        problems.keep(check_property_name(name));
-        if let Some(mut stat) = problems.keep(Stat::read(&name.value, row)) {
-            stat.default = stat.default.or(built_in.get(&name.value).and_then(|own| own.default));
-            built_in.insert(name, stat);
-        }
+        (numbers, labels)
     }
-    built_in
+}
+
+/// A number has none.
+fn label_kind(declaration: &Row, content: &Content) -> Result<Option<LabelKind>> {
+    if let Some(kind) =
+        declaration.get("kind").filter(|kind| kind.layer.is_some_and(|pack| content.packs[pack].format < 2))
+    {
+        return Err(field_of_format_2(&kind.key));
+    }
+    Ok(match StatKind::read(declaration)? {
+        StatKind::Number => None,
+        StatKind::Flag => Some(LabelKind::Flag),
+        StatKind::Text => Some(LabelKind::Text),
+        StatKind::Unit => Some(LabelKind::Unit),
+    })
 }
 
 /// Refuses a row whose shares of some whole, if it gives any, do not add up to 1.

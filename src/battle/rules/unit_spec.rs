@@ -3,6 +3,7 @@
 use super::data::{Data, PLAIN_ATTACK, read_numbers};
 use super::effects::EffectRules;
 use super::handles::{EFFECTS, Effect, Key, MOVES, TYPES};
+use super::labels::{Label, read_labels};
 use super::limits::MAX_TEMPLATE_DEPTH;
 use super::stats::check_shares;
 use crate::content::node::{Name, Node, Value, unknown};
@@ -24,15 +25,21 @@ pub(crate) struct StartingEffect {
 }
 
 /// A choice that the scenario makes for a unit.
+#[derive(Clone)]
 pub(crate) struct Play {
     /// The place of the move among the unit's own.
     pub slot: usize,
     pub target: Option<Name>,
 }
 
+#[derive(Clone)]
 pub(crate) struct UnitSpec {
     pub name: Name,
+    /// Its `from`, as the pack spells it.
+    pub template: Option<String>,
     pub stats: Vec<f64>,
+    pub labels: Vec<Label>,
+    pub tags: Vec<String>,
     /// For each stat: whether the unit or its template gives it.
     pub is_given: Vec<bool>,
     pub types: Vec<Key<TYPES>>,
@@ -46,11 +53,14 @@ impl UnitSpec {
     pub fn read(name: &Name, row: &Row, templates: &Table, data: &Data, effects: &Named<EffectRules>) -> Result<Self> {
         let mut problems = Problems::default();
         // A misspelt stat would also be reported as missing.
-        let known = data.stats.names().chain(TEMPLATE_FIELDS).chain(SCENARIO_FIELDS);
-        let owner = problems.keep(row.allow_only("field", known)).map(|()| name);
+        let known = template_fields(data).chain(SCENARIO_FIELDS);
+        let owner = problems.keep(data.check_fields(row, known, &["tags"])).map(|()| name);
         let merged = problems.keep(with_templates(row, templates, data));
         let (owner, row) = (owner.filter(|_| merged.is_some()), merged.as_ref().unwrap_or(row));
         let mut spec = Self::from_row(name, row, owner, data, effects, &mut problems);
+        let from = row.optional("from", Node::name).ok().flatten();
+        spec.template =
+            from.and_then(|from| templates.place(&from.value)).map(|place| templates[place].0.value.clone());
         spec.start_hp = problems.keep(row.optional("start_hp", start_hp)).flatten();
         let plays = row.optional("plays", |plays| plays.list()?.iter().map(|play| spec.play(play, data)).collect());
         spec.plays = problems.keep(plays).flatten().unwrap_or_default();
@@ -66,7 +76,7 @@ impl UnitSpec {
         effects: &Named<EffectRules>,
     ) -> Result<()> {
         let mut problems = Problems::default();
-        problems.keep(row.allow_only("field", data.stats.names().chain(TEMPLATE_FIELDS)));
+        problems.keep(data.check_fields(row, template_fields(data), &["tags"]));
         let merged = problems.keep(with_templates(row, templates, data));
         Self::from_row(name, merged.as_ref().unwrap_or(row), None, data, effects, &mut problems);
         problems.check()
@@ -94,7 +104,10 @@ impl UnitSpec {
         problems.keep(check_shares(&data.stats, row, &stats));
         Self {
             name: name.clone(),
+            template: None,
             stats,
+            labels: problems.keep(read_labels(&data.labels, row)).unwrap_or_default(),
+            tags: problems.keep(data.tags(row, &data.stats)).unwrap_or_default(),
             is_given: data.stats.names().map(|stat| row.get(stat).is_some()).collect(),
             types: types.iter().filter_map(|kind| problems.keep(data.kind(kind))).collect(),
             moves,
@@ -117,8 +130,13 @@ impl UnitSpec {
         };
         let own = || self.moves.iter().map(|key| data.moves[key.0].0.value.as_str());
         let slot = own().position(|known| same_name(known, &name.value));
-        Ok(Play { slot: slot.ok_or_else(|| unknown("move of this unit", &name, own()))?, target })
+        let lacked = || data.moves.removal("move", &name).unwrap_or_else(|| unknown("move of this unit", &name, own()));
+        Ok(Play { slot: slot.ok_or_else(lacked)?, target })
     }
+}
+
+fn template_fields(data: &Data) -> impl Iterator<Item = &str> + Clone {
+    data.stats.names().chain(data.labels.names()).chain(TEMPLATE_FIELDS)
 }
 
 /// Its upper limit is known only after `setup`.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::Reader;
 use super::grid::{Budget, Cell, Grid, Kind, Row, no_header};
+use super::{Reader, Shape};
 use crate::content::rewrite::Edit;
 use crate::diagnostic::{Result, Source};
 
@@ -22,8 +22,12 @@ impl Reader {
         for separator in SEPARATORS.into_iter().filter(|&separator| declared.is_none_or(|only| only == separator)) {
             grids.extend(Grid::find(source, Some(separator), rows(source, separator)?, self.shape, &self.layout));
         }
-        let grid = grids.into_iter().max_by_key(|grid| grid.header.all_filled().count());
-        let grid = grid.ok_or_else(|| no_header(source, self.table, self.shape))?;
+        // Any row could head a lookup table, so there the rows that are as wide as it count first.
+        let even_rows = |grid: &Grid| {
+            grid.body.iter().filter(|row| self.shape == Shape::Lookup && row.width == grid.header.width).count()
+        };
+        let grid = grids.into_iter().max_by_key(|grid| (even_rows(grid), grid.header.all_filled().count()));
+        let grid = grid.ok_or_else(|| no_header(source, &self.table, self.shape))?;
         if let Some(cell) = grid.cells().find(|cell| cell.kind == Kind::RunsOn) {
             let error = cell.span.error("this quote is never closed, and takes in the rows below");
             return Err(error.help("close it, or remove it"));

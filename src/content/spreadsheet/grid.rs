@@ -150,6 +150,7 @@ impl Grid {
         rows.retain(|row| !row.cells[0].text.starts_with("sep=") && !row.cells[0].text.starts_with("# "));
         let header = match shape {
             Shape::Items => rows.iter().position(|row| row.width > 1 && name_column(row, layout).is_some())?,
+            Shape::Lookup => super::lookup::header_among(&rows)?,
             // The first of the rows that name the most defenders.
             Shape::Chart => {
                 (0..rows.len()).rev().max_by_key(|&place| rows[place].words()).filter(|&it| rows[it].words() > 0)?
@@ -174,6 +175,7 @@ pub(super) fn no_header(source: &Arc<Source>, table: &str, shape: Shape) -> Erro
         Shape::Items => error
             .help("one column must be called `name`, as in `name,hp,type`, with commas, semicolons or tabs between the cells")
             .note(super::layout::advice("if it is called something else", table, "rename: {\"HEADING\": \"name\"}")),
+        Shape::Lookup => error.help(super::lookup::HEADER_HELP),
         Shape::Chart => error.help("list the defenders along the top row, and start each other row with its attacker"),
     }
 }

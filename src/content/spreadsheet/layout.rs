@@ -1,11 +1,12 @@
 //! What `tables` in a pack.ron says of a table, so that the table itself needs no edit.
 
 use super::grid::{Cell, Row};
-use super::{Shape, TABLES};
+use super::{Shape, TABLES, tables_of};
 use crate::content::MANIFEST;
-use crate::content::node::{Name, Node, unknown};
+use crate::content::lookups::FOLDER;
+use crate::content::node::{Name, Node, needs_format_2, unknown};
 use crate::content::table::Named;
-use crate::diagnostic::{Problems, Result, Span};
+use crate::diagnostic::{Located, Problems, Result, Span};
 use crate::text::same_name;
 
 /// One side of a type chart.
@@ -31,18 +32,40 @@ pub(crate) struct Layout {
     pub(super) rows: Option<Side>,
 }
 
-impl Layout {
-    /// One for each of [`TABLES`].
-    pub fn read_all(tables: Option<&Node>) -> Result<[Self; TABLES.len()]> {
-        let mut layouts = TABLES.map(|_| Self::default());
+/// Those of one pack.
+pub(crate) struct Layouts {
+    /// One for each of [`TABLES`] that its format has.
+    pub own: Vec<Layout>,
+    /// For the tables in `tables/`, which pack.ron calls `tables/NAME`.
+    pub lookups: Named<Layout>,
+}
+
+impl Layouts {
+    pub fn read(tables: Option<&Node>, format: u64) -> Result<Self> {
+        let known = tables_of(format);
+        let mut layouts = Self { own: vec![Layout::default(); known.len()], lookups: Named::default() };
         for (name, node) in tables.map(Node::entries).transpose()?.into_iter().flatten() {
             let place = TABLES.iter().position(|(table, _)| same_name(table, &name.value));
-            let place = place.ok_or_else(|| unknown("table", name, TABLES.map(|(table, _)| table)))?;
-            layouts[place] = Self::read(node, TABLES[place].1)?;
+            let lookup = name.value.split_once('/').filter(|(folder, _)| same_name(folder, FOLDER));
+            let error = || unknown("table", name, known.iter().copied());
+            match (place, lookup) {
+                (Some(place), _) if place < known.len() => layouts.own[place] = Layout::read(node, TABLES[place].1)?,
+                (_, Some((_, lookup))) if format >= 2 => {
+                    let name = Located { value: lookup.to_owned(), span: name.span.clone() };
+                    layouts.lookups.add(&name, Layout::read(node, Shape::Lookup)?)?;
+                }
+                (None, None) if format >= 2 => {
+                    return Err(error().note(format!("one in {FOLDER}/ is called \"{FOLDER}/{}\" here", name.value)));
+                }
+                (None, None) => return Err(error()),
+                _ => return Err(error().help(needs_format_2(&name.value))),
+            }
         }
         Ok(layouts)
     }
+}
 
+impl Layout {
     fn read(node: &Node, shape: Shape) -> Result<Self> {
         let of_chart: &[&str] = if shape == Shape::Chart { &["rows"] } else { &[] };
         let fields = node.fields(&[&["sheet", "rename", "ignore", "skip", "keep"], of_chart].concat())?;

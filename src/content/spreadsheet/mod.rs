@@ -7,13 +7,15 @@ mod columns;
 mod delimited;
 mod grid;
 mod layout;
+mod lookup;
 mod numbers;
 mod ods;
 mod sums;
 mod workbook;
 
+pub(super) use columns::Holds;
 pub(super) use grid::Grid;
-pub(super) use layout::Layout;
+pub(super) use layout::{Layout, Layouts};
 pub(super) use workbook::Workbook;
 
 use super::node::{Entry, Name, Node, Value};
@@ -27,8 +29,13 @@ use layout::{Side, advice};
 use numbers::Notation;
 use sums::Verdict;
 
-pub(super) const TABLES: [(&str, Shape); 3] =
-    [("types", Shape::Chart), ("units", Shape::Items), ("moves", Shape::Items)];
+pub(super) const TABLES: [(&str, Shape); 4] =
+    [("types", Shape::Chart), ("units", Shape::Items), ("moves", Shape::Items), ("effects", Shape::Items)];
+
+/// The names of those [`TABLES`] that a pack of some format has. Newer ones come last.
+pub(super) fn tables_of(format: u64) -> Vec<&'static str> {
+    TABLES.iter().map(|(name, _)| *name).filter(|name| format >= 2 || *name != "effects").collect()
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -36,15 +43,21 @@ pub(super) enum Shape {
     Items,
     /// Attackers down the side, and defenders along the top.
     Chart,
+    /// A key at the start of each row, and anything in the other cells.
+    Lookup,
 }
 
 /// All that it takes to read one table of one pack, now or again.
 pub(crate) struct Reader {
-    pub(super) table: &'static str,
+    pub(super) table: String,
     pub(super) shape: Shape,
     pub(super) layout: Layout,
     /// What an item may give, each with the most that it may be.
     pub(super) fields: Named<Option<f64>>,
+    /// What those hold that are not numbers, where the format or a stat's `kind` says so.
+    pub(super) holds: Named<Holds>,
+    /// The fields that it could give, if its pack had format 2.
+    pub(super) withheld: Vec<&'static str>,
     /// Whether a column that is none of them is an error.
     pub(super) checks_columns: bool,
 }
@@ -56,6 +69,10 @@ pub(super) struct Reading {
     pub skipped: Vec<Error>,
     /// The rows that have nothing but a name, where others have more.
     pub bare: Vec<Name>,
+    /// The field of each column that is read.
+    pub columns: Vec<Name>,
+    /// Of a chart: the types that are down its side.
+    pub row_names: Named<()>,
     notation: Notation,
 }
 
@@ -80,6 +97,7 @@ impl Reader {
         let (key, labels) = match self.shape {
             Shape::Items => (grid::name_column(&grid.header, &self.layout).unwrap_or_default(), 0),
             Shape::Chart => chart::name_column(grid),
+            Shape::Lookup => (lookup::key_column(grid, &self.layout)?, 0),
         };
         let (mut columns, mut problems) = (Columns::of(self, &grid.header, key, labels)?, Problems::default());
         self.layout.warn_of_missing_columns(&grid.header, warnings);
@@ -88,6 +106,8 @@ impl Reader {
             columns.set_aside_unknown(self, grid, &rows, &mut problems);
         }
         let numbers = rows.iter().flat_map(|row| columns.numbers(row)).map(|(_, cell)| cell);
+        let any_cells = rows.iter().filter(|_| self.shape == Shape::Lookup);
+        let numbers = numbers.chain(any_cells.flat_map(|row| lookup::numbers(row, &columns)));
         let Some(notation) = problems.keep(Notation::of(grid.separator, numbers)) else {
             return Err(problems.failure());
         };
@@ -106,13 +126,23 @@ impl Reader {
         if bare.len() == items.len() {
             bare.clear();
         }
+        let mut row_names = Named::default();
         if self.shape == Shape::Chart {
+            items.iter().for_each(|(name, _)| *row_names.entry(name) = ());
             let sides = chart::doubt_of_sides(grid, key).filter(|_| self.layout.rows.is_none());
             let strays = chart::doubts_of_strays(std::mem::take(&mut bare), &columns);
             sides.into_iter().chain(strays).for_each(|doubt| warnings.warn(doubt));
             items = chart::by_attacker(items, &columns, self.layout.rows.unwrap_or(Side::Attackers))?;
         }
-        Ok(Reading { rows: Node::record(grid.source.whole(), None, items)?, skipped, bare, notation })
+        let columns = columns.fields().map(|(_, name)| name.clone()).collect();
+        Ok(Reading {
+            rows: Node::record(grid.source.whole(), None, items)?,
+            skipped,
+            bare,
+            columns,
+            row_names,
+            notation,
+        })
     }
 
     /// The rows that are not there only for people, and a remark on each sum among the others.
@@ -126,19 +156,24 @@ impl Reader {
             let is_heading = |(place, cell): (usize, &Cell)| {
                 grid.header.filled(place).is_some_and(|it| same_name(&it.text, &cell.text))
             };
-            columns.numbers(row).next().is_some() && row.all_filled().all(is_heading)
+            columns.data(row).any(|(_, column, _)| matches!(column, Column::Numbers(_) | Column::Values(..)))
+                && row.all_filled().all(is_heading)
         };
         let is_wanted = |row: &&Row| match row.filled(columns.key) {
             Some(name) => !self.layout.skips(name) && !repeats_header(row),
             None => columns.data(row).next().is_some() && !repeats_header(row),
         };
         let candidates: Vec<&Row> = grid.body.iter().filter(is_wanted).collect();
+        // Any word may be a key, and a row that nothing looks up does no harm.
+        if self.shape == Shape::Lookup {
+            return Ok((candidates, Vec::new()));
+        }
         let (mut rows, mut skipped) = (Vec::new(), Vec::new());
         for (&row, verdict) in candidates.iter().zip(sums::judge(self, columns, &candidates, grid.separator)?) {
             let is_read = matches!(verdict, Verdict::Data | Verdict::LikelyData);
             let remark = |what: &str| {
                 let Cell { text, span, .. } = &row.cells[columns.key];
-                span.error(format!("the row `{text}` {what}")).help(advice_on_row(self.table, text, is_read))
+                span.error(format!("the row `{text}` {what}")).help(advice_on_row(&self.table, text, is_read))
             };
             match verdict {
                 Verdict::Data => {}
@@ -166,6 +201,10 @@ impl Reader {
                     let number = problems.keep(notation.number(cell)).unwrap_or_default();
                     fields.push((field.clone(), cell.node(Value::Number(number))));
                 }
+                Column::Values(field, holds) => {
+                    let value = problems.keep(holds.value(cell, notation));
+                    fields.extend(value.map(|value| (field.clone(), cell.node(value))));
+                }
                 Column::Names(field, order) => {
                     problems.keep(cell.check());
                     lists.entry(field).push((*order, cell));
@@ -184,7 +223,7 @@ impl Reader {
             let error = name.span.error(format!("`{}` is a number, where an attacker's name should be", name.text));
             return Err(error.help("start each row under the header with its attacker"));
         }
-        Ok((name.name()?, fields))
+        Ok((if self.shape == Shape::Lookup { lookup::key(name, notation)? } else { name.name()? }, fields))
     }
 
     /// `95%` is 0.95, which is hardly meant for a stat that counts in percent.

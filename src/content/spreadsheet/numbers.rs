@@ -82,6 +82,12 @@ impl Notation {
         Ok(Self { mark: first.map(|(mark, _)| mark), separator })
     }
 
+    /// Whether a cell is a number under either decimal mark.
+    pub fn could_read(cell: &Cell) -> bool {
+        cell.text.contains(char::is_numeric)
+            && ['.', ','].into_iter().any(|mark| Self { mark: Some(mark), separator: None }.number(cell).is_ok())
+    }
+
     pub fn number(&self, cell: &Cell) -> Result<f64> {
         cell.check()?;
         let number = match cell.kind {

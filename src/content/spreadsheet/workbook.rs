@@ -173,7 +173,8 @@ impl Reader {
     /// The sheet that pack.ron gives for the table, or else any of its name.
     pub fn sheet_in(&self, workbook: &Workbook) -> Result<Option<String>> {
         let (sheets, chosen) = (workbook.sheets(), self.layout.sheet.as_ref());
-        let found = sheets.iter().find(|sheet| same_name(sheet.trim(), chosen.map_or(self.table, |name| &name.value)));
+        let own = self.table.rsplit('/').next().unwrap_or_default();
+        let found = sheets.iter().find(|sheet| same_name(sheet.trim(), chosen.map_or(own, |name| &name.value)));
         match (found, chosen) {
             (None, Some(name)) => Err(unknown("sheet", name, sheets.iter().map(String::as_str))),
             _ => Ok(found.cloned()),
@@ -187,7 +188,7 @@ impl Reader {
             return Ok(None);
         }
         let grid = Grid::find(&source, None, rows, self.shape, &self.layout);
-        grid.map(Some).ok_or_else(|| no_header(&source, self.table, self.shape))
+        grid.map(Some).ok_or_else(|| no_header(&source, &self.table, self.shape))
     }
 
     /// Of a workbook that is named after the table. With no sheet of that name, the first that could be it is.
@@ -206,12 +207,12 @@ impl Reader {
                 (Some(grid), None) => found = Some((sheet, grid)),
                 (Some(_), Some((first, _))) => {
                     let message = format!("the sheet `{first}` of {} is read, and `{sheet}` is not", workbook.name);
-                    let help = advice("to choose", self.table, &format!("sheet: {first:?}"));
+                    let help = advice("to choose", &self.table, &format!("sheet: {first:?}"));
                     warnings.warn(Error::new(message).help(help));
                     break;
                 }
                 (None, _) if !is_empty && failure.is_none() => {
-                    failure = Some(no_header(&source, self.table, self.shape))
+                    failure = Some(no_header(&source, &self.table, self.shape))
                 }
                 (None, _) => {}
             }

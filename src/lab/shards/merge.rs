@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::{Part, Shard, ShardFile, Work};
-use crate::content::node::FORMAT;
+use crate::content::node::NEWEST_FORMAT;
 use crate::diagnostic::{Error, Result};
 use crate::lab::sweep::{Cell, Sweep};
 use crate::sim::{Summary, WordSummary};
@@ -43,8 +43,8 @@ fn read(path: &Path) -> Result<Part> {
             .help("give only what `--shard` prints on stdout, one shard to a file"),
     };
     let Envelope { format, shard } = serde_json::from_str(&text).map_err(invalid)?;
-    if format > FORMAT {
-        return Err(Error::new(format!("{name} has format {format}, and this build reads up to {FORMAT}"))
+    if format > NEWEST_FORMAT {
+        return Err(Error::new(format!("{name} has format {format}, and this build reads up to {NEWEST_FORMAT}"))
             .help("install a newer Turnwright"));
     }
     shard.ok_or_else(|| {

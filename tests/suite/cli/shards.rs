@@ -59,7 +59,7 @@ fn shards_that_do_not_make_a_whole_are_refused() {
         (good[..good.len() / 2].to_owned(), "is cut off"),
         (good.replace("\"battles\":30", "\"battles\":31"), "has been changed"),
         (good.replace("\"format\":1", "\"format\":1,\"partial\":true"), "stopped before its end"),
-        (good.replace("\"format\":1", "\"format\":2"), "has format 2"),
+        (good.replace("\"format\":1", "\"format\":3"), "has format 3"),
         (good.repeat(2), "odd.json:2 is not a shard"),
         (other("--trials 90 --json"), "a whole result"),
         (other("--trials 90 --shard 3/3 --set params.poison_share=1"), "differ in their rules"),

@@ -52,7 +52,7 @@ fn a_mistake_in_a_battle_quotes_its_line() {
         ("teams: [(name: X, units: [$]), (name: Y, units: [])]", "at least one unit"),
         ("teams: [(name: X, active: 0, units: [$])]", "`active` must be a whole number"),
         ("seed: 2", "`teams` is missing"),
-        ("format: 2, future: 1", "has format 2, and this build reads up to 1"),
+        ("format: 3, future: 1", "has format 3, and this build reads up to 2"),
     ] {
         assert_mentions(
             &Project::new().battle(&fields.replace('$', &format!("{A}, {B}"))).refusal(),

@@ -82,22 +82,22 @@ fn a_snapshot_of_format_1_still_matches_however_it_is_saved() {
 
 #[test]
 fn a_newer_format_is_refused_by_name_whatever_else_has_changed() {
-    const REASON: &str = "has format 2, and this build reads up to 1";
+    const REASON: &str = "has format 3, and this build reads up to 2";
     for (file, place) in [("fight.ron", "fight.ron:2"), ("rules/keep/pack.ron", "pack.ron:2")] {
-        let refusal = gate().file(file, "Future(version: [3],\nformat: 2)").refusal();
+        let refusal = gate().file(file, "Future(version: [3],\nformat: 3)").refusal();
         assert_mentions(&refusal, &[place, REASON, "install a newer"]);
     }
-    let saved = serde_json::from_str::<SavedBattle>(r#"{"added": [], "format": 2, "seed": "reshaped"}"#);
+    let saved = serde_json::from_str::<SavedBattle>(r#"{"added": [], "format": 3, "seed": "reshaped"}"#);
     assert_mentions(&saved.unwrap_err().to_string(), &["saved battle", REASON]);
 }
 
 #[cfg(feature = "cli")]
 #[test]
 fn a_snapshot_of_a_newer_format_is_neither_compared_nor_blessed() {
-    const NEWER: &str = "---\nformat: 2\n---\n";
+    const NEWER: &str = "---\nformat: 3\n---\n";
     let project = gate().file("snapshots/gate.snap", NEWER);
     let output = project.run("test --bless");
-    assert_mentions(&output.stderr, &["gate.snap:2", "snapshot has format 2, and this build reads up to 1"]);
+    assert_mentions(&output.stderr, &["gate.snap:2", "snapshot has format 3, and this build reads up to 2"]);
     let kept = fs::read_to_string(project.root().join("snapshots/gate.snap")).unwrap();
     assert_eq!((output.status, kept.as_str()), (1, NEWER));
 }

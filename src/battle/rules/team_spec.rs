@@ -1,0 +1,45 @@
+//! One team's own stats and effects, as a scenario describes them.
+
+use super::data::{Data, read_numbers};
+use super::effects::EffectRules;
+use super::labels::{Label, read_labels};
+use super::plan::TeamPlan;
+use super::stats::check_shares;
+use super::unit_spec::{StartingEffect, starting_effects};
+use crate::content::node::{field_of_format_2, place_among};
+use crate::content::table::Named;
+use crate::diagnostic::{Located, Problems, Result};
+
+#[derive(Clone)]
+pub(crate) struct TeamSpec {
+    pub stats: Vec<f64>,
+    pub labels: Vec<Label>,
+    pub effects: Vec<StartingEffect>,
+}
+
+impl TeamSpec {
+    pub fn read(team: &TeamPlan, data: &Data, effects: &Named<EffectRules>) -> Result<Self> {
+        // First, because a misspelt stat would also be reported as missing.
+        Self::check_names(team, data)?;
+        let (row, mut problems) = (&team.fields, Problems::default());
+        let owner = (!team.is_implied).then_some(&team.name);
+        let stats = problems.keep(read_numbers(&data.team_stats, row, owner)).unwrap_or_default();
+        problems.keep(check_shares(&data.team_stats, row, &stats));
+        let labels = problems.keep(read_labels(&data.team_labels, row)).unwrap_or_default();
+        let effects = problems.keep(row.optional("effects", |list| starting_effects(list, effects)));
+        problems.check().map(|()| Self { stats, labels, effects: effects.flatten().unwrap_or_default() })
+    }
+
+    /// Refuses a field that the team cannot have, and a replacement that is none of its units.
+    pub fn check_names(team: &TeamPlan, data: &Data) -> Result<()> {
+        let known =
+            ["name", "active", "units"].into_iter().chain(data.team_stats.names()).chain(data.team_labels.names());
+        data.check_fields(&team.fields, known, &["effects", "replacements"])?;
+        if let Some(first) = team.replacements.first().filter(|_| data.format < 2) {
+            return Err(field_of_format_2(&Located { value: "replacements".to_owned(), span: first.span.clone() }));
+        }
+        let units = team.units.iter().map(|(name, _)| name.value.as_str());
+        Problems::all(team.replacements.iter().map(|name| place_among("unit of this team", name, units.clone())))
+            .map(drop)
+    }
+}
