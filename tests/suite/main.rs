@@ -8,6 +8,7 @@ mod cli;
 #[cfg(feature = "cli")]
 mod docs;
 mod embedding;
+mod format2;
 #[cfg(feature = "cli")]
 mod lab;
 mod layout;
