@@ -42,7 +42,8 @@ impl Failure {
             Self::Reported | Self::Superseded => return ExitCode::FAILURE,
         };
         diagnostics(error.diagnostics());
-        ExitCode::FAILURE
+        // As when the flags cannot be parsed.
+        if error.is_usage() { ExitCode::from(2) } else { ExitCode::FAILURE }
     }
 }
 

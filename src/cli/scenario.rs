@@ -14,7 +14,7 @@ use crate::{BattleScenario, Engine, Error, Options, Override, Result};
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
-    /// Override a value: params.NAME, units.UNIT.STAT, templates.TEMPLATE.STAT, types.ATTACKER.DEFENDER or moves.MOVE.FIELD
+    /// Override a value: params.NAME, units.UNIT.STAT, templates.TEMPLATE.STAT, types.ATTACKER.DEFENDER, moves.MOVE.FIELD, teams.TEAM.STAT, tables.TABLE.KEY.COLUMN or effects.EFFECT.STAT
     #[arg(long = "set", value_name = "PATH=VALUE", value_parser = parse_override)]
     overrides: Vec<Override>,
     /// Load one more pack, after the others

@@ -1,5 +1,6 @@
 //! Finds packs, lays them over each other, and remembers where each value came from.
 
+mod changes;
 pub(crate) mod conflicts;
 mod data_files;
 mod exclusive;
@@ -190,33 +191,6 @@ impl Content {
             self.moves.entry(&script.name);
         }
         self.scripts.push(script);
-    }
-
-    /// Changes one number in a row that exists.
-    pub fn set(&mut self, target: &Target) -> Result<()> {
-        let Target { section, row, field } = target;
-        let exclusive = if matches!(section, Section::Units | Section::Templates) {
-            ExclusiveStats::read(&self.stats)?
-        } else {
-            ExclusiveStats::default()
-        };
-        let (noun, table) = match section {
-            Section::Params => {
-                self.params.find("param", row)?;
-                self.params.insert(row, field.clone());
-                return Ok(());
-            }
-            Section::Types => {
-                self.types.find("type", &field.key)?;
-                ("type", &mut self.types)
-            }
-            Section::Units => ("unit", &mut self.units),
-            Section::Templates => ("template", &mut self.units),
-            Section::Moves => ("move", &mut self.moves),
-        };
-        table.find(noun, row)?;
-        exclusive.lay(table.entry(row), field);
-        Ok(())
     }
 
     pub fn tables(&self) -> [(&'static str, &Table); 5] {

@@ -18,17 +18,24 @@ pub(crate) enum Section {
     Templates,
     Types,
     Moves,
+    /// A team of the scenario, or all its units.
+    Teams,
+    Tables,
+    Effects,
 }
 
-const SECTIONS: [(&str, Section, &str); 5] = [
+const SECTIONS: [(&str, Section, &str); 8] = [
     ("params", Section::Params, "params.NAME"),
     ("units", Section::Units, "units.UNIT.STAT"),
     ("templates", Section::Templates, "templates.TEMPLATE.STAT"),
     ("types", Section::Types, "types.ATTACKER.DEFENDER"),
     ("moves", Section::Moves, "moves.MOVE.FIELD"),
+    ("teams", Section::Teams, "teams.TEAM.STAT"),
+    ("tables", Section::Tables, "tables.TABLE.KEY.COLUMN"),
+    ("effects", Section::Effects, "effects.EFFECT.STAT"),
 ];
 
-/// The fields of units and moves that take a name, where all others take a number.
+/// The fields of units and moves that always take a name.
 const NAMING_FIELDS: [&str; 4] = ["from", "type", "moves", "effects"];
 
 /// What a path is set to.
@@ -60,6 +67,9 @@ impl std::fmt::Display for Setting {
 /// `types.ATTACKER.DEFENDER` and
 /// `moves.MOVE.FIELD`. Several may be joined by commas, and a name may have commas in it. The value is a number or, for `from`,
 /// `type`, `moves` and `effects`, a name.
+///
+/// Format 2 adds `teams.TEAM.STAT`, `teams.TEAM.units.STAT`, `tables.TABLE.KEY.COLUMN` and `effects.EFFECT.STAT`,
+/// and flags and text as values.
 #[derive(Clone, Debug)]
 pub struct Override {
     pub(crate) targets: Vec<Target>,
@@ -133,7 +143,7 @@ impl Target {
     }
 
     pub fn takes_name(&self) -> bool {
-        matches!(self.section, Section::Units | Section::Templates | Section::Moves)
+        (matches!(self.section, Section::Units | Section::Templates | Section::Moves) || self.team_of_units().is_some())
             && NAMING_FIELDS.iter().any(|key| same_name(key, &self.field.key.value))
     }
 }
@@ -192,6 +202,7 @@ impl FromStr for Override {
         let setting = match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
             _ if change.targets.iter().all(Target::takes_name) => Setting::Name(value.trim().to_owned()),
             Some(number) => Setting::Number(number),
+            None if change.may_take_word(value) => Setting::Name(value.trim().to_owned()),
             None => return Err(invalid(format!("`{value}` is not a number: write it like 12 or 0.5"))),
         };
         Ok(Self { text: text.to_owned(), ..change.with(&setting) })

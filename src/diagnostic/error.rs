@@ -106,6 +106,8 @@ impl fmt::Display for Diagnostic {
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
     trial: Option<u64>,
+    /// Whether the command line is wrong, though only the rules could show it.
+    is_usage: bool,
 }
 
 impl Error {
@@ -136,6 +138,7 @@ impl Error {
         Self {
             diagnostics: vec![Diagnostic { is_error: true, message, span: None, related, notes, help: None }],
             trial: None,
+            is_usage: false,
         }
     }
 
@@ -169,6 +172,14 @@ impl Error {
             Some(help) => self.help(help),
             None => self,
         }
+    }
+
+    pub(crate) fn of_usage_if(self, is_usage: bool) -> Self {
+        Self { is_usage, ..self }
+    }
+
+    pub(crate) fn is_usage(&self) -> bool {
+        self.is_usage
     }
 
     pub(crate) fn into_warnings(self) -> Vec<Diagnostic> {
@@ -230,7 +241,7 @@ impl Problems {
 
     /// Every error so far, when there is known to be one.
     pub fn failure(&mut self) -> Error {
-        Error { diagnostics: in_order(std::mem::take(&mut self.errors)), trial: None }
+        Error { diagnostics: in_order(std::mem::take(&mut self.errors)), trial: None, is_usage: false }
     }
 
     pub fn take_all(&mut self, other: Self) {

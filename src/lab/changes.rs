@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use similar::{ChangeTag, TextDiff};
 
-use crate::scenario::Loaded;
+use crate::scenario::{Loaded, Origin};
 
 /// The sections of `turnwright rules` that stand for scripts, whose text is compared instead.
 const SCRIPT_SECTIONS: [&str; 3] = ["formulas.", "effects.", "move_scripts."];
@@ -40,10 +40,16 @@ fn differing<T: PartialEq + Default>(
     pairs.into_iter().filter(|(old, _, new)| old != new).map(|(old, key, new)| (key, old, new)).collect()
 }
 
+fn is_script(origin: &Origin) -> bool {
+    // An effect may also be a row of a table, or be set by an override.
+    let is_data = origin.path.starts_with("effects.") && !origin.span.source.name.to_lowercase().ends_with(".rhai");
+    !is_data && SCRIPT_SECTIONS.iter().any(|section| origin.path.starts_with(section))
+}
+
 pub(super) fn values(versions: [&Loaded; 2]) -> Vec<ValueChange> {
     let [before, after] = versions.map(|loaded| {
         let origins = loaded.origins().into_iter();
-        let data = origins.filter(|origin| !SCRIPT_SECTIONS.iter().any(|section| origin.path.starts_with(section)));
+        let data = origins.filter(|origin| !is_script(origin));
         data.map(|origin| (origin.path, origin.value)).chain(loaded.battle_settings()).collect()
     });
     differing(before, after).into_iter().map(|(path, before, after)| ValueChange { path, before, after }).collect()

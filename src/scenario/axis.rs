@@ -107,6 +107,11 @@ impl Axis {
             names if paths.targets.iter().all(Target::takes_name) => {
                 Values::List(names.split(',').map(|name| Setting::Name(name.trim().to_owned())).collect())
             }
+            words if !words.contains("..") && paths.may_take_word(words) => {
+                let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+                let setting = |word: &str| number(word).map_or_else(|| Setting::Name(word.to_owned()), Setting::Number);
+                Values::List(words.split(',').map(str::trim).map(setting).collect())
+            }
             numbers => Values::numbers(numbers, &text.span)?,
         };
         Ok(Self { paths, values, span: text.span.clone() })

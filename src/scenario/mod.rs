@@ -12,6 +12,7 @@ mod plan;
 mod question;
 mod save;
 mod study;
+mod team_paths;
 mod variants;
 pub(crate) mod watch;
 mod words;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::Loaded;
+use super::{Loaded, team_paths};
+use crate::battle::TIES;
 use crate::content::node::{Node, Value};
 use crate::content::table::Row;
 use crate::content::{Genre, Section, Target};
@@ -43,22 +44,43 @@ impl Loaded {
         let lists = [("effects", &battle.effects), ("dice", &battle.dice)]
             .map(|(key, node)| (key.into(), node.as_ref().map(json).into()));
         let teams = battle.teams.iter().map(|team| (format!("teams.{}.active", team.name.value), team.active.into()));
-        [("max_rounds".into(), battle.max_rounds.into())].into_iter().chain(lists).chain(teams).collect()
+        let replacements = battle.teams.iter().filter(|team| !team.replacements.is_empty()).map(|team| {
+            let names = team.replacements.iter().map(|name| name.value.as_str());
+            (format!("teams.{}.replacements", team.name.value), names.collect())
+        });
+        let ties = TIES.iter().filter(|(_, is_random)| Some(*is_random) == battle.has_random_ties);
+        let newer = replacements.chain(ties.map(|&(ties, _)| ("ties".into(), ties.into())));
+        [("max_rounds".into(), battle.max_rounds.into())].into_iter().chain(lists).chain(teams).chain(newer).collect()
     }
 
-    /// Where a file that can be changed gives this very value.
-    pub fn place_to_write(&self, target: &Target) -> Result<Span> {
-        let (row, key) = (&target.row.value, &target.field.key.value);
+    /// Where files that can be changed give this very value: one place, or one for each unit of a team.
+    pub fn places_to_write(&self, target: &Target) -> Result<Vec<Span>> {
+        let row = &target.row.value;
         let mut units = self.subject.battle().teams.iter().flat_map(|team| &team.units);
         let fields = match target.section {
             Section::Params => Some(&self.content.params),
             Section::Types => self.content.types.get(row),
             Section::Templates => self.content.units.get(row),
             Section::Moves => self.content.moves.get(row),
+            Section::Effects => self.content.effects.get(row),
+            Section::Tables => {
+                let (table, row) = self.content.find_lookup_row(&target.row)?;
+                Some(&self.content.lookups[table].1[row].1)
+            }
+            Section::Teams => {
+                let owners = team_paths::owners(target, self.subject.battle())?.into_iter();
+                return owners.map(|(name, own)| Self::place_among(Some(own), &name.value, target)).collect();
+            }
             Section::Units => {
                 units.find(|(name, _)| same_name(&name.value, row)).map(|(_, own)| own).or(self.content.units.get(row))
             }
         };
+        Self::place_among(fields, row, target).map(|place| vec![place])
+    }
+
+    /// `fields` are those of `row`.
+    fn place_among(fields: Option<&Row>, row: &str, target: &Target) -> Result<Span> {
+        let key = &target.field.key.value;
         let Some(field) = fields.and_then(|fields| fields.get(key)) else {
             let error = target.row.span.error(format!("`{row}` has no `{key}` of its own to write to"));
             return Err(error.help(format!(
@@ -93,8 +115,15 @@ impl Loaded {
             .iter()
             .map(|pack| origin(format!("packs.{}", pack.name), &pack.version.value.to_string(), &pack.version.span))
             .collect();
+        for pack in content.packs.iter().filter(|pack| pack.format >= 2) {
+            let path = format!("packs.{}.format", pack.name);
+            origins.push(Origin { path, value: pack.format.into(), span: pack.version.span.clone() });
+        }
         origins.extend(fields("settings".into(), &content.settings).chain(fields("params".into(), &content.params)));
-        for (section, table) in content.tables() {
+        origins
+            .extend(content.hooks.iter().map(|hook| origin(format!("hooks.{}", hook.value), "declared", &hook.span)));
+        let tables = content.tables().map(|(section, table)| (section.to_owned(), table));
+        for (section, table) in tables.into_iter().chain(content.format_2_tables()) {
             for (name, row) in table.iter().filter(|(name, _)| section != "units" || !content.is_heading(name)) {
                 let path = format!("{section}.{}", name.value);
                 origins.extend(row.is_empty().then(|| origin(path.clone(), "", &name.span)));
@@ -113,6 +142,9 @@ impl Loaded {
         origins.extend(policies.into_iter().map(|(path, span)| origin(path, "in force", span)));
         for (name, row) in self.subject.battle().teams.iter().flat_map(|team| &team.units) {
             origins.extend(fields(format!("units.{}", name.value), row).filter(|field| !field.path.ends_with(".name")));
+        }
+        for team in &self.subject.battle().teams {
+            origins.extend(fields(format!("teams.{}", team.name.value), &team.fields));
         }
         origins
     }

@@ -17,16 +17,20 @@ const KEPT_RULES: usize = 64;
 
 /// Changes one of the battle's units or, failing that, the packs' data.
 pub(super) fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
+    let field = content.field_for(target)?;
+    if target.section == Section::Teams {
+        return super::team_paths::apply(target, &field, battle, content);
+    }
     let mut units: Vec<_> = battle.teams.iter_mut().flat_map(|team| &mut team.units).collect();
     match units.iter_mut().find(|(name, _)| same_name(&name.value, &target.row.value)) {
         Some((_, row)) if target.section == Section::Units => {
-            ExclusiveStats::read(&content.stats).map(|exclusive| exclusive.lay(row, &target.field))
+            ExclusiveStats::read(&content.stats).map(|exclusive| exclusive.lay(row, &field))
         }
         None if target.section == Section::Units && content.units.get(&target.row.value).is_none() => {
             let known = units.iter().map(|(name, _)| name.value.as_str()).chain(content.units.names());
-            Err(unknown("unit", &target.row, known))
+            Err(content.units.removal("template", &target.row).unwrap_or_else(|| unknown("unit", &target.row, known)))
         }
-        _ => content.to_mut().set(target),
+        _ => content.to_mut().set(target.section, &target.row, &field),
     }
 }
 

@@ -17,8 +17,13 @@ impl Destinations {
         if let Some(axis) = plan.along.first() {
             return Err(axis.span.error("a fitted curve has no one number to write").help("leave out `--write`"));
         }
-        let mut places: Vec<Span> =
-            plan.paths.targets.iter().map(|target| loaded.place_to_write(target)).collect::<Result<_>>()?;
+        let mut places: Vec<Span> = plan
+            .paths
+            .targets
+            .iter()
+            .map(|target| loaded.places_to_write(target))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         places.sort_by_key(|place| (place.source.name.clone(), Arc::as_ptr(&place.source)));
         let files = places.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source));
         Ok(Self(files.map(|places| Rewrite::new(&loaded.content, places)).collect()))

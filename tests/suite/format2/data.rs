@@ -61,7 +61,10 @@ fn mistakes_in_a_manifest_have_their_line() {
         (r#"move_stats: {"power": (kind: Text)}"#, "must be a number"),
         (r#"team_stats: {"units": ()}"#, "cannot be called `units`"),
     ] {
-        assert_mentions(&Project::new().pack("test", &format!("format: 2,\n{field}")).refusal(), &["pack.ron:2", reason]);
+        assert_mentions(
+            &Project::new().pack("test", &format!("format: 2,\n{field}")).refusal(),
+            &["pack.ron:2", reason],
+        );
     }
 }
 
@@ -128,10 +131,11 @@ fn cut() -> Project {
     let project = newer("").rule("units.ron", r#"{"Imp": (from: "Ashwing")}"#);
     let project = project.rule("types.ron", r#"{"Ice": {"Fire": 2}, "Fire": {"Ice": 2}}"#);
     let project = project.rule("moves/zap.rhai", "fn on_use(user, target, move) { target.hurt(7); }");
-    [("units", "Imp"), ("moves", "zap"), ("types", "Ice")].into_iter().fold(
-        project.pack("cut", "format: 2").with_mod("cut"),
-        |project, (table, name)| project.file(&format!("rules/cut/{table}.ron"), format!("{{\n{name:?}: None}}")),
-    )
+    [("units", "Imp"), ("moves", "zap"), ("types", "Ice")]
+        .into_iter()
+        .fold(project.pack("cut", "format: 2").with_mod("cut"), |project, (table, name)| {
+            project.file(&format!("rules/cut/{table}.ron"), format!("{{\n{name:?}: None}}"))
+        })
 }
 
 fn with_later(project: Project, file: &str, text: &str) -> Project {
@@ -167,7 +171,10 @@ fn a_later_pack_defines_afresh_what_was_removed() {
 fn only_what_an_earlier_pack_gives_can_be_removed() {
     let removing = |name: &str| newer("").rule("units.ron", format!("{{{name:?}: None}}"));
     assert_mentions(&removing("Ashwng").refusal(), &["units.ron:1", "did you mean `Ashwing`?"]);
-    assert_mentions(&removing("Ashwing").rule("units.csv", "name,hp\nAshwing,3").refusal(), &["both given and removed"]);
+    assert_mentions(
+        &removing("Ashwing").rule("units.csv", "name,hp\nAshwing,3").refusal(),
+        &["both given and removed"],
+    );
     assert_mentions(&removing("Ashwing").pack("test", "").warnings(), &["`None` is ignored"]);
 }
 

@@ -1,6 +1,8 @@
 //! What a pack gains by saying `format: 2`.
 
 mod data;
+#[cfg(feature = "cli")]
+mod paths;
 
 use crate::project::{Project, unit};
 
