@@ -2,11 +2,12 @@
 
 use super::columns::Columns;
 use super::grid::{Cell, Grid, Row};
+use super::layout::on_one_line;
 use super::numbers::Notation;
 use super::{Layout, Reader, Shape};
 use crate::content::lookups::number_key;
 use crate::content::node::{Name, Value};
-use crate::diagnostic::{Located, Result};
+use crate::diagnostic::{Located, Problems, Result};
 use crate::text::same_name;
 
 pub(super) const HEADER_HELP: &str =
@@ -73,6 +74,18 @@ pub(super) fn value(cell: &Cell, notation: &Notation) -> Result<Value> {
     refuse_failure(cell)?;
     let flag = ["true", "false"].into_iter().find(|flag| same_name(flag, &cell.text));
     Ok(Value::Text(flag.unwrap_or(&cell.text).to_owned()))
+}
+
+/// Text in a column that is mostly numbers is more likely a slip than meant.
+pub(super) fn doubt_stray_text(rows: &[&Row], columns: &Columns, warnings: &mut Problems) {
+    for (place, name) in columns.fields() {
+        let (numbers, texts): (Vec<&Cell>, Vec<&Cell>) =
+            rows.iter().filter_map(|row| row.filled(place)).partition(|cell| Notation::could_read(cell));
+        if let Some(text) = texts.first().filter(|_| numbers.len() > texts.len()) {
+            let message = format!("`{}` is read as text, but most of `{}` is numbers", on_one_line(text), name.value);
+            warnings.warn(text.span.error(message).help("write a number, or leave the cell empty"));
+        }
+    }
 }
 
 fn refuse_failure(cell: &Cell) -> Result<()> {

@@ -126,6 +126,9 @@ impl Reader {
         if bare.len() == items.len() {
             bare.clear();
         }
+        if self.shape == Shape::Lookup {
+            lookup::doubt_stray_text(&rows, &columns, warnings);
+        }
         let mut row_names = Named::default();
         if self.shape == Shape::Chart {
             items.iter().for_each(|(name, _)| *row_names.entry(name) = ());

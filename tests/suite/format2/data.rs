@@ -91,6 +91,12 @@ fn mistakes_in_tables_have_their_line() {
 }
 
 #[test]
+fn a_word_among_a_lookup_tables_numbers_is_doubted() {
+    let project = newer("").rule("tables/growth.csv", "level,hp\n1,10\n2,2O\n3,30");
+    assert_mentions(&project.warnings(), &["growth.csv:3", "`2O` is read as text"]);
+}
+
+#[test]
 fn a_sparse_table_is_bounded_by_all_its_cells() {
     let header: String = (1..1000).map(|n| format!(",c{n}")).collect();
     let rows: String = (0..2010).map(|n| format!("\n{n}")).collect();
