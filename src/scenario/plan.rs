@@ -17,6 +17,7 @@ const TEAM_FIELDS: [&str; 4] = ["name", "active", "units", "replacements"];
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_MAX_ROUNDS: u64 = 10_000;
 
+#[derive(Clone)]
 pub(super) struct Written {
     pub packs: Vec<Name>,
     pub seed: u64,
