@@ -1,6 +1,6 @@
 //! Readies the units that `eval` names.
 
-use super::{Loaded, Options, Subject};
+use super::Variants;
 use crate::battle::{BattlePlan, Evaluation, TeamPlan};
 use crate::content::node::{Name, Node, Value, unknown};
 use crate::content::table::{Field, Row, Table};
@@ -18,7 +18,7 @@ impl TeamPlan {
     pub(crate) fn of_template(name: &Name) -> Self {
         let mut row = Row::default();
         set(&mut row, "from", name);
-        Self { name: name.clone(), active: None, units: vec![(name.clone(), row)] }
+        Self::of_unit(name.clone(), row)
     }
 }
 
@@ -27,9 +27,11 @@ pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name])
     for name in units {
         let present = || battle.teams.iter().flat_map(|team| &team.units).map(|(name, _)| name.value.as_str());
         if !present().any(|unit| same_name(unit, &name.value)) {
-            let place = templates
-                .place(&name.value)
-                .ok_or_else(|| unknown("unit", name, present().chain(templates.names())))?;
+            let place = templates.place(&name.value).ok_or_else(|| {
+                templates
+                    .removal("template", name)
+                    .unwrap_or_else(|| unknown("unit", name, present().chain(templates.names())))
+            })?;
             battle.teams.push(TeamPlan::of_template(&templates[place].0));
         }
     }
@@ -37,16 +39,13 @@ pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name])
 }
 
 pub(crate) fn evaluate(
-    subject: Subject,
+    variants: &Variants,
     formula: &Name,
     units: &[Name],
     used: Option<&Name>,
-    options: &Options,
 ) -> Result<(Evaluation, Vec<Diagnostic>)> {
-    let mut loaded = Loaded::new(subject, options)?;
-    let battle = &mut loaded.subject.written.battle;
-    battle.dice = None;
-    enlist(battle, &loaded.content.units, units)?;
+    let mut battle = BattlePlan { dice: None, ..variants.battle().clone() };
+    enlist(&mut battle, &variants.loaded.content.units, units)?;
     let mut rows = battle.teams.iter_mut().flat_map(|team| &mut team.units);
     if let Some(used) = used
         && let Some((_, row)) =
@@ -57,6 +56,6 @@ pub(crate) fn evaluate(
             plays.node.value = Value::List(Vec::new());
         }
     }
-    let scenario = loaded.into_scenario()?;
+    let scenario = variants.scenario(&battle)?;
     Ok((scenario.prepared.evaluate(formula, units, scenario.seed)?, scenario.warnings().to_vec()))
 }
