@@ -35,17 +35,27 @@ pub(crate) enum Type {
     Int,
     /// As a parameter, it also takes an integer.
     Float,
-    /// A string to scripts; its number in the [`Vocabulary`] to the host.
+    /// A string to scripts; a [`NameId`] from the host, and a [`NameArg`] to it.
     Name,
     /// A string to scripts; its place in the [`Domain`] of this number to the host.
     Key(usize),
     /// Any string, which the host reads and makes through the [`Runtime`]. Never compiled.
     Text,
     Handle(Kind),
+    /// A handle, or `()`, whose word is 0.
+    Maybe(Kind),
     List(Kind),
+    /// Only as a host function's result.
+    Datum,
+    /// What `emit` and `fold` pass on, which keeps its own type.
+    Any,
 }
 
 impl Type {
+    pub fn kind(self) -> Option<Kind> {
+        if let Self::Handle(kind) | Self::Maybe(kind) | Self::List(kind) = self { Some(kind) } else { None }
+    }
+
     pub fn describe(self) -> String {
         match self {
             Self::Nothing => "nothing".into(),
@@ -56,6 +66,9 @@ impl Type {
             Self::Text => "text".into(),
             Self::Handle(kind) if kind.noun.starts_with(['a', 'e', 'i', 'o']) => format!("an {}", kind.noun),
             Self::Handle(kind) => format!("a {}", kind.noun),
+            Self::Maybe(kind) => format!("{} or `()`", Self::Handle(kind).describe()),
+            Self::Datum => "a number, a name, or true or false".into(),
+            Self::Any => "a value".into(),
             Self::List(kind) if let Some(stem) = kind.noun.strip_suffix('y') => format!("a list of {stem}ies"),
             Self::List(kind) => format!("a list of {}s", kind.noun),
         }
@@ -100,17 +113,87 @@ word!(Text, Type::Text, Text, |text: Text| text.0);
 #[derive(Clone, Copy)]
 pub(crate) struct Text(pub(crate) u64);
 
+/// A handle, or `()` if its word is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Maybe<T>(pub T);
+
+impl<T: Word> Word for Maybe<T> {
+    const TYPE: Type = match T::TYPE {
+        Type::Handle(kind) => Type::Maybe(kind),
+        _ => panic!("only a handle can be missing"),
+    };
+
+    #[inline]
+    fn from_word(word: u64) -> Self {
+        Self(T::from_word(word))
+    }
+
+    #[inline]
+    fn word(self) -> u64 {
+        self.0.word()
+    }
+}
+
+/// Any string that a script passes, which the [`Runtime`] holds until the host's function returns.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NameArg(pub(super) u64);
+word!(NameArg, Type::Name, NameArg, |name: NameArg| name.0);
+
+/// A name's number in the [`Vocabulary`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NameId(pub u64);
+word!(NameId, Type::Name, NameId, |name: NameId| name.0);
+
+/// A number, a name or a flag. The last two are kept in the low half of a NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Datum(pub u64);
+word!(Datum, Type::Datum, Datum, |datum: Datum| datum.0);
+
+impl Datum {
+    /// The high halves that mark them.
+    pub(super) const NAME: u64 = 0xFFF9_0000;
+    pub(super) const FLAG: u64 = 0xFFFA_0000;
+
+    /// It must be finite.
+    pub fn number(number: f64) -> Self {
+        Self(number.to_bits())
+    }
+
+    pub fn name(number: u64) -> Self {
+        Self(Self::NAME << 32 | number)
+    }
+
+    pub fn flag(flag: bool) -> Self {
+        Self(Self::FLAG << 32 | u64::from(flag))
+    }
+
+    /// Its type, and its word as a value of that type.
+    pub(super) fn opened(self) -> (Type, u64) {
+        match self.0 >> 32 {
+            Self::NAME => (Type::Name, u64::from(self.0 as u32)),
+            Self::FLAG => (Type::Bool, u64::from(self.0 as u32)),
+            _ => (Type::Float, self.0),
+        }
+    }
+}
+
 /// A function that the host calls and scripts define.
 #[derive(Debug)]
 pub(crate) struct Hook {
     pub name: &'static str,
     pub params: &'static [(&'static str, Type)],
     pub returns: Type,
+    /// The first format of packs that sees it.
+    pub since: u64,
     /// Its line in the reference.
     pub doc: &'static str,
 }
 
 impl Hook {
+    pub(super) fn is(&self, name: &str, arity: usize) -> bool {
+        self.name == name && self.params.len() == arity
+    }
+
     pub fn signature(&self) -> String {
         let params: Vec<&str> = self.params.iter().map(|(name, _)| *name).collect();
         format!("{}({})", self.name, params.join(", "))

@@ -48,10 +48,11 @@ pub(super) const PICK: &[Hook] = &[Hook {
     name: "pick",
     params: &[("families", Type::List(Kind::new("family"))), ("game", KeepersGame::TYPE)],
     returns: FamilyId::TYPE,
+    since: 1,
     doc: "",
 }];
 pub(super) const GUESS: &[Hook] =
-    &[Hook { name: "guess", params: &[("game", GuessersGame::TYPE)], returns: Type::Text, doc: "" }];
+    &[Hook { name: "guess", params: &[("game", GuessersGame::TYPE)], returns: Type::Text, since: 1, doc: "" }];
 
 /// A letter that is worth guessing, and how it would split the words.
 struct Choice {

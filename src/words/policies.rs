@@ -44,9 +44,15 @@ impl Policies {
                 problems.error(error.help("write `const`, or move it into the function"));
             }
             policies.extend(side.map(|side| (side, &file.name, files.len())));
-            files.push(File { script, pack: file.pack, hooks: side.map(Side::hooks) });
+            files.push(File {
+                script,
+                pack: file.pack,
+                hooks: side.map(Side::hooks),
+                format: 1,
+                role: script::Role::Plain,
+            });
         }
-        let library = Library::link(files, &[], &content.offers_for(Genre::Words).collect::<Vec<_>>(), problems);
+        let library = Library::link(files, &[], &content.offers_for(Genre::Words).collect::<Vec<_>>(), &[], problems);
         library.check_unused(&[("a file in keepers/", PICK), ("a file in guessers/", GUESS)], problems);
         for (old, new) in library.replacements() {
             let [earlier, later] = [old, new].map(|id| (library.files[id.file].pack, library.name_span(id)));
@@ -67,7 +73,7 @@ impl Policies {
         let api = api::declare(&script::read_params(&content.params, problems));
         problems.wants_fallbacks = false;
         let mode = Mode { engine: Engine::Interpreter, traces: false };
-        Ok(Self { program: Arc::new(Program::build(library, api, &entries, mode, problems)?), scripts })
+        Ok(Self { program: Arc::new(Program::build(library, api, &entries, &[], mode, problems)?), scripts })
     }
 
     /// The name of a script that must exist, as its file spells it.

@@ -46,7 +46,7 @@ impl InPlay {
                 entries.extend(rules.effects[effect].1.hooks.iter().flatten());
             }
             if let Some(&entry) = entries.get(followed) {
-                found = rules.program.reach(entry).within(&rules.program.vocabulary.domains[EFFECTS], &names);
+                found = rules.program.reach(entry).within(EFFECTS, &rules.program.vocabulary.domains[EFFECTS], &names);
                 followed += 1;
             }
         }

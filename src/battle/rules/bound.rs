@@ -85,7 +85,7 @@ impl<G: Game> BoundRules<G> {
         let script_files = effect_scripts
             .chain(move_files.iter().map(|(name, file)| (format!("move_scripts.{}", name.value), *file)))
             .collect();
-        let program = Program::build(library, api, &entries, mode, problems)?;
+        let program = Program::build(library, api, &entries, &[], mode, problems)?;
         for (name, EffectFile { file, .. }) in effect_files.iter() {
             let read = read_constants(effects.entry(name), &program, *file, &data, problems);
             problems.keep(read);
@@ -139,7 +139,7 @@ impl<G: Game> BoundRules<G> {
     }
 
     /// Each hook that compiles: its name, where it is defined, and its IR as text.
-    pub fn listings(&self) -> impl Iterator<Item = (&'static str, Span, String)> {
+    pub fn listings(&self) -> impl Iterator<Item = (&str, Span, String)> {
         self.program.listings()
     }
 

@@ -15,7 +15,7 @@ macro_rules! hooks {
             $($variant),*
         }
 
-        pub(crate) const $table: &[Hook] = &[$(Hook { name: $name, params: &$params, returns: $returns, doc: $doc }),*];
+        pub(crate) const $table: &[Hook] = &[$(Hook { name: $name, params: &$params, returns: $returns, since: 1, doc: $doc }),*];
     };
 }
 
@@ -65,11 +65,12 @@ pub(crate) const ON_USE: &[Hook] = &[Hook {
     name: "on_use",
     params: &[("user", Unit::TYPE), ("target", Unit::TYPE), MOVE],
     returns: Type::Nothing,
+    since: 1,
     doc: "Runs in place of the plain strike.",
 }];
 
 const fn curve(params: &'static [(&'static str, Type)]) -> Hook {
-    Hook { name: "the curve", params, returns: Type::Float, doc: "" }
+    Hook { name: "the curve", params, returns: Type::Float, since: 1, doc: "" }
 }
 
 const NUMBER: (&str, Type) = ("number", Type::Float);

@@ -6,14 +6,20 @@ use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
 use crate::content::{Content, Genre, conflicts};
 use crate::diagnostic::{Located, Problems, Result, Source};
-use crate::script::{self, File, FunctionId, Hook, Library};
+use crate::script::{self, File, FunctionId, Hook, Library, Role};
 use crate::text::plural;
 
 /// Parses the battle's scripts, and finds the file in force for each effect and each move.
 pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Named<EffectFile>, Named<usize>) {
-    let defaults = script::parse(&Source::new("built-in/defaults.rhai", include_str!("defaults.rhai")), problems);
-    // The defaults count as a pack before the first.
-    let mut files = vec![File { script: defaults, pack: 0, hooks: None }];
+    // TODO: each pack's `format`.
+    let formats: Vec<u64> = content.packs.iter().map(|_| 1).collect();
+    // TODO: `content.hooks`.
+    let own_hooks: &[Name] = &[];
+    let mut files =
+        vec![built_in("built-in/defaults.rhai", include_str!("defaults.rhai"), 1, Role::Defaults, problems)];
+    if formats.iter().any(|&format| format >= 2) {
+        files.push(built_in("built-in/prelude.rhai", include_str!("prelude.rhai"), 2, Role::Prelude, problems));
+    }
     let (mut effects, mut moves) = (Named::default(), Named::default());
     for file in content.scripts_for(Genre::Battle) {
         let hooks = match file.folder {
@@ -45,7 +51,8 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
                 moves.insert(&file.name, files.len());
             }
         }
-        files.push(File { script, pack: file.pack + 1, hooks });
+        let role = if file.folder == Some("effects") { Role::Owner } else { Role::Plain };
+        files.push(File { script, pack: file.pack + 1, hooks, format: formats[file.pack], role });
     }
     let is_damage = |name: &str, arity: usize| {
         name == FORMULAS[Formula::Damage as usize].name && arity == FORMULAS[Formula::Damage as usize].params.len()
@@ -53,12 +60,16 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
     let mut formulas = files.iter().filter(|file| file.hooks.is_none()).flat_map(|file| &file.script.functions);
     if !formulas.any(|function| is_damage(&function.name, function.params.len())) {
         // Lets a mod be checked on its own. No battle is fought with it.
-        let script =
-            script::parse(&Source::new("no pack defines it", "fn damage(attacker, defender, move) { 0 }"), problems);
-        files.push(File { script, pack: 0, hooks: None });
+        let text = "fn damage(attacker, defender, move) { 0 }";
+        files.push(built_in("no pack defines it", text, 1, Role::Defaults, problems));
     }
     let offered = content.offers_for(Genre::Battle).map(|(pack, name)| (pack + 1, name));
-    let library = Library::link(files, FORMULAS, &offered.collect::<Vec<_>>(), problems);
+    for name in own_hooks.iter().filter(|name| EFFECT_HOOKS.iter().any(|hook| hook.name == name.value)) {
+        let error = name.span.error(format!("`{}` is already one of the host's hooks", name.value));
+        problems.error(error.help("choose another name"));
+    }
+    let own_hooks: Vec<&str> = own_hooks.iter().map(|name| name.value.as_str()).collect();
+    let library = Library::link(files, FORMULAS, &offered.collect::<Vec<_>>(), &own_hooks, problems);
     let places = [
         ("a file at the top of the pack", FORMULAS),
         ("a file in effects/", EFFECT_HOOKS),
@@ -71,6 +82,11 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
         conflicts::warn(&content.packs, &what, (earlier.0, &earlier.1), (later.0, &later.1), problems);
     }
     (library, effects, moves)
+}
+
+/// One of the host's scripts, which count as a pack before the first.
+fn built_in(name: &str, text: &str, format: u64, role: Role, problems: &mut Problems) -> File {
+    File { script: script::parse(&Source::new(name, text), problems), pack: 0, hooks: None, format, role }
 }
 
 /// The last pack's function of that name, to be called with numbers.

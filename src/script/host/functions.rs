@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::own::OwnHooks;
 use crate::script::ir::Op;
 use crate::script::runtime::vocabulary::Domain;
 use crate::script::runtime::{Flow, Runtime};
@@ -119,6 +120,12 @@ pub(crate) enum Body {
         offset: usize,
     },
     Constant(u64),
+    /// Runs a pack's own hook. The game's code of this number takes the receiver, the hook's number,
+    /// an array of the other arguments, and whether the first of those is folded.
+    Own {
+        code: usize,
+        is_fold: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,6 +154,8 @@ pub(crate) struct Function {
     pub activates: bool,
     /// Whether it came after the first release, and so gives way to a pack's method of its name.
     pub is_late: bool,
+    /// Whether only the host's own scripts can call it.
+    pub is_private: bool,
     /// Its line in the reference. Empty for what packs declare, and for all but one overload.
     pub doc: &'static str,
 }
@@ -167,6 +176,7 @@ impl Function {
             draw: None,
             activates: false,
             is_late: false,
+            is_private: false,
             doc: "",
         }
     }
@@ -189,6 +199,21 @@ impl Function {
     pub fn activates(&mut self) -> &mut Self {
         self.activates = true;
         self
+    }
+
+    pub fn late(&mut self) -> &mut Self {
+        self.is_late = true;
+        self
+    }
+
+    pub fn private(&mut self) -> &mut Self {
+        self.is_private = true;
+        self.late()
+    }
+
+    /// Whether it sets a handle or a name, which no later link of a chain can replace.
+    pub fn sets_reference(&self) -> bool {
+        self.form == Form::Setter && matches!(self.params.get(1), Some((_, Type::Maybe(_) | Type::Name)))
     }
 
     pub fn doc(&mut self, doc: &'static str) -> &mut Self {
@@ -219,6 +244,7 @@ impl Function {
 pub(crate) struct Declarations {
     pub functions: Vec<Function>,
     pub domains: Arc<[Domain]>,
+    pub own: Option<OwnHooks>,
     by_name: HashMap<String, Vec<usize>>,
     /// By the variant of the handle that they take first, or else 0. Hundreds may share a name.
     by_variant: HashMap<u32, HashMap<String, Vec<usize>>>,
@@ -247,7 +273,8 @@ impl Declarations {
         functions.filter(move |function| function.form == form)
     }
 
+    /// Those that any script may use.
     pub fn of_form(&self, form: Form) -> impl Iterator<Item = &Function> {
-        self.functions.iter().filter(move |function| function.form == form)
+        self.functions.iter().filter(move |function| function.form == form && !function.is_private)
     }
 }

@@ -2,3 +2,4 @@
 
 pub(super) mod functions;
 pub(super) mod maths;
+pub(super) mod own;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, EvalAltResult, FuncRegistration, ImmutableString, Module, NativeCallContext, Position, RhaiFunc};
 
-use super::{Host, RhaiResult, Scripts, with_frame};
+use super::{Host, RhaiResult, Scripts, own, with_frame};
 use crate::script::host::functions::{Body, Footprint, Form, Function};
 use crate::script::runtime::{Flow, Runtime, messages};
-use crate::script::types::{Args, Kind, Text, Type, Word};
+use crate::script::types::{Args, Datum, Kind, Text, Type, Word};
 
 /// How scripts hold a unit, a move or anything else of the game's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,11 +71,20 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
             let Some(function) = function else {
                 return Err(mismatch(first, args));
             };
+            if function.is_private && !scripts.library.is_built_in(with_frame(|frame| frame.site.file())) {
+                return Err(EvalAltResult::ErrorFunctionNotFound(function.name.clone(), Position::NONE).into());
+            }
+            if function.sets_reference() && is_write_back(&scripts, function, context.call_position()) {
+                return Ok(Dynamic::UNIT);
+            }
             let result = with_frame(|frame| {
                 if frame.open_lines > 0 && function.footprint.overlaps(Footprint::ACTS) {
                     return Err(frame.host.runtime().fail_with(messages::SAY_ACTS, messages::SAY_HELP));
                 }
-                call(frame.host, function, args)
+                match (function.body, &scripts.host.own) {
+                    (Body::Own { code, is_fold }, Some(hooks)) => own::call(frame.host, hooks, code, is_fold, args),
+                    _ => call(frame.host, function, args),
+                }
             });
             let value = result.map_err(|_| scripts.halt_at(context.call_position()))?;
             scripts
@@ -92,6 +101,18 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
     FuncRegistration::new("!=").set_into_module(module, |a: Handle, b: Handle| a != b);
 }
 
+/// Whether a setter is called for a link in the middle of a chain, as `rival` is in `unit.rival.hp = 1`.
+/// That would undo whatever the rest of the chain had done to the property.
+fn is_write_back(scripts: &Scripts, setter: &Function, position: Position) -> bool {
+    let site = scripts.site(with_frame(|frame| frame.site.file()), position);
+    let text = scripts.library.files[site.file()].script.source.text.get(site.offset()..);
+    let after = text.and_then(|text| text.strip_prefix(setter.name.as_str()));
+    after.is_some_and(|after| {
+        let mut lines = after.lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with("//"));
+        lines.next().is_some_and(|next| next.starts_with(['.', '?', '[', ')']))
+    })
+}
+
 /// Every list of Rust types that fits the function's parameters.
 fn rust_signatures(function: &Function) -> Vec<Vec<TypeId>> {
     function.params.iter().fold(vec![Vec::new()], |signatures, (_, param)| {
@@ -100,8 +121,10 @@ fn rust_signatures(function: &Function) -> Vec<Vec<TypeId>> {
             Type::Bool => vec![TypeId::of::<bool>()],
             Type::Int => vec![TypeId::of::<i64>()],
             Type::Float => vec![TypeId::of::<f64>(), TypeId::of::<i64>()],
-            Type::Name | Type::Key(_) => vec![TypeId::of::<ImmutableString>()],
-            Type::Text => vec![TypeId::of::<ImmutableString>(), TypeId::of::<char>()],
+            Type::Key(_) => vec![TypeId::of::<ImmutableString>()],
+            Type::Maybe(_) => vec![TypeId::of::<Handle>(), TypeId::of::<()>()],
+            Type::Any | Type::Datum => vec![TypeId::of::<Dynamic>()],
+            Type::Name | Type::Text => vec![TypeId::of::<ImmutableString>(), TypeId::of::<char>()],
             Type::Handle(_) => vec![TypeId::of::<Handle>()],
             Type::List(_) => vec![TypeId::of::<rhai::Array>()],
         };
@@ -116,7 +139,8 @@ fn takes(function: &Function, args: &[&mut Dynamic]) -> bool {
     function.params.len() == args.len()
         && function.params.iter().zip(args).all(|((_, param), arg)| match param {
             Type::Int => arg.is_int(),
-            Type::Handle(kind) => arg.read_lock::<Handle>().is_some_and(|handle| handle.kind.is_a(*kind)),
+            Type::Maybe(_) if arg.is_unit() => true,
+            Type::Handle(kind) | Type::Maybe(kind) => handle(arg, *kind).is_some(),
             _ => true,
         })
 }
@@ -157,6 +181,8 @@ pub(super) fn describe(value: &Dynamic) -> String {
 pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynamic]) -> Flow<Dynamic> {
     let mut words = Args::default();
     host.runtime().texts.clear();
+    // Names that are not in the vocabulary take room in the heap.
+    let mark = host.runtime().heap.top;
     for ((word, arg), (_, param)) in words.iter_mut().zip(args).zip(&function.params) {
         *word = to_word(host.runtime(), arg, *param)?.unwrap_or_default();
     }
@@ -167,7 +193,7 @@ pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynami
     let result = match function.body {
         Body::Constant(word) => word,
         Body::Builtin { code, .. } => code(host.runtime(), a, b, c, d),
-        Body::Game(index) => host.run(index, words),
+        Body::Game(index) | Body::Own { code: index, .. } => host.run(index, words),
         Body::Field(offset) => host.read(a.wrapping_add(offset as u64)),
         Body::Scaled(offset, scale) => (host.read(a.wrapping_add(offset as u64)).cast_signed() as f64 / scale).word(),
         Body::Lookup(offset) => host.read(a.wrapping_add(b).wrapping_add(offset as u64)),
@@ -177,7 +203,18 @@ pub(super) fn call(host: &mut dyn Host, function: &Function, args: &[&mut Dynami
         }
     };
     host.runtime().status()?;
-    Ok(from_word(host.runtime(), result, function.returns))
+    let value = from_word(host.runtime(), result, function.returns);
+    host.runtime().heap.top = mark;
+    Ok(value)
+}
+
+fn handle(value: &Dynamic, kind: Kind) -> Option<u64> {
+    value.read_lock::<Handle>().filter(|handle| handle.kind.is_a(kind)).map(|handle| handle.word)
+}
+
+/// The words in an array of nothing but handles of a kind.
+pub(super) fn handles(value: &Dynamic, kind: Kind) -> Option<Vec<u64>> {
+    value.as_array_ref().ok()?.iter().map(|item| handle(item, kind)).collect()
 }
 
 /// `None` if the value is not of that type.
@@ -192,24 +229,28 @@ pub(super) fn to_word(runtime: &mut Runtime, value: &Dynamic, wanted: Type) -> F
             Err(_) => None,
         },
         Type::Text => (value.is_string() || value.is_char()).then(|| runtime.new_text(value.to_string()).word()),
-        Type::Handle(kind) => {
-            value.read_lock::<Handle>().filter(|handle| handle.kind.is_a(kind)).map(|handle| handle.word)
-        }
-        // The host only ever hands these out.
-        Type::Name | Type::List(_) => None,
+        Type::Name if value.is_string() || value.is_char() => Some(runtime.make_text(&value.to_string())?),
+        Type::Maybe(_) if value.is_unit() => Some(0),
+        Type::Handle(kind) | Type::Maybe(kind) => handle(value, kind),
+        Type::Name | Type::List(_) | Type::Datum | Type::Any => None,
     })
 }
 
 pub(super) fn from_word(runtime: &Runtime, word: u64, declared: Type) -> Dynamic {
     match declared {
-        Type::Nothing => Dynamic::UNIT,
+        Type::Nothing | Type::Any => Dynamic::UNIT,
+        Type::Maybe(_) if word == 0 => Dynamic::UNIT,
+        Type::Datum => {
+            let (found, word) = Datum(word).opened();
+            from_word(runtime, word, found)
+        }
         Type::Bool => bool::from_word(word).into(),
         Type::Int => i64::from_word(word).into(),
         Type::Float => f64::from_word(word).into(),
-        Type::Name => runtime.vocabulary.name(word).into(),
+        Type::Name => runtime.text_of(word).into(),
         Type::Key(domain) => runtime.vocabulary.domains[domain].names[word as usize].as_str().into(),
         Type::Text => runtime.read_text(Text::from_word(word)).into(),
-        Type::Handle(kind) => Dynamic::from(Handle { kind, word }),
+        Type::Handle(kind) | Type::Maybe(kind) => Dynamic::from(Handle { kind, word }),
         Type::List(kind) => {
             let item = |index| Dynamic::from(Handle { kind, word: runtime.memory.read(word.wrapping_add(index)) });
             Dynamic::from_array((0..word >> 32).map(item).collect())

@@ -37,7 +37,7 @@ impl Interpreter {
     }
 }
 
-fn from_heap(runtime: &Runtime, slot: Slot) -> Dynamic {
+pub(super) fn from_heap(runtime: &Runtime, slot: Slot) -> Dynamic {
     let Slot { word, .. } = slot;
     match slot.family() {
         tag::BOOL => (word != 0).into(),
@@ -60,7 +60,7 @@ fn from_heap(runtime: &Runtime, slot: Slot) -> Dynamic {
     }
 }
 
-fn to_heap(runtime: &mut Runtime, value: &Dynamic) -> Flow<Slot> {
+pub(super) fn to_heap(runtime: &mut Runtime, value: &Dynamic) -> Flow<Slot> {
     let mut slots = Vec::new();
     let (tag, word) = match value {
         _ if let Ok(truth) = value.as_bool() => (tag::BOOL, truth.into()),

@@ -76,8 +76,21 @@ pub(super) fn register(module: &mut Module, scripts: &Arc<Scripts>) {
                     guard::weigh(this).and(guard::weigh_if_interpreted(this, MAX_VARIABLES - 1))
                 })?;
                 let args = args.iter_mut().map(|arg| arg.take()).collect();
+                let outer = with_frame(|frame| {
+                    let (outer, position) = (frame.caller, context.call_position());
+                    if scripts.library.is_built_in(id.file) {
+                        let site =
+                            if position.is_none() { frame.site } else { scripts.site(frame.site.file(), position) };
+                        let site = scripts.library.blamed(site, outer);
+                        frame.caller = Some(site).filter(|site| !scripts.library.is_built_in(site.file()));
+                    }
+                    outer
+                });
                 let result = scripts.call(context.engine(), id, this.first_mut().map(|this| &mut **this), args);
-                with_frame(|frame| frame.host.runtime().leave());
+                with_frame(|frame| {
+                    frame.caller = outer;
+                    frame.host.runtime().leave();
+                });
                 result.and_then(|value| guard::weigh_result(&value).map(|()| value))
             });
         }

@@ -16,16 +16,16 @@ const BOUNDARY: &str = "tw__boundary";
 /// reaching a limit ends it.
 pub(super) fn leave_function(scripts: &Scripts, site: Site, result: RhaiResult<Dynamic>) -> RhaiResult<Dynamic> {
     with_frame(|frame| {
-        let runtime = frame.host.runtime();
-        let mut site = site;
+        let (caller, runtime) = (frame.caller, frame.host.runtime());
+        let mut blamed = scripts.library.blamed(site, caller);
         if let Err(error) = &result
             && (runtime.status().is_err() || error.unwrap_inner().is_system_exception())
         {
             let fault = fault(scripts, site, error);
-            site = fault.site.unwrap_or(site);
-            runtime.raise(fault);
+            blamed = scripts.library.blamed(fault.site.unwrap_or(site), caller);
+            runtime.raise(Fault { site: Some(blamed), ..fault });
         }
-        runtime.status().map_err(|_| runtime.locate(site))
+        runtime.status().map_err(|_| runtime.locate(blamed))
     })
     .map_err(|_| halted())?;
     result.map_err(|error| {
@@ -45,12 +45,14 @@ pub(super) fn forget_boundaries(error: &mut rhai::Map) {
 
 /// The fault for an error that came out of the function at `site`.
 pub(super) fn fault(scripts: &Scripts, mut site: Site, mut error: &EvalAltResult) -> Fault {
+    let mut caller = None;
     loop {
         if !error.position().is_none() {
             site = scripts.site(site.file(), error.position());
         }
         let EvalAltResult::ErrorInFunctionCall(name, function, inner, _) = error else { break };
         if name == BOUNDARY {
+            caller = Some(site).filter(|site| !scripts.library.is_built_in(site.file())).or(caller);
             site = function.parse().map_or(site, Site);
         }
         error = inner;
@@ -80,7 +82,7 @@ pub(super) fn fault(scripts: &Scripts, mut site: Site, mut error: &EvalAltResult
             explained(other, text.rsplit_once(" (line ").map_or(text.as_str(), |(message, _)| message))
         }
     };
-    Fault { message, help, site: Some(site) }
+    Fault { message, help, site: Some(scripts.library.blamed(site, caller)) }
 }
 
 /// Rhai's message, in plainer words or with a fix if it is about `()`.

@@ -7,6 +7,7 @@ pub(super) mod catalogue;
 mod closures;
 mod errors;
 mod guard;
+mod own;
 mod rewrite;
 pub(super) mod sandbox;
 mod trace;
@@ -80,6 +81,8 @@ struct Frame<'a> {
     host: &'a mut dyn Host,
     /// The function that is running.
     site: Site,
+    /// The last call from a pack to one of the host's scripts, while that runs.
+    caller: Option<Site>,
     metering: Metering,
     captured: Vec<Dynamic>,
     /// How many lines for the log are being worked out, one inside another.
@@ -142,7 +145,7 @@ impl Scripts {
     fn halt_at(&self, position: Position) -> Box<EvalAltResult> {
         with_frame(|frame| {
             let site = if position.is_none() { frame.site } else { self.site(frame.site.file(), position) };
-            frame.host.runtime().locate(site)
+            frame.host.runtime().locate(self.library.blamed(site, frame.caller))
         });
         halted()
     }
@@ -299,7 +302,7 @@ impl Interpreter {
         metering: Metering,
         run: impl FnOnce() -> RhaiResult<Dynamic>,
     ) -> Flow<Dynamic> {
-        let mut frame = Frame { host, site, metering, captured: Vec::new(), open_lines: 0 };
+        let mut frame = Frame { host, site, caller: None, metering, captured: Vec::new(), open_lines: 0 };
         let result = FRAME.set(&mut frame, run).map(Dynamic::flatten);
         guard::release(frame.captured);
         result.map_err(|error| frame.host.runtime().raise(errors::fault(&self.scripts, site, &error)))
@@ -307,20 +310,45 @@ impl Interpreter {
 
     /// Runs a hook. If it has a `this`, that is the first of the `words`.
     pub fn run(&self, host: &mut dyn Host, entry: &Entry, metering: Metering, words: Args) -> Flow<u64> {
-        let site = self.scripts.library.site(entry.function);
         let types = entry.this.map(Type::Handle).into_iter().chain(entry.hook.params.iter().map(|(_, param)| *param));
-        let mut args: Vec<Dynamic> =
+        let args =
             types.zip(words).map(|(declared, word)| bindings::from_word(host.runtime(), word, declared)).collect();
+        let value = self.run_with(host, entry, metering, args)?;
+        self.result(host.runtime(), entry, &value, entry.hook.returns)
+    }
+
+    fn run_with(
+        &self,
+        host: &mut dyn Host,
+        entry: &Entry,
+        metering: Metering,
+        mut args: Vec<Dynamic>,
+    ) -> Flow<Dynamic> {
+        let site = self.scripts.library.site(entry.function);
         let mut this = entry.this.map(|_| args.remove(0));
         let engine = if metering == Metering::Everything { &self.strict } else { &self.counted };
-        let value =
-            self.in_frame(host, site, metering, || self.scripts.call(engine, entry.function, this.as_mut(), args))?;
-        let runtime = host.runtime();
+        self.in_frame(host, site, metering, || self.scripts.call(engine, entry.function, this.as_mut(), args))
+    }
+
+    /// The word for what a hook has returned.
+    fn result(&self, runtime: &mut Runtime, entry: &Entry, value: &Dynamic, wanted: Type) -> Flow<u64> {
+        let library = &self.scripts.library;
         runtime.texts.clear();
-        let word = bindings::to_word(runtime, &value, entry.hook.returns).and_then(|word| {
-            word.ok_or_else(|| runtime.fail(messages::wrong_return(entry.hook, &bindings::describe(&value))))
+        let word = match wanted {
+            Type::List(kind) => match bindings::handles(value, kind) {
+                Some(_) if entry.is_own() => borrowed::to_heap(runtime, value).map(|array| Some(array.word)),
+                handles => Ok(handles.map(|handles| runtime.return_handles(handles))),
+            },
+            _ => bindings::to_word(runtime, value, wanted),
+        };
+        let word = word.and_then(|word| {
+            word.ok_or_else(|| {
+                let is_other_list = value.is_array() && matches!(wanted, Type::List(_));
+                let found = if is_other_list { messages::OTHER_LIST.to_owned() } else { bindings::describe(value) };
+                runtime.fail(messages::wrong_return(entry.name(library), wanted, &found))
+            })
         });
-        word.map_err(|_| runtime.locate(site))
+        word.map_err(|_| runtime.locate(library.site(entry.function)))
     }
 }
 

@@ -125,7 +125,13 @@ impl Scripts {
         if matches!(function.body, Body::Builtin { .. }) {
             return close_rounding(&function.name, args);
         }
-        if !matches!(function.returns, Type::Float | Type::Int | Type::Bool) {
+        let is_shown = match function.returns {
+            Type::Float | Type::Int | Type::Bool | Type::Maybe(_) | Type::Datum | Type::Any => true,
+            // A thing is already shown by its name.
+            Type::Name => function.name != "name",
+            _ => false,
+        };
+        if !is_shown {
             return None;
         }
         let (name, value) = (function.name.clone(), self.shown(value));

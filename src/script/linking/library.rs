@@ -5,13 +5,27 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{Error, Located, Problems, Span};
+use crate::diagnostic::{Located, Problems, Span};
 use crate::script::host::functions::{Declarations, Form};
 use crate::script::limits::MAX_PARAMS;
 use crate::script::site::Site;
 use crate::script::syntax::tree::{CallSite, Definition, Script, Style};
 use crate::script::types::{Hook, Type};
-use crate::text::{nearest, suggest};
+use crate::text::suggest;
+
+/// The first format of packs that has hooks of its own.
+pub(super) const OWN_HOOKS_SINCE: u64 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Plain,
+    /// It may define the packs' own hooks.
+    Owner,
+    /// The host's formulas. Those of a later file replace those of an earlier one.
+    Defaults,
+    /// The host's helpers, which a pack sees unless it has its own.
+    Prelude,
+}
 
 pub(crate) struct File {
     pub script: Script,
@@ -20,6 +34,9 @@ pub(crate) struct File {
     /// The hooks that the file may define. `None` for one at the top of its pack, which may
     /// define formulas, and whose constants the whole pack sees.
     pub hooks: Option<&'static [Hook]>,
+    /// Its pack's. It sees no hook of a later format.
+    pub format: u64,
+    pub role: Role,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,43 +50,54 @@ type Signature = (String, usize);
 
 pub(crate) struct Library {
     pub files: Vec<File>,
-    formulas: &'static [Hook],
-    /// The definitions of each formula and offered function, in load order.
-    replaceable: HashMap<Signature, Vec<FunctionId>>,
+    pub(super) formulas: &'static [Hook],
+    pub(super) own_names: Vec<String>,
+    /// The definitions of each formula and offered function, in load order. Each is under the first
+    /// format that sees it, so that an older pack can offer a function with a later formula's name.
+    pub(super) replaceable: HashMap<(Signature, u64), Vec<FunctionId>>,
+    prelude: HashMap<Signature, FunctionId>,
     /// By pack.
     private: HashMap<(usize, Signature), FunctionId>,
     /// By file.
-    hooks: HashMap<(usize, Signature), FunctionId>,
+    pub(super) hooks: HashMap<(usize, Signature), FunctionId>,
     /// By pack: the keys under which a map may hold a function, each with whether one surely does.
     pub(crate) members: HashSet<(usize, (String, bool))>,
 }
 
 impl Library {
     /// `files` are in load order. `offers` names functions, each with the pack that offers it.
+    /// `own_names` are the hooks that the packs declare.
     pub fn link(
         files: Vec<File>,
         formulas: &'static [Hook],
         offers: &[(usize, Located<String>)],
+        own_names: &[&str],
         problems: &mut Problems,
     ) -> Self {
         let members = files.iter().flat_map(|file| file.script.members.iter().map(|name| (file.pack, name.clone())));
-        let (replaceable, private, hooks) = Default::default();
-        let mut library = Self { members: members.collect(), files, formulas, replaceable, private, hooks };
+        let (replaceable, prelude, private, hooks) = Default::default();
+        let (members, own_names) = (members.collect(), own_names.iter().map(|&name| name.to_owned()).collect());
+        let mut library = Self { members, files, formulas, own_names, replaceable, prelude, private, hooks };
         for id in library.named_functions().collect::<Vec<_>>() {
             let (file, definition) = (&library.files[id.file], library.definition(id));
             let signature = (definition.name.clone(), definition.params.len());
-            let declared_in =
-                |hooks: &[Hook]| hooks.iter().any(|hook| (hook.name, hook.params.len()) == (&signature.0, signature.1));
+            let declared_in = |hooks: &[Hook]| {
+                hooks.iter().any(|hook| hook.is(&signature.0, signature.1) && hook.since <= file.format)
+            };
             let offered = offers.iter().any(|(pack, name)| *pack <= file.pack && name.value == signature.0);
-            let pack = file.pack;
-            if file.hooks.is_some_and(declared_in) {
+            let (pack, role) = (file.pack, file.role);
+            let is_own = signature.1 > 0 && library.own_names_in(id.file).any(|own| own == signature.0);
+            if is_own || file.hooks.is_some_and(declared_in) {
                 library.hooks.insert((id.file, signature), id);
                 continue;
             }
             if file.hooks.is_none() && (offered || declared_in(formulas)) {
-                library.replaceable.entry(signature.clone()).or_default().push(id);
+                library.replaceable.entry(library.chain_key(id.file, &signature)).or_default().push(id);
             }
-            if let Some(first) = library.private.insert((pack, signature), id) {
+            if role == Role::Prelude {
+                library.prelude.insert(signature.clone(), id);
+            }
+            if let Some(first) = library.private.insert((pack, signature), id).filter(|_| role != Role::Defaults) {
                 let message = format!("`{}` is defined twice in one pack", library.definition(id).name);
                 let error = library.name_span(id).error(message).also(&library.name_span(first), "first defined here");
                 problems.error(error.help("remove or rename one of them"));
@@ -86,7 +114,44 @@ impl Library {
                 problems.error(error.help(suggest(&name.value, defined)));
             }
         }
+        if problems.is_checking {
+            library.check_later_hooks(problems);
+        }
         library
+    }
+
+    fn formula_seen(&self, file: usize, (name, arity): &Signature) -> Option<&Hook> {
+        self.formulas.iter().find(|hook| hook.is(name, *arity) && hook.since <= self.files[file].format)
+    }
+
+    fn chain_key(&self, file: usize, signature: &Signature) -> (Signature, u64) {
+        (signature.clone(), self.formula_seen(file, signature).map_or(1, |hook| hook.since))
+    }
+
+    /// The packs' own hooks that a file may define.
+    pub(super) fn own_names_in(&self, file: usize) -> impl Iterator<Item = &str> {
+        let File { role, format, .. } = self.files[file];
+        let names = if role == Role::Owner && format >= OWN_HOOKS_SINCE { &self.own_names[..] } else { &[] };
+        names.iter().map(String::as_str)
+    }
+
+    /// A file's definitions of the packs' own hooks.
+    pub(in crate::script) fn own_hooks(&self, file: usize) -> impl Iterator<Item = FunctionId> {
+        let ids = (0..self.files[file].script.functions.len()).map(move |index| FunctionId { file, index });
+        ids.filter(move |&id| {
+            let Definition { name, params, is_closure, .. } = self.definition(id);
+            !is_closure && !params.is_empty() && self.own_names_in(file).any(|own| own == name)
+        })
+    }
+
+    /// Whether a file is the host's, which no user can open.
+    pub fn is_built_in(&self, file: usize) -> bool {
+        matches!(self.files[file].role, Role::Defaults | Role::Prelude)
+    }
+
+    /// Where to report what goes wrong at `site`, given the last call from a pack to the host's scripts.
+    pub(in crate::script) fn blamed(&self, site: Site, caller: Option<Site>) -> Site {
+        caller.filter(|_| self.is_built_in(site.file())).unwrap_or(site)
     }
 
     /// Whether a file that did not parse has the name in it, and so may define or use it.
@@ -113,8 +178,9 @@ impl Library {
 
     /// Whether a function is a hook that the host takes no value from.
     pub fn is_value_ignored(&self, id: FunctionId) -> bool {
-        let hooks = self.files[id.file].hooks.unwrap_or(self.formulas);
-        hooks.iter().any(|hook| hook.name == self.definition(id).name && hook.returns == Type::Nothing)
+        let file = &self.files[id.file];
+        let mut hooks = file.hooks.unwrap_or(self.formulas).iter().filter(|hook| hook.since <= file.format);
+        hooks.any(|hook| hook.name == self.definition(id).name && hook.returns == Type::Nothing)
     }
 
     pub fn site(&self, id: FunctionId) -> Site {
@@ -131,7 +197,9 @@ impl Library {
 
     /// The definitions of a formula, in load order.
     pub fn formula(&self, formula: &Hook) -> &[FunctionId] {
-        self.replaceable.get(&(formula.name.to_owned(), formula.params.len())).map_or(&[], Vec::as_slice)
+        self.replaceable
+            .get(&((formula.name.to_owned(), formula.params.len()), formula.since))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Each formula and offered function, with its definitions in load order.
@@ -154,30 +222,42 @@ impl Library {
             .filter(|&(_, new)| !self.wraps(new))
     }
 
-    pub fn replaceable_names(&self) -> impl Iterator<Item = &str> {
-        self.replaceable.keys().map(|(name, _)| name.as_str())
+    pub fn replaceable_names(&self, file: usize) -> impl Iterator<Item = &str> {
+        let seen = self.replaceable.keys().filter(move |(_, since)| *since <= self.files[file].format);
+        seen.map(|((name, _), _)| name.as_str())
     }
 
     pub fn hook(&self, file: usize, hook: &Hook) -> Option<FunctionId> {
-        self.hooks.get(&(file, (hook.name.to_owned(), hook.params.len()))).copied()
+        let found = self.hooks.get(&(file, (hook.name.to_owned(), hook.params.len())));
+        found.copied().filter(|_| hook.since <= self.files[file].format)
     }
 
     /// Whether a file has a hook of this name.
     pub fn is_hook(&self, file: usize, name: &str) -> bool {
-        self.files[file].hooks.unwrap_or_default().iter().any(|hook| hook.name == name)
+        let File { hooks, format, .. } = self.files[file];
+        hooks.unwrap_or_default().iter().any(|hook| hook.name == name && hook.since <= format)
+            || self.own_names_in(file).any(|own| own == name)
     }
 
     /// The function that `name(…)` means in a file.
     pub fn lookup(&self, file: usize, name: &str, arity: usize) -> Option<FunctionId> {
+        self.lookup_in_packs(file, name, arity).or_else(|| self.prelude.get(&(name.to_owned(), arity)).copied())
+    }
+
+    fn lookup_in_packs(&self, file: usize, name: &str, arity: usize) -> Option<FunctionId> {
         let signature = (name.to_owned(), arity);
         let own = self.private.get(&(self.files[file].pack, signature.clone()));
-        let shared = self.replaceable.get(&signature).filter(|chain| own.is_none_or(|own| chain.contains(own)));
+        // What a pack offers must not change what the host's scripts mean.
+        let is_open = !self.is_built_in(file) || self.formula_seen(file, &signature).is_some();
+        let shared = self.replaceable.get(&self.chain_key(file, &signature));
+        let shared = shared.filter(|chain| is_open && own.is_none_or(|own| chain.contains(own)));
         self.hooks.get(&(file, signature)).or(shared.and_then(|chain| chain.last())).or(own).copied()
     }
 
     /// The function that a name alone means, when it is passed as a value.
     pub fn lookup_any_arity(&self, file: usize, name: &str) -> Option<FunctionId> {
-        (0..=MAX_PARAMS).find_map(|arity| self.lookup(file, name, arity))
+        let in_packs = (0..=MAX_PARAMS).find_map(|arity| self.lookup_in_packs(file, name, arity));
+        in_packs.or_else(|| self.prelude.iter().filter(|((own, _), _)| own == name).map(|(_, id)| *id).min())
     }
 
     /// The script function that a call means, or `None` if it is not a call to one.
@@ -193,7 +273,7 @@ impl Library {
             Style::Method => self.lookup(file, &call.name, call.arity).filter(|&id| self.definition(id).uses_this),
             Style::Function => self.lookup(file, &call.name, call.arity),
             Style::Previous(_) => {
-                let chain = self.replaceable.get(&(call.name.clone(), call.arity))?;
+                let chain = self.replaceable.get(&self.chain_key(file, &(call.name.clone(), call.arity)))?;
                 chain.iter().rev().find(|id| self.files[id.file].pack < self.files[file].pack).copied()
             }
         }
@@ -205,48 +285,5 @@ impl Library {
             let definition = self.definition(id);
             self.lookup(file, &definition.name, definition.params.len()) == Some(id)
         })
-    }
-
-    /// Reports functions that were meant as hooks or formulas, but that nothing would ever call.
-    pub fn check_unused(&self, all_hooks: &[(&str, &[Hook])], problems: &mut Problems) {
-        let called: HashSet<(usize, &str)> = self
-            .files
-            .iter()
-            .flat_map(|file| file.script.calls.iter().map(|call| (file.pack, call.name.as_str())))
-            .collect();
-        let bound: HashSet<&FunctionId> = self.hooks.values().chain(self.replaceable.values().flatten()).collect();
-        for id in self.named_functions().filter(|id| !bound.contains(id)) {
-            let (file, name) = (&self.files[id.file], self.definition(id).name.as_str());
-            if called.contains(&(file.pack, name)) || self.is_in_doubt(name) {
-                continue;
-            }
-            let expected = file.hooks.unwrap_or(self.formulas);
-            let error = |message: String| -> Error { self.name_span(id).error(message) };
-            let replaced =
-                self.replaceable.iter().filter(|((offered, _), _)| offered == name).map(|((_, arity), _)| arity).min();
-            if let Some(hook) = expected.iter().find(|hook| hook.name == name) {
-                let message = format!("`{name}` has the wrong number of parameters");
-                problems.error(error(message).help(format!("write `fn {}`", hook.signature())));
-            } else if let Some((place, _)) =
-                all_hooks.iter().find(|(_, hooks)| hooks.iter().any(|hook| hook.name == name))
-            {
-                problems.error(
-                    error(format!("`{name}` is never called from this file")).help(format!("move it to {place}")),
-                );
-            } else if let Some(near) = nearest(name, expected.iter().map(|hook| hook.name)) {
-                problems.error(
-                    error(format!("`{name}` is not a hook, and nothing calls it"))
-                        .help(format!("did you mean `{near}`?")),
-                );
-            } else if let Some(arity) = replaced {
-                problems.warn(
-                    error(format!("nothing calls this `{name}`"))
-                        .help(format!("the one it would replace has {arity} parameters")),
-                );
-            } else if file.hooks.is_some() {
-                let help = suggest(name, expected.iter().map(|hook| hook.name));
-                problems.warn(error(format!("`{name}` is not a hook, and nothing calls it")).help(help));
-            }
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! What both engines must know alike of the methods of arrays, maps and text.
 
 use super::library::Library;
-use crate::script::host::functions::{Declarations, Form};
+use crate::script::host::functions::{Body, Declarations, Form, Function};
 use crate::script::syntax::tree::{CallSite, Style};
 
 /// Those that can take a closure.
@@ -105,9 +105,13 @@ impl Library {
     /// Whether a call may mean a closure that a map holds under that name.
     pub(crate) fn is_member_call(&self, file: usize, call: &CallSite, host: &Declarations) -> bool {
         let has = |is_sure| self.members.contains(&(self.files[file].pack, (call.name.clone(), is_sure)));
+        // The game's later functions must not change what a pack of the first format means.
+        let is_unseen = |function: &Function| {
+            function.is_late && !matches!(function.body, Body::Builtin { .. }) && self.files[file].format == 1
+        };
         // A key such as `max` is far likelier to hold a number.
         call.style == Style::Method
-            && (has(true) || (has(false) && host.named(Form::Function, &call.name).next().is_none()))
+            && (has(true) || (has(false) && host.named(Form::Function, &call.name).all(is_unseen)))
     }
 
     /// For the chain whose variable is at an offset.

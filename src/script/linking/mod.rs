@@ -4,3 +4,4 @@ pub(super) mod constants;
 pub(super) mod entry;
 pub(super) mod library;
 pub(super) mod methods;
+mod unused;

@@ -6,6 +6,7 @@ use super::types::Ty;
 use super::value::Value;
 use crate::script::host::functions::{Form, Function};
 use crate::script::interpreter::catalogue;
+use crate::script::linking::library::FunctionId;
 use crate::script::linking::methods::{CALL, CHANGERS};
 use crate::script::syntax::other_languages::name_hint;
 use crate::script::syntax::tree::{CallSite, Expr, Node, SAY, Style};
@@ -60,7 +61,7 @@ impl<'a> Lowerer<'a> {
                 call.name,
                 plural(call.arity as u64, "parameter")
             );
-            let known = library.replaceable_names();
+            let known = library.replaceable_names(file);
             let help = nearest(&call.name, known)
                 .filter(|near| *near != call.name)
                 .map(|near| format!("did you mean `{near}`?"));
@@ -107,7 +108,9 @@ impl<'a> Lowerer<'a> {
                 return result;
             }
         }
-        let overloads: Vec<&Function> = self.scripts.host.named(Form::Function, name).collect();
+        let is_built_in = self.scripts.library.is_built_in(self.frame.function.file);
+        let overloads = self.scripts.host.named(Form::Function, name);
+        let overloads: Vec<&Function> = overloads.filter(|function| is_built_in || !function.is_private).collect();
         let is_rhais = catalogue::has(name) || call.is_member;
         let is_ambiguous = is_rhais && args.first().is_some_and(Value::is_unknown);
         if !is_ambiguous && let Some(result) = self.call_host(&overloads, args.clone(), places, at) {
@@ -248,13 +251,15 @@ impl<'a> Lowerer<'a> {
         let own = scripts.library.visible(file).map(|id| scripts.library.definition(id).name.as_str());
         let host = scripts.host.of_form(Form::Function).map(|function| function.name.as_str());
         let near = nearest(name, own.chain(host).chain([SAY])).or_else(|| nearest(name, catalogue::names()));
+        let is_in_a_pack =
+            |id: FunctionId| scripts.library.definition(id).name == name && !scripts.library.is_built_in(id.file);
         let help = match near.filter(|near| *near != name) {
             _ if self.frame.find(name).is_some() => format!("to call a closure, write `{name}.call(…)`"),
             _ if let Some(hint) = name_hint(name) => hint.to_owned(),
             _ if scripts.host.named(Form::Getter, name).next().is_some() => {
                 format!("`{name}` is a property: leave out the brackets")
             }
-            _ if scripts.library.named_functions().any(|id| scripts.library.definition(id).name == name) => {
+            _ if scripts.library.named_functions().any(is_in_a_pack) => {
                 "it is private to another pack, which can share it by listing it in `offers`".to_owned()
             }
             Some(near) => format!("did you mean `{near}`?"),

@@ -120,9 +120,10 @@ impl<'a> Lowerer<'a> {
             is_known && library.resolve(file, call, host).is_none() && !library.is_member_call(file, call, host)
         };
         let other = rest.iter().find(|step| matches!(&step.link.access, Access::Method(call, _) if !is_hosts(call)));
-        if let Some(step) =
-            other.filter(|_| host.named_for(Form::Setter, name, kind.variant).any(|setter| setter.belongs_to(*kind)))
-        {
+        if let Some(step) = other.filter(|_| {
+            host.named_for(Form::Setter, name, kind.variant)
+                .any(|setter| setter.belongs_to(*kind) && !setter.sets_reference())
+        }) {
             self.interpret(step.link.at, "a helper called on a property", "pass the number as an argument");
         }
     }

@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::types::Ty;
 use super::value::Value;
 use crate::script::ir::{BlockId, Exit, Reg};
+use crate::script::site::Site;
 
 /// How many ways of entering one loop are remembered.
 const KEPT_WIDENINGS: usize = 4;
@@ -110,7 +111,8 @@ impl Lowerer<'_> {
         let (mark, findings, returns) = (self.code.mark(), self.findings.len(), self.frame.returns.len());
         let doubts = self.doubts.as_ref().map_or(0, Vec::len);
         let entered: Vec<Ty> = before.iter().map(|local| local.ty.clone()).collect();
-        let known = self.widenings.get(&self.site(at)).into_iter().flatten().find(|known| known.entered == entered);
+        let site = Site::new(self.frame.function.file, at);
+        let known = self.widenings.get(&site).into_iter().flatten().find(|known| known.entered == entered);
         let mut widened = known.map_or_else(|| vec![None; before.len()], |known| known.widened.clone());
         loop {
             let entry = Edge { block: self.code.block, locals: before.clone(), value: Value::NOTHING };
@@ -123,7 +125,7 @@ impl Lowerer<'_> {
             if wider == widened || self.nodes_left < 0 {
                 continues.iter().for_each(|edge| self.jump(edge, header, &widened));
                 if is_live {
-                    let kept = self.widenings.entry(self.site(at)).or_default();
+                    let kept = self.widenings.entry(site).or_default();
                     kept.truncate(KEPT_WIDENINGS - 1);
                     kept.insert(0, Widening { entered, widened });
                 }

@@ -36,6 +36,10 @@ impl<'a> Lowerer<'a> {
         // A function of its own cannot reach the variables that a closure shares.
         let mut values = args.iter().chain(this.map(|slot| &self.locals[slot]));
         let shares = values.any(|value| value.ty.facts().last_shared.is_some());
+        let (library, outer) = (&self.scripts.library, self.caller);
+        if library.is_built_in(id.file) {
+            self.caller = Some(self.site(at)).filter(|site| !library.is_built_in(site.file()));
+        }
         let result = match self.inlining.iter().filter(|&&outer| outer == id).count() {
             _ if self.is_too_deep(at) => Value::UNKNOWN,
             0 => self.inline(id, this, args),
@@ -43,6 +47,7 @@ impl<'a> Lowerer<'a> {
             1..=MAX_REENTRIES => self.inline(id, this, args),
             _ => self.interpret(at, "a closure with captures, passed to a recursive function", "use a loop"),
         };
+        self.caller = outer;
         self.code.emit(Class::Int, |reg| Inst::Count(reg, Register::DepthLeft, 1));
         self.weigh(&result, at);
         result

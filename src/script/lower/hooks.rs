@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::constants::{Constant, Pool};
+use super::own::{Definer, OwnCall};
 use super::reach::Reach;
 use super::types::{Callable, Ty};
 use super::value::Value;
-use super::{Lowerer, Obstacle, Reaching, Severity};
+use super::{Lowerer, Obstacle, Severity};
 use crate::diagnostic::Problems;
 use crate::script::host::functions::Footprint;
 use crate::script::interpreter::Scripts;
@@ -15,9 +16,8 @@ use crate::script::ir::{self, BlockId, Exit};
 use crate::script::limits::Metering;
 use crate::script::linking::entry::Entry;
 use crate::script::linking::library::FunctionId;
-use crate::script::runtime::messages;
 use crate::script::runtime::vocabulary::Vocabulary;
-use crate::script::types::{Hook, MAX_ARGS, Type};
+use crate::script::types::{MAX_ARGS, Type};
 
 /// The syntax nodes that one hook may come to, with its helpers inlined and its loops retyped.
 const MAX_NODES: i64 = 200_000;
@@ -38,6 +38,10 @@ pub(in crate::script) struct Shared {
     pub(super) visited: HashSet<FunctionId>,
     /// The number of the game's code that runs a line in the interpreter.
     pub(super) borrow: usize,
+    /// For each of the packs' own hooks, its definitions in the order of their owners.
+    pub definers: Vec<Vec<Definer>>,
+    /// The ways in which they have been seen to be called.
+    pub own_calls: Vec<OwnCall>,
     nodes_left: i64,
 }
 
@@ -52,9 +56,10 @@ pub(in crate::script) struct Lowered {
 }
 
 impl Shared {
-    pub fn new(vocabulary: Vocabulary, borrow: usize) -> Self {
-        let (pool, constants, name_tables, callables, visited) = Default::default();
-        Self { vocabulary, pool, constants, name_tables, callables, visited, borrow, nodes_left: MAX_NODES_IN_ALL }
+    pub fn new(vocabulary: Vocabulary, borrow: usize, definers: Vec<Vec<Definer>>) -> Self {
+        let (pool, constants, name_tables, callables, visited, own_calls) = Default::default();
+        let nodes_left = MAX_NODES_IN_ALL;
+        Self { vocabulary, pool, constants, name_tables, callables, visited, borrow, definers, own_calls, nodes_left }
     }
 
     pub fn into_vocabulary(self) -> Vocabulary {
@@ -64,7 +69,12 @@ impl Shared {
     }
 
     /// Walks a function within what is left of the budget.
-    fn walk<'a, T>(&'a mut self, scripts: &'a Scripts, id: FunctionId, walk: impl FnOnce(&mut Lowerer<'a>) -> T) -> T {
+    pub(super) fn walk<'a, T>(
+        &'a mut self,
+        scripts: &'a Scripts,
+        id: FunctionId,
+        walk: impl FnOnce(&mut Lowerer<'a>) -> T,
+    ) -> T {
         let allowed = self.nodes_left.clamp(MIN_NODES, MAX_NODES);
         let mut lowerer = Lowerer::new(scripts, self, id, allowed);
         let result = walk(&mut lowerer);
@@ -72,9 +82,19 @@ impl Shared {
         result
     }
 
-    pub fn lower(&mut self, scripts: &Scripts, entry: &Entry, problems: &mut Problems) -> Lowered {
+    /// `call` is given for a pack's own hook.
+    pub fn lower(
+        &mut self,
+        scripts: &Scripts,
+        entry: &Entry,
+        call: Option<OwnCall>,
+        problems: &mut Problems,
+    ) -> Lowered {
         let lowered = self.walk(scripts, entry.function, |lowerer| {
-            let lowered = lowerer.hook(entry);
+            let lowered = lowerer.hook(entry, call);
+            if call.is_some_and(|call| !call.is_certain) {
+                lowerer.findings.retain(|(severity, _)| *severity != Severity::Warning);
+            }
             lowerer.report(problems);
             lowered
         });
@@ -84,7 +104,7 @@ impl Shared {
         // Only now is it known that the hook must count its work, from its first line on.
         self.walk(scripts, entry.function, |lowerer| {
             lowerer.counts_work = true;
-            lowerer.hook(entry)
+            lowerer.hook(entry, call)
         })
     }
 
@@ -115,15 +135,22 @@ impl Shared {
 }
 
 impl Lowerer<'_> {
-    fn hook(&mut self, entry: &Entry) -> Lowered {
+    fn hook(&mut self, entry: &Entry, call: Option<OwnCall>) -> Lowered {
         let words: Vec<_> = (0..MAX_ARGS).map(|_| self.code.param(BlockId(0), Ty::Int).reg()).collect();
         let types = entry.this.map(Type::Handle).into_iter().chain(entry.hook.params.iter().map(|(_, param)| *param));
-        let mut args: Vec<Value> = types.zip(words).map(|(ty, word)| self.code.typed(ty.into(), &[word])).collect();
+        let mut args: Vec<Value> = types.zip(&words).map(|(ty, &word)| self.received(ty, word)).collect();
+        let mut wanted = entry.hook.returns;
+        if let Some(OwnCall { signature, is_certain }) = call {
+            args.extend(self.own_arguments(&signature, &words[1..]));
+            wanted = signature.folds.unwrap_or(Type::Nothing);
+            self.doubts = (!is_certain).then(Vec::new);
+        }
         self.locals.extend(entry.this.map(|_| args.remove(0)));
         let mark = self.heap_top();
         let result = self.inline(entry.function, entry.this.map(|_| 0), args);
-        let word = self.result_for_host(entry, result);
-        if self.allocations > 0 {
+        let word = self.result_for_host(entry, wanted, result);
+        // A fold's value may be in the heap, which the hook that began the fold gives back.
+        if self.allocations > 0 && !(call.is_some() && matches!(wanted, Type::Name | Type::List(_))) {
             self.free_since(mark);
         }
         self.code.function.results = 1;
@@ -135,7 +162,7 @@ impl Lowerer<'_> {
                 metering: Metering::Everything,
                 footprint,
                 narration: None,
-                reach: Reach::Anything,
+                reach: Reach::ANYTHING,
             };
         }
         let own = std::mem::take(&mut self.code.function);
@@ -146,54 +173,7 @@ impl Lowerer<'_> {
             metering,
             footprint: self.footprint,
             narration: self.narration.map(|narration| narration.max(metering)),
-            reach: self.reach(),
+            reach: std::mem::take(&mut self.reach).finish(&self.shared.vocabulary),
         }
-    }
-
-    fn reach(&mut self) -> Reach {
-        let Reaching { named, is_open, written, reshapes_text } = std::mem::take(&mut self.reach);
-        let parts = written.into_iter().map(|number| self.shared.vocabulary.name(number).to_owned());
-        match (is_open, reshapes_text) {
-            (false, _) => Reach::Named(named),
-            (true, false) => Reach::Spelt(named, parts.collect()),
-            (true, true) => Reach::Anything,
-        }
-    }
-
-    /// The word that the hook returns.
-    fn result_for_host(&mut self, entry: &Entry, result: Value) -> Value {
-        let definition = self.scripts.library.definition(entry.function);
-        let (at, name, wanted) = (definition.at, entry.hook.name, entry.hook.returns);
-        if wanted == Type::Nothing {
-            self.lint_unused(&definition.body);
-        }
-        if wanted == Type::Nothing || !self.code.is_live {
-            return Value::new(Ty::Int, self.code.int(0));
-        }
-        if result.ty.may_be_nothing() || result.ty == Ty::Unit {
-            let message = format!("`{name}` can return nothing, but must return {}", wanted.describe());
-            let help = "end every path with the value, not an assignment; give each `if` an `else`, and each `switch` a `_ =>` case";
-            self.slip(at, message, help);
-        }
-        let result = self.usable(result, at);
-        self.split_either(&result, at, &|this, result| this.checked_result(entry.hook, &result, at))
-    }
-
-    fn checked_result(&mut self, hook: &Hook, result: &Value, at: usize) -> Value {
-        if result.ty.fits(hook.returns) {
-            let word = self.argument(result, hook.returns, at, at).map(|reg| self.code.words(&[reg])[0]);
-            return word.map_or(Value::UNKNOWN, |word| Value::new(Ty::Int, word));
-        }
-        if !result.ty.is_unit() {
-            let (name, wanted) = (hook.name, hook.returns.describe());
-            let message = format!("`{name}` returns {}, but must return {wanted}", result.ty.describe());
-            let help = "its value is that of its last expression, or of a `return`";
-            if self.doubts.is_some() {
-                self.warn(at, message.replace("` returns ", "` may return "), help);
-            }
-            self.wrong_type(at, message, help);
-        }
-        let found = if result.ty.is_numeric() { &Ty::Number } else { &result.ty };
-        self.fail_with(&messages::wrong_return(hook, &found.describe()), at)
     }
 }

@@ -45,6 +45,9 @@ impl Lowerer<'_> {
             }));
         }
         self.footprint = self.footprint.with(function.footprint);
+        if let Body::Own { code, is_fold } = function.body {
+            return Some(self.call_own(code, is_fold, &args, places[1], at));
+        }
         let converted = args
             .iter()
             .zip(&function.params)
@@ -56,10 +59,14 @@ impl Lowerer<'_> {
                 overloads.iter().filter(|other| fits(other, &args)).all(|other| other.returns == function.returns);
             return Some(if agree { self.code.opaque(function.returns.into()) } else { Value::UNKNOWN });
         };
-        let keys = function.params.iter().zip(&regs).filter(|((_, param), _)| matches!(param, Type::Key(_)));
-        for (_, &key) in keys.filter(|_| function.activates) {
-            self.reach.named.extend(self.code.known(key).map(|place| place as usize));
-            self.reach.is_open |= self.code.known(key).is_none();
+        for (((_, param), &key), arg) in function.params.iter().zip(&regs).zip(&args).filter(|_| function.activates) {
+            let Type::Key(domain) = *param else { continue };
+            let passed = self.reach.domains.entry(domain).or_default();
+            match self.code.known(key) {
+                Some(place) => drop(passed.named.insert(place as usize)),
+                None if arg.ty == Ty::Text => passed.is_spelt = true,
+                None => passed.is_chosen = true,
+            }
         }
         let value = self.host_body(function, regs.clone(), at);
         // The game's integers are counts, and its dice stay within their bounds.
@@ -80,7 +87,10 @@ impl Lowerer<'_> {
         let word = match function.body {
             Body::Builtin { primitive: Some(op), .. } => return Value::new(returns, self.code.op(op, &regs)),
             Body::Builtin { code, .. } => return self.code.call(&name, Callee::Builtin(code), &regs, returns, site),
-            Body::Game(index) => {
+            Body::Game(index) if returns.is_tagged() => {
+                self.code.call(&name, Callee::Game(index), &regs, Ty::Int, site).reg()
+            }
+            Body::Game(index) | Body::Own { code: index, .. } => {
                 let call = |this: &mut Self| this.code.call(&name, Callee::Game(index), &regs, returns, site);
                 return match function.draw {
                     Some(draw) => self.draw(draw, &regs, at, call),
@@ -101,7 +111,7 @@ impl Lowerer<'_> {
                 self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, index, offset))
             }
         };
-        self.code.typed(returns, &[word])
+        self.received(function.returns, word)
     }
 
     /// A value that fits `wanted`, as the host takes it. `None` if it is not known.
@@ -114,6 +124,10 @@ impl Lowerer<'_> {
                 self.interpret(at, "text for the host", "only the interpreter can pass it");
                 None
             }
+            Type::Name if value.ty == Ty::Char => Some(self.concatenate(std::slice::from_ref(value), at).reg()),
+            Type::Name => Some(self.as_name(value)),
+            // The word of `()` is 0.
+            Type::Maybe(_) => Some(self.pack(value)[1]),
             _ => Some(value.reg()),
         }
     }

@@ -12,6 +12,7 @@ mod chains;
 mod closures;
 mod constants;
 mod control;
+mod crossing;
 mod dice;
 mod findings;
 mod flow;
@@ -23,6 +24,7 @@ mod lists;
 mod maps;
 mod metering;
 mod operators;
+mod own;
 pub(super) mod reach;
 mod strings;
 mod tags;
@@ -33,8 +35,9 @@ mod walks;
 
 pub(super) use findings::Obstacle;
 pub(super) use hooks::{Lowered, Shared};
+pub(super) use own::{Definer, OwnCall};
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::host::functions::Footprint;
 use super::interpreter::Scripts;
@@ -47,6 +50,7 @@ use builder::Builder;
 use findings::Severity;
 use flow::Widening;
 use helpers::Outlined;
+use reach::Reaching;
 use types::Ty;
 use value::Value;
 use variables::{Frame, Mutability};
@@ -63,6 +67,8 @@ struct Lowerer<'a> {
     frame: Frame<'a>,
     /// The functions being inlined, outermost first.
     inlining: Vec<FunctionId>,
+    /// The last call from a pack to one of the host's scripts, while that is being inlined.
+    caller: Option<Site>,
     outlined: Vec<Outlined>,
     widenings: HashMap<Site, Vec<Widening>>,
     findings: Vec<(Severity, Error)>,
@@ -71,6 +77,8 @@ struct Lowerer<'a> {
     obstacles: Vec<Obstacle>,
     /// Whether the hook has used closures, maps, or arrays or text that can grow.
     uses_data: bool,
+    /// Whether some value has one of several types, of which the script's author knows the right one.
+    trusts_types: bool,
     /// Whether the code counts its work, as it must if the hook does that anywhere.
     counts_work: bool,
     /// How many places in the code so far take room in the heap.
@@ -79,18 +87,6 @@ struct Lowerer<'a> {
     narration: Option<Metering>,
     reach: Reaching,
     nodes_left: i64,
-}
-
-/// What a [`Reach`](super::lower::reach::Reach) is made from.
-#[derive(Default)]
-struct Reaching {
-    named: BTreeSet<usize>,
-    /// Whether a name is activated that is not known until the hook runs.
-    is_open: bool,
-    /// All the text that the hook is written with, by number.
-    written: BTreeSet<u64>,
-    /// Whether it makes text in other ways than by joining that, or changing its case.
-    reshapes_text: bool,
 }
 
 impl<'a> Lowerer<'a> {
@@ -102,12 +98,14 @@ impl<'a> Lowerer<'a> {
             locals: Vec::new(),
             frame: Frame::new(function, 0, None),
             inlining: Vec::new(),
+            caller: None,
             outlined: Vec::new(),
             widenings: HashMap::new(),
             findings: Vec::new(),
             doubts: None,
             obstacles: Vec::new(),
             uses_data: false,
+            trusts_types: false,
             counts_work: false,
             allocations: 0,
             footprint: Footprint::NONE,
@@ -117,8 +115,9 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// Where what goes wrong at an offset is reported.
     fn site(&self, at: usize) -> Site {
-        Site::new(self.frame.function.file, at)
+        self.scripts.library.blamed(Site::new(self.frame.function.file, at), self.caller)
     }
 
     fn lower_all(&mut self, nodes: &'a [Node]) -> Vec<Value> {

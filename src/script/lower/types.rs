@@ -353,9 +353,14 @@ impl Ty {
     /// Whether a value of this type can be passed where the host wants `wanted`.
     pub fn fits(&self, wanted: Type) -> bool {
         match (self, wanted) {
-            (Self::Unknown, _) | (Self::Bool, Type::Bool) | (Self::Int, Type::Int) | (Self::Char, Type::Text) => true,
+            (Self::Unknown, _)
+            | (Self::Bool, Type::Bool)
+            | (Self::Int, Type::Int)
+            | (Self::Char, Type::Text | Type::Name)
+            | (_, Type::Any) => true,
+            (_, Type::Maybe(kind)) => self.members().iter().all(|ty| ty.is_unit() || ty.fits(Type::Handle(kind))),
             (_, Type::Float) => self.is_numeric(),
-            (_, Type::Key(_) | Type::Text) => self.is_text(),
+            (_, Type::Key(_) | Type::Text | Type::Name) => self.is_text(),
             (Self::Handle(kind), Type::Handle(wanted)) => kind.is_a(wanted),
             _ => false,
         }
@@ -390,7 +395,9 @@ impl From<Type> for Ty {
             Type::Float => Self::Float,
             Type::Name => Self::Name,
             Type::Key(domain) => Self::Key(domain),
-            Type::Text => Self::Unknown,
+            Type::Text | Type::Any => Self::Unknown,
+            Type::Maybe(kind) => Self::Handle(kind).or(&Self::Unit),
+            Type::Datum => Self::Float.or(&Self::Name).or(&Self::Bool),
             Type::Handle(kind) => Self::Handle(kind),
             Type::List(kind) => Self::List(kind),
         }

@@ -1,14 +1,49 @@
 //! All that the scripts of one game may call, with the game's code.
 
-use super::machine::Machine;
+use std::sync::Arc;
+
+use super::machine::{Game, Machine};
 use crate::script::host::functions::{Binding, Body, Declarations, Footprint, Form, Function};
-use crate::script::runtime::vocabulary::Domain;
+use crate::script::host::own::{MAX_PASSED, OwnHooks};
+use crate::script::runtime::vocabulary::{Domain, Vocabulary};
 use crate::script::types::{Code, Kind, Type, Word};
 
 /// What the scripts of the game `G` may call. It starts with the maths functions.
 pub(crate) struct Api<G> {
     pub declarations: Declarations,
     pub(crate) code: Vec<Code<Machine<G>>>,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) interns_literals: bool,
+    /// The game's walk over the owners of the packs' own hooks.
+    pub(super) emit: Option<Code<Machine<G>>>,
+}
+
+impl<G: Game> Api<G> {
+    /// Declares `emit` and `fold` on `receiver`. `emit` takes a receiver and the number of a call,
+    /// and gives that to [`Machine::call_own`] for each owner in turn.
+    pub fn own_hooks(&mut self, names: &[&str], receiver: Kind, emit: Binding<Machine<G>>) {
+        const EMIT: &str =
+            "Runs a hook that a pack declares, in each of its effects. It takes up to three more arguments.";
+        const FOLD: &str = "The same, but each hook is given the value so far and returns the next. Gives the last.";
+        self.declarations.own = Some(OwnHooks { names: names.iter().map(|&name| name.to_owned()).collect(), receiver });
+        self.emit = Some(emit.code);
+        let code = self.code.len();
+        self.code.push(Machine::run_own);
+        let first = [(receiver.noun, Type::Handle(receiver)), ("hook", Type::Name), ("value", Type::Any)];
+        let more: [_; MAX_PASSED] = ["a", "b", "c"].map(|name| (name, Type::Any));
+        for (name, is_fold, returns, doc) in [("emit", false, Type::Nothing, EMIT), ("fold", true, Type::Any, FOLD)] {
+            for passed in 0..=MAX_PASSED {
+                let params = [&first[..2 + usize::from(is_fold)], &more[..passed]].concat();
+                let function = Function::data(Form::Function, name, &params, returns, Body::Own { code, is_fold });
+                let function = self.declarations.add(Function { can_fail: true, ..function });
+                function.touches(Footprint::ACTS.with(Footprint::CHANGES)).late().doc(if passed == 0 {
+                    doc
+                } else {
+                    ""
+                });
+            }
+        }
+    }
 }
 
 impl<G> Api<G> {
@@ -16,7 +51,18 @@ impl<G> Api<G> {
         let mut declarations = Declarations::default();
         declarations.domains = domains.into();
         crate::script::host::maths::declare(&mut declarations);
-        Self { declarations, code: Vec::new() }
+        let vocabulary = Vocabulary::new(Arc::clone(&declarations.domains));
+        Self { declarations, code: Vec::new(), vocabulary, interns_literals: false, emit: None }
+    }
+
+    /// The number that a name will have in the program's vocabulary.
+    pub fn intern(&mut self, name: &str) -> u64 {
+        self.vocabulary.intern(name)
+    }
+
+    /// Puts all the text that scripts are written with in the vocabulary, whether or not they compile.
+    pub fn interns_literals(&mut self) {
+        self.interns_literals = true;
     }
 
     /// Declares the game's code. It counts as rolling dice or changing state until told otherwise.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Program;
+use super::own::Emission;
 use crate::diagnostic::Error;
 use crate::script::interpreter::{Host, Trace};
 use crate::script::ir::compiled::Native;
@@ -32,7 +33,9 @@ pub(crate) struct Callable<G> {
     /// For each entry, its machine code, unless it is interpreted or needs much stack.
     code: Box<[Option<Code<Machine<G>>>]>,
     /// Also keeps that code alive.
-    program: Arc<Program<G>>,
+    pub(super) program: Arc<Program<G>>,
+    /// The calls of the packs' own hooks that are in progress, the innermost last.
+    pub(super) emissions: Vec<Emission>,
     keeps_log: bool,
 }
 
@@ -42,7 +45,7 @@ impl<G: Game> Machine<G> {
         let is_shallow = |native: &&Native<Self>| native.frame * MAX_DEPTH as usize <= ASSUMED_STACK;
         let code =
             program.routines.iter().map(|routine| Some(routine.native(keeps_log).filter(is_shallow)?.code)).collect();
-        let scripts = Callable { code, program: Arc::clone(program), keeps_log };
+        let scripts = Callable { code, program: Arc::clone(program), emissions: Vec::new(), keeps_log };
         Self { runtime: Runtime::new(Arc::clone(vocabulary)), game, scripts }
     }
 
@@ -70,6 +73,9 @@ impl<G: Game> Machine<G> {
             return self.runtime.status().map(|()| result);
         }
         let metering = routine.narration.filter(|_| self.scripts.keeps_log).unwrap_or(routine.metering);
+        if let Some(&Emission { signature, .. }) = self.scripts.emissions.last().filter(|_| routine.entry.is_own()) {
+            return program.interpreter.run_own(self, &routine.entry, metering, &signature, [a, b, c, d]);
+        }
         program.interpreter.run(self, &routine.entry, metering, [a, b, c, d])
     }
 

@@ -1,8 +1,13 @@
 //! A rule set's scripts, checked and ready to run.
 
 pub(super) mod api;
+mod literals;
+mod loading;
 pub(super) mod machine;
+mod own;
 pub(super) mod params;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -14,8 +19,8 @@ use super::limits::Metering;
 use super::linking::constants::Declared;
 use super::linking::entry::{Entry, EntryId};
 use super::linking::library::Library;
+use super::lower::Shared;
 use super::lower::reach::Reach;
-use super::lower::{Lowered, Obstacle, Shared};
 #[cfg(feature = "native")]
 use super::native::Compiler;
 use super::runtime::Runtime;
@@ -24,14 +29,9 @@ use super::site::Site;
 use super::types::Code;
 use crate::diagnostic::{Diagnostic, Error, Problems, Result, Span};
 use api::Api;
+use loading::{Checked, FALLBACK, Loader};
 use machine::{Game, Machine};
-
-const FALLBACK: &str = "it runs in the interpreter, which is far slower";
-/// The size of one hook's IR, and of them all. The time to compile grows faster than it does.
-const MAX_CODE: usize = 40_000;
-const MAX_CODE_IN_ALL: usize = 1_000_000;
-/// What a hook may have, however many came before it.
-const MIN_CODE: usize = 1_000;
+use own::{OwnTable, Owner};
 
 /// How scripts are run. Every engine gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,6 +69,10 @@ pub(crate) struct Routine<G> {
 }
 
 impl<G> Routine<G> {
+    fn new(entry: Entry, Checked { footprint, metering, narration, reach, code }: Checked) -> Self {
+        Self { entry, footprint, metering, narration, reach, code, native: OnceLock::new() }
+    }
+
     /// Compiled code leaves out the lines for the log.
     pub fn native(&self, keeps_log: bool) -> Option<&Native<Machine<G>>> {
         self.native.get().filter(|_| !keeps_log || self.narration.is_none())
@@ -96,6 +100,7 @@ pub(crate) struct Program<G> {
     interpreter: Interpreter,
     routines: Vec<Routine<G>>,
     game_code: Vec<Code<Machine<G>>>,
+    own: OwnTable<G>,
     /// Locked while it works, so that threads do not compile the same hooks.
     compiler: Option<Mutex<Compiler>>,
     pub vocabulary: Vocabulary,
@@ -107,41 +112,28 @@ impl<G: Game> Program<G> {
     /// Checks every script. Nothing is machine code until [`Self::prepare`] is asked for it.
     pub fn build(
         library: Library,
-        Api { declarations, code: mut game_code }: Api<G>,
+        Api { declarations, code: mut game_code, mut vocabulary, interns_literals, emit }: Api<G>,
         entries: &[Entry],
+        owners: &[Owner],
         Mode { engine, traces }: Mode,
         problems: &mut Problems,
     ) -> Result<Self> {
-        let vocabulary = Vocabulary::new(Arc::clone(&declarations.domains));
         let mut runtime = Runtime::new(Arc::new(vocabulary.clone()));
         let interpreter =
             super::limits::with_stack(|| Interpreter::new(library, declarations, traces, &mut runtime, problems))?;
-        let (scripts, mut shared) = (&*interpreter.scripts, Shared::new(vocabulary, game_code.len()));
-        game_code.push(Machine::borrow);
-        let (mut routines, mut obstacles, mut room) = (Vec::new(), Problems::default(), MAX_CODE_IN_ALL);
-        for entry in entries {
-            let Lowered { code, metering, footprint, narration, reach } =
-                super::limits::with_stack(|| shared.lower(scripts, entry, problems));
-            let code = code.and_then(|unit| within_room(unit, &mut room, scripts.library.site(entry.function)));
-            let code = code
-                .map_err(|found| (found.iter().all(Obstacle::is_mistake), explain(&scripts.library, entry, &found)));
-            if let Err((false, obstacle)) = &code
-                && problems.wants_fallbacks
-            {
-                problems.warn(obstacle.clone().note(FALLBACK));
-            }
-            let code = obstacles.keep(code.map_err(|(_, obstacle)| obstacle));
-            routines.push(Routine {
-                entry: *entry,
-                footprint,
-                metering,
-                narration,
-                reach,
-                code,
-                native: OnceLock::new(),
-            });
+        let scripts = &*interpreter.scripts;
+        if interns_literals {
+            super::limits::with_stack(|| literals::intern(scripts, &mut vocabulary));
         }
-        super::limits::with_stack(|| shared.check_the_rest(scripts, problems));
+        if emit.is_some() {
+            own::number_kinds(scripts, entries, owners, &mut vocabulary);
+        }
+        let shared = Shared::new(vocabulary, game_code.len(), own::definers(scripts, owners));
+        game_code.push(Machine::borrow);
+        let mut loader = Loader::new(scripts, shared);
+        let (hooks, by_owner) = super::limits::with_stack(|| loader.load(entries, owners.len(), problems));
+        let Loader { shared, routines, mut obstacles, .. } = loader;
+        let routines = routines.into_iter().map(|(entry, lowered)| Routine::new(entry, lowered)).collect();
         problems.check()?;
 
         let compiler = match engine {
@@ -153,7 +145,8 @@ impl<G: Game> Program<G> {
             (Err(error), Engine::Auto) => error.note(FALLBACK).into_warnings(),
             _ => Vec::new(),
         };
-        Ok(Self { interpreter, routines, game_code, compiler, vocabulary: shared.into_vocabulary(), fallbacks })
+        let (own, vocabulary) = (OwnTable { hooks, by_owner, emit }, shared.into_vocabulary());
+        Ok(Self { interpreter, routines, game_code, own, compiler, vocabulary, fallbacks })
     }
 
     /// Compiles those of some entries that can be and are not yet, for the machines made from now on.
@@ -172,19 +165,24 @@ impl<G: Game> Program<G> {
         Ok(())
     }
 
+    /// The entries of an owner's definitions of the packs' own hooks.
+    pub fn own_entries(&self, owner: usize) -> impl Iterator<Item = EntryId> {
+        self.own.by_owner.get(owner).into_iter().flatten().copied()
+    }
+
     /// What an entry can bring into play.
     pub fn reach(&self, id: EntryId) -> &Reach {
         &self.routines[id.0 as usize].reach
     }
 
     /// Each hook that compiles: its name, where it is defined, and its IR as text.
-    pub fn listings(&self) -> impl Iterator<Item = (&'static str, Span, String)> {
+    pub fn listings(&self) -> impl Iterator<Item = (&str, Span, String)> {
         let place = |site: Site| {
             let span = self.library().span(site);
             format!("{}:{}", span.source.name.rsplit(['/', '\\']).next().unwrap_or_default(), span.line())
         };
         self.routines.iter().filter_map(move |Routine { entry, code, .. }| {
-            Some((entry.hook.name, self.library().name_span(entry.function), code.as_ref()?.print(&place)))
+            Some((entry.name(self.library()), self.library().name_span(entry.function), code.as_ref()?.print(&place)))
         })
     }
 
@@ -230,35 +228,4 @@ impl<G: Game> Program<G> {
 
 fn no_compiler(reason: String) -> Error {
     Error::new(format!("no rule can be compiled here: {reason}"))
-}
-
-/// Takes a unit's share of the room for code, unless it would be too slow to compile.
-fn within_room(unit: ir::Unit, room: &mut usize, site: Site) -> Result<ir::Unit, Vec<Obstacle>> {
-    let size = unit.size();
-    if size > (*room).clamp(MIN_CODE, MAX_CODE) {
-        let what = if size > MAX_CODE { "a function this large" } else { "this many large hooks" };
-        return Err(vec![Obstacle { site, what: what.into(), fix: "keep numbers in a table, and loop over it" }]);
-    }
-    *room = room.saturating_sub(size);
-    Ok(unit)
-}
-
-fn explain(library: &Library, entry: &Entry, obstacles: &[Obstacle]) -> Error {
-    let (first, hook) = (
-        obstacles.iter().find(|found| !found.is_mistake()).unwrap_or(&obstacles[0]),
-        library.name_span(entry.function),
-    );
-    // Hooks of one name in different files may share an obstacle, and each must be told apart.
-    let is_elsewhere = first.site.file() != entry.function.file;
-    let name = format!(
-        "`{}`{}",
-        entry.hook.name,
-        if is_elsewhere { format!(" in {}", hook.source.name) } else { String::new() }
-    );
-    let error =
-        library.span(first.site).error(format!("{name} cannot be compiled, because of {}", first.what)).help(first.fix);
-    let others = obstacles.iter().filter(|other| other.site != first.site && !other.is_mistake());
-    let error =
-        others.fold(error, |error, other| error.also(&library.span(other.site), &format!("and {}", other.what)));
-    if is_elsewhere { error.also(&hook, "reached from here") } else { error }
 }

@@ -1,7 +1,7 @@
 //! The wording of run-time errors that both engines must give alike.
 
 use crate::script::limits::{MAX_ARRAY_ITEMS, MAX_MAP_ITEMS, MAX_STRING_BYTES};
-use crate::script::types::Hook;
+use crate::script::types::Type;
 
 pub(crate) const EMPTY_THROW: &str = "the script threw an error";
 
@@ -23,8 +23,20 @@ pub(crate) fn too_large_help() -> String {
     )
 }
 
-pub(crate) fn wrong_return(hook: &Hook, found: &str) -> String {
-    format!("`{}` must return {}, but returned {found}", hook.name, hook.returns.describe())
+pub(crate) fn wrong_return(hook: &str, wanted: Type, found: &str) -> String {
+    format!("`{hook}` must return {}, but returned {found}", wanted.describe())
+}
+
+pub(crate) const OTHER_LIST: &str = "a list with something else in it";
+
+pub(crate) const PASSING_HELP: &str = "pass a number, true or false, a name, `()`, one of the game's things, or a list of those things that are all of one kind";
+
+pub(crate) fn cannot_pass(hook: &str) -> String {
+    format!("`{hook}` is given a value that no hook can take")
+}
+
+pub(crate) fn cannot_fold(hook: &str, lists: Type) -> String {
+    format!("the only list that can be folded through `{hook}` is {}", lists.describe())
 }
 
 pub(crate) const BAD_ORDER: &str = "the comparer must return a number, or true or false";

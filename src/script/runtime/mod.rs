@@ -1,8 +1,10 @@
 //! What a running script needs, on either engine: memory to read, dice, limits, and a way to fail.
 
+mod crossing;
 pub(super) mod heap;
 pub(super) mod memory;
 pub(super) mod messages;
+pub(super) mod numbered;
 mod rolls;
 pub(super) mod sorter;
 pub(super) mod vocabulary;
@@ -87,6 +89,8 @@ pub(crate) struct Runtime {
     pub(crate) text: String,
     /// The strings that are crossing between a script and the host.
     pub(crate) texts: Vec<String>,
+    /// The handles of the last array that a hook returned.
+    returned: Vec<u64>,
     pub(crate) vocabulary: Arc<Vocabulary>,
 }
 
@@ -107,6 +111,7 @@ impl Runtime {
             borrowed: Default::default(),
             text,
             texts: Vec::new(),
+            returned: Vec::new(),
             vocabulary,
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::numbered::{Family, Numbered};
 use crate::script::types::Kind;
 use crate::text::{name_key, suggest};
 
@@ -23,12 +24,15 @@ impl Domain {
         Self { noun, places: names.iter().enumerate().flat_map(spellings).collect(), names }
     }
 
+    pub fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(name).or_else(|| self.places.get(&name_key(name))).copied()
+    }
+
     /// The name's place, or else a message and a fix.
     pub fn find(&self, name: &str) -> Result<usize, (String, String)> {
-        let place = self.places.get(name).or_else(|| self.places.get(&name_key(name)));
         let unknown =
             || (format!("unknown {} `{name}`", self.noun), suggest(name, self.names.iter().map(String::as_str)));
-        place.copied().ok_or_else(unknown)
+        self.place(name).ok_or_else(unknown)
     }
 }
 
@@ -37,6 +41,7 @@ impl Domain {
 pub(crate) struct Vocabulary {
     pub domains: Arc<[Domain]>,
     names: IndexSet<Arc<str>>,
+    numbered: Numbered,
     pub(crate) kinds: IndexSet<Kind>,
     /// The words that a heap starts with.
     pub(crate) constants: Arc<[u64]>,
@@ -44,18 +49,38 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     pub(crate) fn new(domains: Arc<[Domain]>) -> Self {
-        Self { domains, names: IndexSet::new(), kinds: IndexSet::new(), constants: Arc::default() }
+        let (names, numbered, kinds, constants) = Default::default();
+        Self { domains, names, numbered, kinds, constants }
     }
 
     pub fn intern(&mut self, name: &str) -> u64 {
-        self.number(name).unwrap_or_else(|| self.names.insert_full(name.into()).0 as u64)
+        self.number(name).unwrap_or_else(|| {
+            let number = self.names.insert_full(name.into()).0 as u64;
+            self.numbered.note_written(name, number);
+            number
+        })
     }
 
     pub(crate) fn number(&self, name: &str) -> Option<u64> {
-        self.names.get_index_of(name).map(|number| number as u64)
+        self.names.get_index_of(name).map(|number| number as u64).or_else(|| self.numbered.number(name))
     }
 
     pub fn name(&self, number: u64) -> &str {
-        &self.names[number as usize]
+        self.names.get_index(number as usize).map_or_else(|| self.numbered.name(number), |name| name)
+    }
+
+    /// In order of number, without the numbered ones.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
+    }
+
+    /// Gives numbers to the names from "`base` 0" to "`base` `most`". There is room for 2³⁰ in all.
+    pub fn add_numbered(&mut self, base: &str, most: usize) -> Family {
+        self.numbered.add(base, most)
+    }
+
+    /// The number of a family's name with this count, or of its last.
+    pub fn numbered(&self, family: Family, count: usize) -> u64 {
+        self.numbered.member(family, count)
     }
 }

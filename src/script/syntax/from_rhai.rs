@@ -16,7 +16,7 @@ use crate::script::limits::MAX_PARAMS;
 
 pub(crate) fn read(source: &Arc<Source>, ast: &AST, tokens: Tokens) -> Result<Script> {
     let mut reader = Reader {
-        script: Script::empty(Arc::clone(source)),
+        script: Script { literals: tokens.literals(), ..Script::empty(Arc::clone(source)) },
         problems: Problems::default(),
         tokens,
         closure_names: Vec::new(),

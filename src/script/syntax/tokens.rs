@@ -74,6 +74,15 @@ impl Tokens {
         self.0.split_at(self.0.partition_point(|(offset, _)| *offset < at))
     }
 
+    pub fn literals(&self) -> Vec<String> {
+        let text = |(_, token): &Placed| match token {
+            Token::StringConstant(text) | Token::InterpolatedString(text) => Some(text.to_string()),
+            Token::CharConstant(character) => Some(character.to_string()),
+            _ => None,
+        };
+        self.0.iter().filter_map(text).collect()
+    }
+
     /// The offset of the name after the last `fn` before a place.
     pub fn function_name_before(&self, at: usize) -> Option<usize> {
         self.split_at(at).0.windows(2).rfind(|pair| pair[0].1 == Token::Fn).map(|pair| pair[1].0)

@@ -33,6 +33,8 @@ pub(crate) struct Script {
     pub uses_maps: bool,
     /// The keys that its maps are written with.
     pub keys: HashSet<String>,
+    /// Every string and character that it is written with, in order.
+    pub literals: Vec<String>,
     /// The properties that it assigns to.
     pub assigned: HashSet<String>,
     /// Those of either that may be given a function, each with whether one surely is.
@@ -57,6 +59,7 @@ impl Script {
             uses_power: false,
             uses_maps: false,
             keys: HashSet::new(),
+            literals: Vec::new(),
             assigned: HashSet::new(),
             members: HashSet::new(),
         }

@@ -8,6 +8,8 @@ mod arrays;
 mod maps;
 mod text;
 
+pub(super) use text::is_made;
+
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;

@@ -11,7 +11,7 @@ use crate::script::runtime::{Flow, Runtime};
 /// Set in the word of text that is not in the vocabulary.
 const MADE: u64 = 1 << 31;
 
-pub(super) fn is_made(word: u64) -> bool {
+pub(in crate::script::runtime) fn is_made(word: u64) -> bool {
     word & MADE != 0
 }
 
