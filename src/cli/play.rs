@@ -9,7 +9,7 @@ use super::conversation::{Playable, confirm_save, converse, is_person};
 use super::output::{self, Done, Failure, refuse_existing};
 use super::scenario::ScenarioFlags;
 use super::words::{WordFlags, only_for};
-use crate::battle::{Choice, PreparedBattle, Prompt};
+use crate::battle::{Choice, PreparedBattle, Prompt, UnitView, Vacancy};
 use crate::content::node::place_among;
 use crate::play::{Played, Standing};
 use crate::report::{Narrator, move_board, render, unit_label, vacancy_board};
@@ -168,7 +168,10 @@ impl Game<'_> {
     fn save(&self, file: &Path) -> Result<()> {
         refuse_existing(file)?;
         let options = self.flags.scenario.options();
-        output::write_atomically(file, &self.version.loaded.with_choices(&self.played.used, &options))?;
+        output::write_atomically(
+            file,
+            &self.version.loaded.with_choices(self.version.team, &self.played.used, &options),
+        )?;
         let plain = crate::Options { rules: options.rules, ..crate::Options::default() };
         let replayed =
             BattleScenario::load(file, &plain).map(|saved| saved.replay(1).map_while(Result::ok).collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::node::{Name, Node, given_twice, unknown};
+use super::node::{Name, Node, Value, given_twice, unknown};
 use crate::diagnostic::{Error, Problems, Result};
 use crate::text::{name_key, same_name};
 
@@ -136,6 +136,19 @@ pub(crate) type Row = Named<Field>;
 pub(crate) type Table = Named<Row>;
 
 impl Row {
+    /// A unit that is only `from` a template.
+    pub fn from_template(name: &Name) -> Self {
+        let mut row = Self::default();
+        row.set_name("from", name);
+        row
+    }
+
+    pub fn set_name(&mut self, key: &str, name: &Name) {
+        let node = Node { span: name.span.clone(), value: Value::Text(name.value.clone()) };
+        let key = node.located(key.to_owned());
+        self.insert(&key.clone(), Field { key, node, layer: None });
+    }
+
     pub fn read(record: &Node, layer: Layer) -> Result<Self> {
         let mut row = Self::default();
         for (key, node) in record.entries()? {

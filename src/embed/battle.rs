@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::battle::{Choice, Effect, Event, Outcome, PreparedBattle, Prompt, UnitView};
+use crate::battle::{Choice, Effect, Event, Outcome, PreparedBattle, Prompt, TeamView, UnitView, Vacancy};
 use crate::diagnostic::{Error, Result};
 use crate::play::{QuietBattle, Standing, Stepper, places_of_teams};
 use crate::scenario::BattleScenario;

@@ -4,10 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::battle::PreparedBattle;
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::players::Players;
+use crate::battle::engine::players::{Chooser, Players};
 use crate::battle::engine::state::Phase;
 use crate::battle::engine::trial::Checkpoint;
-use crate::battle::rules::handles::Unit;
 use crate::content::table::Named;
 use crate::diagnostic::{Error, Result};
 use crate::scenario::argument;

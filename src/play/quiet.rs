@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::asking::{Position, places_of_teams, players_for};
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::players::{Action, Decision};
+use crate::battle::engine::players::{Action, Chooser, Decision};
 use crate::battle::engine::state::Phase;
 use crate::battle::engine::trial::Checkpoint;
-use crate::battle::rules::handles::{Record, Unit};
+use crate::battle::rules::handles::Record;
 use crate::battle::{Outcome, PreparedBattle};
 use crate::diagnostic::{Error, Result};
 use crate::dice::Dice;

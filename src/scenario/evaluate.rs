@@ -7,18 +7,10 @@ use crate::content::table::{Field, Row, Table};
 use crate::diagnostic::{Diagnostic, Located, Result};
 use crate::text::same_name;
 
-fn set(row: &mut Row, key: &str, name: &Name) {
-    let key = Located { value: key.to_owned(), span: name.span.clone() };
-    let node = Node { span: name.span.clone(), value: Value::Text(name.value.clone()) };
-    row.insert(&key.clone(), Field { key, node, layer: None });
-}
-
 impl TeamPlan {
     /// One unit of a template, under its name.
     pub(crate) fn of_template(name: &Name) -> Self {
-        let mut row = Row::default();
-        set(&mut row, "from", name);
-        Self::of_unit(name.clone(), row)
+        Self::of_unit(name.clone(), Row::from_template(name))
     }
 }
 
@@ -51,7 +43,7 @@ pub(crate) fn evaluate(
         && let Some((_, row)) =
             rows.find(|(name, _)| units.first().is_some_and(|user| same_name(&user.value, &name.value)))
     {
-        set(row, "moves", used);
+        row.set_name("moves", used);
         if let Some(plays) = row.get_mut("plays") {
             plays.node.value = Value::List(Vec::new());
         }

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::battle::Ending;
 use crate::battle::engine::event::Outcome;
-use crate::battle::engine::ledger::Ledger;
+use crate::battle::engine::ledger::{Ledger, UnitLedger};
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::prepared::PreparedBattle;
-use crate::battle::rules::handles::Record;
-use crate::battle::rules::handles::Unit;
+use crate::battle::rules::handles::{Record, Unit};
 use crate::script::Word;
 use crate::stats::{MAX_SAMPLE, ONE, Samples};
 

@@ -3,17 +3,14 @@
 use super::declarations::{Api, field};
 use crate::battle::engine::changes::Owner;
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::state::reads::{COPIES, HEALTH, HISTORY, PROGRESS, ROSTER, SETS_TEXT, STATS};
+use crate::battle::engine::state::reads::{HEALTH, PROGRESS, SETS_TEXT, STATS};
 use crate::battle::engine::state::{Field, Layout};
 use crate::battle::rules::data::{Data, HP};
-use crate::battle::rules::handles::{
-    self, COLUMNS, EFFECTS, Effect, Key, List, MOVES, Move, Record, TABLES, TEMPLATES, TYPES, Team, Unit, Units, Whole,
-};
-use crate::battle::rules::labels::{LabelKind, LabelStat};
+use crate::battle::rules::handles::{self, COLUMNS, Effect, Key, Move, Record, TABLES, TYPES, Team, Unit};
+use crate::battle::rules::labels::LabelKind;
 use crate::battle::rules::lookup::Cell;
-use crate::content::table::Named;
-use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{Binding, Datum, Flow, Footprint, Maybe, NameArg, NameId, Type, Word, bind};
+use crate::script::Form::{Function, Setter};
+use crate::script::{Datum, Flow, Footprint, Maybe, NameArg, Type, Word, bind};
 use crate::text::{same_name, suggest};
 
 /// Declares the stats that are no numbers for one kind of record, from the offset `$first` on.

@@ -6,6 +6,7 @@ use crate::battle::engine::state::{EFFECT_STARTS, Field, Layout, Status};
 use crate::battle::rules::data::{Data, HP};
 use crate::battle::rules::effects::{EffectFile, effect_kind};
 use crate::battle::rules::handles::{BATTLE, EFFECTS, Effect, Hit, Key, Move, Record, TYPES, Unit, Units, Whole};
+use crate::content::Content;
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
 use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind};

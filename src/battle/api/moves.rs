@@ -2,12 +2,10 @@
 
 use super::declarations::{Api, field};
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::state::reads::{COPIES, HEALTH, HISTORY, PROGRESS, ROSTER, SETS_TEXT, STATS};
-use crate::battle::rules::handles::{
-    self, COLUMNS, EFFECTS, Effect, Key, List, MOVES, Move, Record, TABLES, TEMPLATES, TYPES, Team, Unit, Units, Whole,
-};
-use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{Binding, Datum, Flow, Footprint, Maybe, NameArg, NameId, Type, Word, bind};
+use crate::battle::engine::state::reads::{HEALTH, HISTORY, PROGRESS, ROSTER, STATS};
+use crate::battle::rules::handles::{Key, List, MOVES, Move, Record, Unit, Units};
+use crate::script::Form::{Function, Getter};
+use crate::script::{Flow, Footprint, Maybe, Type, Word, bind};
 
 /// `can_use` and `targets` may read anything.
 const WHATEVER: Footprint = PROGRESS.with(HEALTH).with(STATS).with(ROSTER);

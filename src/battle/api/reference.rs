@@ -6,6 +6,7 @@ use crate::battle::rules::data::Data;
 use crate::battle::rules::effects::EFFECT_CONSTANTS;
 use crate::battle::rules::handles::{Effect, Hit, Move, Unit, Whole};
 use crate::battle::rules::hooks::{EFFECT_HOOKS, FORMULAS, ON_USE};
+use super::declarations::{Api, declare};
 use crate::content::Content;
 use crate::content::table::Named;
 use crate::diagnostic::Problems;
@@ -14,11 +15,20 @@ use crate::script::{Body, Form, Function, Hook, Kind, Type, limits};
 /// The text around the tables, with a `{name}` where each one goes.
 const PAGE: &str = include_str!("reference.md");
 
+/// Marks what only a pack of format 2 has.
+const LATER: &str = " ²";
+
+fn declared(format: u64) -> Api {
+    let content = Content::default();
+    declare(&content, &Data { format, ..Data::read(&content, &mut Problems::default()) }, &Named::default())
+}
+
 /// The whole page, as Markdown.
 pub(crate) fn reference() -> String {
-    let data = Data::read(&Content::default(), &mut Problems::default());
-    let api = super::declarations::declare(&data, &Named::default());
+    let (released, api) = (declared(1), declared(2));
     let all = &api.declarations.functions;
+    let first_late = released.declarations.functions.len();
+    let mark = |function: &Function| if all[..first_late].iter().any(|old| std::ptr::eq(old, function)) { "" } else { LATER };
     let documented = || all.iter().filter(|function| !function.doc.is_empty());
     let members = |kind: Kind, receiver: &str| {
         let row = |member: &Function| {
@@ -28,7 +38,7 @@ pub(crate) fn reference() -> String {
             let params: Vec<&str> = member.params[1..].iter().map(|(name, _)| *name).collect();
             let suffix = if member.form == Form::Function { format!("({})", params.join(", ")) } else { String::new() };
             let gives = gives(member.returns) + if is_writable { ", assignable" } else { "" };
-            [format!("`{receiver}.{}{suffix}`", member.name), gives, member.doc.to_owned()]
+            [format!("`{receiver}.{}{suffix}`{}", member.name, mark(member)), gives, member.doc.to_owned()]
         };
         table(documented().filter(|member| member.belongs_to(kind)).map(row))
     };
@@ -40,22 +50,24 @@ pub(crate) fn reference() -> String {
             documented().filter(is_free).filter(|function| matches!(function.body, Body::Builtin { .. }) == is_maths);
         table(
             chosen.map(|function| {
-                [format!("`{}`", function.signature()), gives(function.returns), function.doc.to_owned()]
+                [format!("`{}`{}", function.signature(), mark(function)), gives(function.returns), function.doc.to_owned()]
             }),
         )
     };
     let hooks = |hooks: &[Hook]| {
-        table(hooks.iter().map(|hook| [format!("`{}`", hook.signature()), gives(hook.returns), hook.doc.to_owned()]))
+        table(hooks.iter().map(|hook| [format!("`{}`{}", hook.signature(), if hook.since > 1 { LATER } else { "" }), gives(hook.returns), hook.doc.to_owned()]))
     };
     let list =
         |items: &mut dyn Iterator<Item = String>| items.map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n");
+    let constants = EFFECT_CONSTANTS.map(|own| (own, "")).into_iter().chain(LATER_CONSTANTS.map(|own| (own, LATER)));
     let parts = [
         ("formulas", hooks(FORMULAS)),
         ("effect_hooks", hooks(EFFECT_HOOKS)),
         ("move_hooks", hooks(ON_USE)),
-        ("effect_constants", list(&mut EFFECT_CONSTANTS.iter().map(|(name, doc)| format!("`const {name}`: {doc}")))),
+        ("effect_constants", list(&mut constants.map(|((name, doc), mark)| format!("`const {name}`{mark}: {doc}")))),
         ("unit", members(Unit::KIND, "unit")),
         ("move", members(Move::KIND, "move")),
+        ("team", members(Team::KIND, "team")),
         ("hit", members(Hit::KIND, "hit")),
         ("this", members(Effect::KIND, "this")),
         ("battle", members(Whole::KIND, "battle")),
@@ -84,10 +96,8 @@ mod tests {
 
     #[test]
     fn everything_that_the_host_declares_is_in_it() {
-        let data = Data::read(&Content::default(), &mut Problems::default());
-        let api = crate::battle::api::declarations::declare(&data, &Named::default());
         let page = reference();
-        for function in &api.declarations.functions {
+        for function in declared(2).declarations.functions.iter().filter(|function| !function.is_private) {
             let forms = [
                 format!("`{}(", function.name),
                 format!(".{}(", function.name),

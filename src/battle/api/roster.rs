@@ -1,13 +1,11 @@
 //! How scripts of format 2 bring units on, and take them off.
 
-use super::declarations::{Api, field};
+use super::declarations::Api;
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::state::reads::{COPIES, HEALTH, HISTORY, PROGRESS, ROSTER, SETS_TEXT, STATS};
-use crate::battle::rules::handles::{
-    self, COLUMNS, EFFECTS, Effect, Key, List, MOVES, Move, Record, TABLES, TEMPLATES, TYPES, Team, Unit, Units, Whole,
-};
-use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{Binding, Datum, Flow, Footprint, Maybe, NameArg, NameId, Type, Word, bind};
+use crate::battle::engine::state::reads::{COPIES, HISTORY, ROSTER};
+use crate::battle::rules::handles::{Key, Record, TEMPLATES, Unit, Whole};
+use crate::script::Form::{Function, Getter};
+use crate::script::{Flow, Footprint, Maybe, NameId, Word, bind};
 
 pub(super) fn declare(api: &mut Api) {
     api.code(Getter, "position", bind!(|live: LiveBattle, unit: Unit| -> i64 { live.position(unit) }))

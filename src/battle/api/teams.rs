@@ -2,12 +2,11 @@
 
 use super::declarations::{Api, field};
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::state::reads::{COPIES, HEALTH, HISTORY, PROGRESS, ROSTER, SETS_TEXT, STATS};
-use crate::battle::rules::handles::{
-    self, COLUMNS, EFFECTS, Effect, Key, List, MOVES, Move, Record, TABLES, TEMPLATES, TYPES, Team, Unit, Units, Whole,
-};
-use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{Binding, Datum, Flow, Footprint, Maybe, NameArg, NameId, Type, Word, bind};
+use crate::battle::engine::state::Status;
+use crate::battle::engine::state::reads::{PROGRESS, ROSTER};
+use crate::battle::rules::handles::{EFFECTS, Effect, Key, List, Record, Team, Unit, Units, Whole};
+use crate::script::Form::{Function, Getter};
+use crate::script::{Flow, Footprint, Type, Word, bind};
 
 pub(super) fn declare(api: &mut Api) {
     field(api, "team", Unit::TEAM).doc("Its team.");

@@ -59,7 +59,7 @@ impl LiveBattle {
         let (value, before) = (self.finite("a team's stat", value)?, self.get(team, Team::stat(stat)));
         self.set(team, Team::stat(stat), value);
         self.forget_results(reads::STATS);
-        if value != before && self.game.rules.data.team_stats[stat].1.is_logged {
+        if value != before && !self.game.rules.data.team_stats[stat].1.is_silent {
             let name = |live: &Self| live.game.rules.data.team_stats[stat].0.value.clone();
             self.log_change(Owner::Team(team), |live| (name(live), Value::Number(before), Value::Number(value)));
         }
@@ -68,7 +68,7 @@ impl LiveBattle {
 
     pub(crate) fn assign_label(&mut self, owner: Owner, label: usize, word: u64) {
         let (labels, first) = self.labels_of(owner);
-        let (kind, is_logged) = (labels[label].1.kind, labels[label].1.is_logged);
+        let (kind, is_logged) = (labels[label].1.kind, !labels[label].1.is_silent);
         let before = std::mem::replace(&mut self.runtime.memory[first + label], word);
         if before == word {
             return;

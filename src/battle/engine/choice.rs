@@ -3,8 +3,11 @@
 //! A formula that rolls no dice, changes nothing and reads only what seldom changes gives the
 //! same result until that does change. Its result is kept until then.
 
+use super::event::Event;
+use super::legal::Aimer;
 use super::live::LiveBattle;
-use super::state::reads;
+use super::state::{Status, reads};
+use crate::battle::rules::data::Aim;
 use crate::battle::rules::handles::{Move, Record, Unit};
 use crate::battle::rules::hooks::Formula;
 use crate::script::{Flow, Footprint, Stop, Word};
@@ -170,7 +173,7 @@ impl LiveBattle {
     fn play_fixed(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
         const HELP: &str = "the fight has gone another way: change the play or the dice";
         let prepared = std::sync::Arc::clone(&self.game.prepared);
-        let plays = &prepared.spec(unit).plays;
+        let plays = prepared.plays(unit, self.get(unit, Unit::TEAM), self.get(unit, Unit::NAME).cast_unsigned());
         let play = &plays[plays.len() - 1 - self.add(unit, Unit::PLAYS_LEFT, -1) as usize];
         let own = self.own_moves(unit).find(|own| own.index() == play.used.value.0);
         let used = match own {

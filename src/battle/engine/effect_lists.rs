@@ -1,11 +1,10 @@
 //! Adds effects to their holders, and removes them.
 
 use super::event::Event;
-use super::live::{Actor, LiveBattle};
-use crate::battle::rules::effects::EffectRules;
-use crate::battle::rules::handles::{EFFECTS, Effect, Key, Record, Unit};
-use crate::battle::rules::hooks::EffectHook;
-use crate::script::{EntryId, Flow, Word};
+use super::live::LiveBattle;
+use crate::battle::rules::handles::{EFFECTS, Effect, Key, List, Record, Team, Unit};
+use crate::battle::rules::hooks::{COUNTS_TURNS, EffectHook};
+use crate::script::{Flow, Word};
 
 impl LiveBattle {
     /// `add_effect` with a duration from a script.
@@ -92,7 +91,8 @@ impl LiveBattle {
     #[inline]
     fn note_presence(&mut self, holder: Unit, effect: Effect) {
         let first = self.effect(holder, Key(effect.index()));
-        self.set(first, Effect::IS_PRESENT, self.copies(first).any(|copy| self.get(copy, Effect::STACKS) > 0));
+        let is_present = self.copies(first).any(|copy| self.get(copy, Effect::STACKS) > 0);
+self.set(first, Effect::IS_PRESENT, is_present);
     }
 
     /// Of all its copies.

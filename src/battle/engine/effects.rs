@@ -1,10 +1,9 @@
 //! Runs the hooks of the effects on a unit, its team and the battle.
 
-use super::event::Event;
 use super::live::{Actor, LiveBattle};
 use crate::battle::rules::effects::EffectRules;
-use crate::battle::rules::handles::{EFFECTS, Effect, Key, Record, Unit};
-use crate::battle::rules::hooks::EffectHook;
+use crate::battle::rules::handles::{EFFECTS, Effect, Key, Record, Team, Unit};
+use crate::battle::rules::hooks::{EffectHook, OWN_HOOKS};
 use crate::script::{EntryId, Flow, Word};
 
 impl LiveBattle {
@@ -117,7 +116,7 @@ impl LiveBattle {
             let Some(entry) = self.own_entry(call, effect.index()) else { continue };
             if self.get(effect, Effect::STACKS) > 0 {
                 let run = |live: &mut Self| live.call_own(call, effect.index(), effect.word(), unit.word());
-                let done = self.nested(|live| live.acting(Actor { unit, effect }, run));
+                let done = self.acting(Actor { unit, effect }, run);
                 done.map_err(|_| self.failed_in(entry, [unit, Unit::NONE]))?;
             }
         }

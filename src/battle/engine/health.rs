@@ -2,8 +2,8 @@
 
 use super::event::Event;
 use super::live::LiveBattle;
-use super::state::Status;
-use super::state::reads;
+use super::state::{Status, reads};
+use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::Unit;
 use crate::script::Flow;
 use crate::stats::nearest_whole;

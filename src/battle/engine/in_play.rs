@@ -104,8 +104,8 @@ impl Search<'_> {
             };
             let effects = reached(EFFECTS, self.effects.len() < rules.effects.len());
             effects.into_iter().for_each(|effect| self.add_effect(effect));
-            reached(MOVES, rules.can_learn).into_iter().for_each(|used| self.add_move(used));
-            reached(TEMPLATES, rules.can_summon).into_iter().for_each(|template| self.add_template(template));
+            reached(MOVES, rules.data.can_learn).into_iter().for_each(|used| self.add_move(used));
+            reached(TEMPLATES, rules.data.can_summon).into_iter().for_each(|template| self.add_template(template));
         }
         if rules.data.format >= 2 && self.footprint.overlaps(reads::SETS_TEXT) {
             self.names.extend(program.vocabulary.names().map(str::to_owned));
@@ -140,7 +140,7 @@ impl InPlay {
         let (templates, specs) = templates.into_iter().unzip();
         let mut in_play = Self { entries, moves, templates, ..Self::default() };
         in_play.lay_out(prepared, &effects);
-        in_play.makes_copies = rules.can_summon && footprint.overlaps(reads::COPIES);
+        in_play.makes_copies = rules.data.can_summon && footprint.overlaps(reads::COPIES);
         in_play.reads_history = rules.data.format >= 2 && footprint.overlaps(reads::HISTORY);
         in_play.restricts_moves = in_play.has_hook(EffectHook::CanUse)
             || [Formula::CanUse, Formula::Targets].into_iter().any(|formula| rules.is_defined(formula))

@@ -9,13 +9,14 @@ use super::event::Event;
 use super::ledger::Ledger;
 use super::players::Players;
 use super::prepared::PreparedBattle;
-use super::state::{Blow, Clock, EFFECT_STARTS, Field, Layout, Status};
+use super::state::{reads, Blow, Clock, EFFECT_STARTS, Field, Layout, MAX_STATE_WORDS, Status};
 use crate::battle::rules::bound::BoundRules;
-use crate::battle::rules::handles::{Effect, Hit, Move, Record, Unit};
+use crate::battle::rules::handles::{Effect, Hit, Move, Record, Team, Unit};
 use crate::battle::rules::hooks::Formula;
 use crate::diagnostic::Span;
 use crate::script::limits::MAX_DEPTH;
-use crate::script::{Footprint, Game, Machine, Site, Trace, Word};
+use crate::script::{Flow, Footprint, Game, Machine, Site, Trace, Word};
+use crate::text::same_name;
 
 /// The script that is running, so that what it does can be credited.
 #[derive(Clone, Copy)]

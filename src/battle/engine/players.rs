@@ -3,11 +3,12 @@
 //! A step stops where it needs a choice that it was not given. With one more, it is played again
 //! from its start with the same dice, so the turn loop never has to pause in the middle of a turn.
 
+use super::legal::Aimer;
 use super::live::LiveBattle;
-use super::state::Phase;
-use crate::battle::rules::handles::{Move, Record, Unit};
+use super::state::{Phase, Status};
+use crate::battle::rules::handles::{Move, Record, Team, Unit};
 use crate::dice::Dice;
-use crate::script::{Flow, Stop, Word};
+use crate::script::{Flow, Word};
 
 /// A choice, with everything by its place from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,7 +10,7 @@ use super::state::{Clock, Layout, MAX_STATE_WORDS};
 use crate::battle::rules::handles::{Move, Record, Team, Unit};
 use crate::battle::rules::plan::{BattlePlan, MAX_UNITS};
 use crate::battle::rules::team_spec::TeamSpec;
-use crate::battle::rules::unit_spec::{StartingEffect, UnitSpec, starting_effects};
+use crate::battle::rules::unit_spec::{Play, StartingEffect, UnitSpec, starting_effects};
 use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
 use crate::diagnostic::{Error, Problems, Result};
@@ -169,6 +169,10 @@ impl PreparedBattle {
         for side in &self.sides {
             let own = self.specs[side.units.clone()].iter().map(|(name, _)| name.value.as_str());
             let is_stranger = |name: &&Name| !is_summon(name) && !own.clone().any(|own| same_name(own, &name.value));
+            if let Some((name, _)) = side.spec.summon_plays.iter().find(|(name, _)| !is_summon(&name)) {
+                let error = unknown("summon", name, self.summon_kinds.iter().map(|kind| kind.name.as_str()));
+                return Err(error.note("a unit that the scenario lists has `plays` of its own"));
+            }
             if let Some(name) = side.replacements.iter().find(is_stranger) {
                 return Err(unknown("unit of this team", name, own));
             }
@@ -194,6 +198,16 @@ impl PreparedBattle {
         match self.summon_kind(unit) {
             Some(kind) => self.summon_kinds[kind].spec.as_ref().expect("it was checked as it was summoned"),
             None => &self.specs[unit.index()].1,
+        }
+    }
+
+    /// The choices that the scenario fixes for a unit, which is on that team and has that name.
+    pub fn plays(&self, unit: Unit, team: Team, name: u64) -> &[Play] {
+        let of_summons = &self.sides[team.index()].spec.summon_plays;
+        match self.summon_kind(unit) {
+            None => &self.spec(unit).plays,
+            Some(_) if of_summons.is_empty() => &[],
+            Some(_) => of_summons.get(self.vocabulary.name(name)).map_or(&[], Vec::as_slice),
         }
     }
 

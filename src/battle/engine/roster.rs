@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
-use super::event::Event;
 use super::live::LiveBattle;
-use super::state::reads;
-use super::state::{Phase, Status};
-use crate::battle::rules::handles::{Move, Record, Team, Unit, Units};
-use crate::battle::rules::hooks::EffectHook;
-use crate::script::{Flow, Memory, Word, list_word};
+use super::state::{EFFECT_STARTS, Phase, Status, reads};
+use crate::battle::rules::handles::{List, Move, Record, Team, Unit, Units};
+use crate::script::{Flow, Stop, Word};
 
 /// The words of lists that may pile up before the room is used again.
 const RECLAIM_AFTER: usize = 1 << 18;

@@ -1,9 +1,9 @@
 //! What effects do as time passes: tick, count down and run out.
 
 use super::live::LiveBattle;
-use super::state::Status;
+use super::state::{Phase, Status};
 use crate::battle::rules::handles::{Effect, Record, Unit};
-use crate::battle::rules::hooks::EffectHook;
+use crate::battle::rules::hooks::{COUNTS_TURNS, EffectHook};
 use crate::script::{EntryId, Flow, Word};
 
 impl LiveBattle {

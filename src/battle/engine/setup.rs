@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::event::{Entrant, Event};
 use super::live::LiveBattle;
-use super::state::reads;
-use super::state::{Phase, Status};
+use super::state::{Phase, Status, reads};
 use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::{Record, Unit};
 use crate::battle::rules::hooks::Formula;
 use crate::battle::rules::unit_spec::UnitSpec;
-use crate::script::Flow;
+use crate::script::{Flow, Word};
 
 impl LiveBattle {
     #[inline(never)]

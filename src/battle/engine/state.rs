@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Serialize};
 
 use crate::battle::rules::data::Data;
-use crate::battle::rules::handles::{Effect, Hit, Key, MOVES, Move, Record, TYPES, Team, Unit, Units};
+use crate::battle::rules::handles::{Effect, Hit, Key, List, MOVES, Move, Record, TYPES, Team, Unit, Units};
 use crate::script::{Memory, Type, Word, word};
 
 /// What the results of scripts can depend on, besides the dice.

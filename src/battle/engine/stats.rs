@@ -2,8 +2,8 @@
 
 use super::event::Event;
 use super::live::LiveBattle;
-use super::state::Field;
-use super::state::reads;
+use super::state::{Field, reads};
+use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::{Effect, Move, Record, Unit};
 use crate::script::Flow;
 
@@ -36,7 +36,7 @@ impl LiveBattle {
         }
         self.set(unit, field, value);
         self.forget_results(reads::STATS);
-        if !self.is_being_set_up(unit) && self.game.rules.data.stats[stat].1.is_logged {
+        if !self.is_being_set_up(unit) && !self.game.rules.data.stats[stat].1.is_silent {
             self.log(|live| Event::Stat {
                 unit: live.name(unit),
                 stat: live.game.rules.data.stats[stat].0.value.clone(),

@@ -3,7 +3,7 @@
 use super::detail::Detail;
 use super::event::Event;
 use super::live::LiveBattle;
-use super::state::{Blow, Field, Status};
+use super::state::{Blow, Field};
 use crate::battle::rules::handles::{Effect, Hit, Move, Record, Unit};
 use crate::battle::rules::hooks::{EffectHook, Formula};
 use crate::script::{EntryId, Flow, Word};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::event::Event;
 use super::live::{Actor, LiveBattle};
+use super::prepared::Side;
 use super::state::Status;
 use crate::battle::rules::handles::{Key, Record, TEMPLATES, Team, Unit};
 use crate::battle::rules::plan::MAX_UNITS;
@@ -65,6 +66,7 @@ impl LiveBattle {
         let unit = Unit::at(self.allocate(prepared.unit_words(spec))?, prepared.summon_row(team.index(), kind));
         let name = self.name_for_summon(kind);
         prepared.write_unit(&mut self.runtime.memory, unit, spec, team, name);
+        self.set(unit, Unit::PLAYS_LEFT, prepared.plays(unit, team, name).len() as i64);
         self.enlist(unit, place);
         self.set(by, Unit::LAST_SUMMON, unit);
         self.nested(|live| {

@@ -6,7 +6,6 @@ use super::event::{Event, Outcome};
 use super::live::LiveBattle;
 use super::prepared::PreparedBattle;
 use super::state::{Clock, Phase};
-use crate::content::node::FORMAT;
 use crate::diagnostic::Error;
 use crate::dice::Dice;
 use crate::script::{Flow, Stop};

@@ -3,9 +3,9 @@
 use super::event::{Event, Outcome};
 use super::live::{Actor, LiveBattle};
 use super::state::Phase;
-use crate::battle::rules::data::PRIORITY;
+use crate::battle::rules::data::{PLAIN_ATTACK, Replace};
 use crate::battle::rules::handles::{Effect, Move, Record, Team, Unit};
-use crate::battle::rules::hooks::{EffectHook, Formula};
+use crate::battle::rules::hooks::{COUNTS_TURNS, EffectHook, Formula};
 use crate::script::{EntryId, Flow, Word};
 
 impl LiveBattle {

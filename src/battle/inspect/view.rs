@@ -5,11 +5,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::battle::engine::changes::Owner;
 use crate::battle::engine::event::Value;
 use crate::battle::engine::live::LiveBattle;
+use crate::battle::engine::prepared::Side;
 use crate::battle::engine::state::Field;
 use crate::battle::rules::data::HP;
-use crate::battle::rules::handles::{self, Key, Move, Record, TYPES, Unit};
+use crate::battle::rules::handles::{self, Move, Record, Team, Unit};
+use crate::battle::rules::hooks::COUNTS_TURNS;
 use crate::diagnostic::{Error, Result};
 use crate::script::Flow;
 use crate::text::{same_name, suggest};

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::data::Data;
 use super::effects::{EffectFile, EffectRules, effect_kind, read_constants};
-use super::hooks::{EFFECT_HOOKS, FORMULAS, Formula, ON_USE};
+use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE, OWN_HOOKS};
 use super::linking::{find_curve, link};
 use super::plan::BattlePlan;
 use super::unit_spec::{UnitSpec, starting_effects};
 use crate::content::Content;
 use crate::content::table::{Named, Table};
-use crate::diagnostic::{Error, Problems, Result, Span};
-use crate::script::{Api, Entry, EntryId, Game, Hook, Mode, Program};
+use crate::diagnostic::{Diagnostic, Error, Problems, Result, Span};
+use crate::script::{Api, Entry, EntryId, Footprint, Game, Hook, Mode, Program};
 
 /// The rules of a list of packs, checked. A line-up compiles those that it needs.
 ///
@@ -22,6 +22,8 @@ pub(crate) struct BoundRules<G> {
     pub(crate) effects: Named<EffectRules>,
     /// For each move, its `on_use`.
     pub(crate) move_scripts: Vec<Option<EntryId>>,
+    /// The set of those that a pack defines.
+    defined_formulas: u64,
     pub(crate) curve: Option<EntryId>,
     pub(crate) program: Arc<Program<G>>,
     /// Why no battle can be fought under these rules, as with a mod on its own.
@@ -41,7 +43,7 @@ impl<G: Game> BoundRules<G> {
         content: &Content,
         battle: &BattlePlan,
         mode: Mode,
-        declare: fn(&Data, &Named<EffectFile>) -> Api<G>,
+        declare: fn(&Content, &Data, &Named<EffectFile>) -> Api<G>,
         problems: &mut Problems,
     ) -> Result<Self> {
         super::limits::check_counts(content)?;
@@ -52,20 +54,24 @@ impl<G: Game> BoundRules<G> {
             entries.push(Entry { function, hook, this });
             EntryId(entries.len() as u32 - 1)
         };
-        for formula in FORMULAS {
-            add(*library.formula(formula).last().expect("every formula has a default"), formula, None);
+        let mut defined_formulas = 0;
+        for (place, formula) in FORMULAS.iter().enumerate().filter(|(_, formula)| formula.since <= data.format) {
+            let function = *library.formula(formula).last().expect("every formula has a default");
+            defined_formulas |= u64::from(library.files[function.file].pack > 0) << place;
+            add(function, formula, None);
         }
-        let damage = library.formula(&FORMULAS[Formula::Damage as usize]);
-        let lacks = damage
-            .iter()
-            .all(|id| library.files[id.file].pack == 0)
-            .then(|| missing_formula(content, &FORMULAS[Formula::Damage as usize]));
+        let damage = &FORMULAS[Formula::Damage as usize];
+        let lacks = (defined_formulas >> Formula::Damage as u64 & 1 == 0).then(|| missing_formula(content, damage));
         let mut effects = Named::<EffectRules>::default();
         for (index, (name, EffectFile { file, .. })) in effect_files.iter().enumerate() {
             let effect = effects.entry(name);
+            if let Some(row) = data.effect_rows.get(&name.value) {
+                (effect.adds, effect.tags) = (row.adds.clone(), row.tags.clone());
+            }
             for (place, hook) in EFFECT_HOOKS.iter().enumerate() {
-                effect.hooks[place] =
-                    library.hook(*file, hook).map(|function| add(function, hook, Some(effect_kind(index))));
+                effect.hooks[place] = file
+                    .and_then(|file| library.hook(file, hook))
+                    .map(|function| add(function, hook, Some(effect_kind(index))));
                 effect.hook_set |= u64::from(effect.hooks[place].is_some()) << place;
             }
         }
@@ -75,21 +81,28 @@ impl<G: Game> BoundRules<G> {
         let curve_parameters = curve.iter().flat_map(|&(id, _)| library.definition(id).params.clone()).collect();
         let curve = curve.map(|(function, hook)| add(function, hook, None));
 
-        let api = declare(&data, &effect_files);
+        let api = declare(content, &data, &effect_files);
         let (known, units) = (&content.units, battle.teams.iter().flat_map(|team| &team.units));
         let templates = known.iter().map(|(name, row)| UnitSpec::check_template(name, row, known, &data, &effects));
         let units = units.map(|(name, row)| UnitSpec::read(name, row, known, &data, &effects).map(drop));
         problems.keep(Problems::all(templates.chain(units)));
         problems.keep(battle.effects.as_ref().map(|list| starting_effects(list, &effects)).transpose());
-        let effect_scripts = effect_files.iter().map(|(name, effect)| (format!("effects.{}", name.value), effect.file));
+        let effect_scripts =
+            effect_files.iter().filter_map(|(name, effect)| Some((format!("effects.{}", name.value), effect.file?)));
         let script_files = effect_scripts
             .chain(move_files.iter().map(|(name, file)| (format!("move_scripts.{}", name.value), *file)))
             .collect();
-        let program = Program::build(library, api, &entries, mode, problems)?;
-        for (name, EffectFile { file, .. }) in effect_files.iter() {
-            let read = read_constants(effects.entry(name), &program, *file, &data, problems);
-            problems.keep(read);
+        let owners =
+            effect_files.iter().enumerate().map(|(index, (_, effect))| Some((effect.file?, effect_kind(index))));
+        let program = Program::build(library, api, &entries, &owners.collect::<Vec<_>>(), mode, problems)?;
+        for (index, (name, EffectFile { file, .. })) in effect_files.iter().enumerate() {
+            let effect = effects.entry(name);
+            effect.max_stacks = 1;
+            effect.hook_set |= if program.own_entries(index).next().is_some() { OWN_HOOKS } else { 0 };
+            let read = file.map(|file| read_constants(effect, &program, file, &data, problems));
+            problems.keep(read.transpose());
         }
+        warn_of_dice(&program, &effects, data.format, problems);
         problems.check()?;
         let (templates, program) = (content.units.clone(), Arc::new(program));
         Ok(Self {
@@ -97,6 +110,7 @@ impl<G: Game> BoundRules<G> {
             templates,
             effects,
             move_scripts,
+            defined_formulas,
             curve,
             curve_parameters,
             lacks,
@@ -105,6 +119,18 @@ impl<G: Game> BoundRules<G> {
             packs: content.packs.iter().map(|pack| pack.name.clone()).collect(),
             hash: content.fingerprint(),
         })
+    }
+
+    /// Whether a pack has replaced the host's default.
+    #[inline]
+    pub fn is_defined(&self, formula: Formula) -> bool {
+        self.defined_formulas >> formula as u64 & 1 != 0
+    }
+
+    /// Those that the host may call. It does the work of a later format's defaults itself.
+    pub fn called_formulas(&self) -> impl Iterator<Item = EntryId> {
+        let is_called = |place: &usize| FORMULAS[*place].since == 1 || self.defined_formulas >> place & 1 != 0;
+        (0..FORMULAS.len()).filter(is_called).map(|place| EntryId(place as u32))
     }
 
     /// Each function and file that runs: its path, what it does there, and its place.
@@ -139,17 +165,32 @@ impl<G: Game> BoundRules<G> {
     }
 
     /// Each hook that compiles: its name, where it is defined, and its IR as text.
-    pub fn listings(&self) -> impl Iterator<Item = (&'static str, Span, String)> {
+    pub fn listings(&self) -> impl Iterator<Item = (&str, Span, String)> {
         self.program.listings()
     }
 
     /// Why each hook that could not be compiled was not.
-    pub fn fallbacks(&self) -> &[crate::Diagnostic] {
+    pub fn fallbacks(&self) -> &[Diagnostic] {
         &self.program.fallbacks
     }
 
     pub fn is_compiled(&self) -> bool {
         self.program.is_compiled()
+    }
+}
+
+/// The host asks what is legal as often as it needs to, so the answer must not be left to chance.
+fn warn_of_dice<G: Game>(program: &Program<G>, effects: &Named<EffectRules>, format: u64, problems: &mut Problems) {
+    let formulas = [Formula::CanUse, Formula::Targets].into_iter().filter(|_| format >= 2).map(Formula::entry);
+    for entry in formulas.chain(effects.iter().filter_map(|(_, effect)| effect.hook(EffectHook::CanUse))) {
+        let footprint = program.true_footprint(entry);
+        if footprint.overlaps(Footprint::ACTS) && !footprint.overlaps(Footprint::CHANGES) {
+            let warning = program
+                .library()
+                .span(program.site(entry))
+                .error("this rolls dice, and may be asked many times for one choice");
+            problems.warn(warning.help("roll in `choose_move`, `choose_target` or `use_move` instead"));
+        }
     }
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::effect_rows::EffectRow;
 use super::handles::{Key, TYPES};
 use super::labels::{Label, LabelStat, read_labels};
-use super::lookup::LookupTable;
+use super::lookup::{Cell, LookupTable};
 use super::own_hooks::check_hook_name;
-use super::plan::TIES;
+use super::plan::{MAX_UNITS, TIES};
 use super::stats::{Declarations, Stat};
 use crate::content::node::{Name, Node};
 use crate::content::table::{Named, Row};
@@ -20,7 +20,7 @@ use crate::text::same_name;
 const UNIT_WORDS: [&str; 10] =
     ["name", "from", "type", "moves", "effects", "start_hp", "plays", "max_hp", "allies", "enemies"];
 const MOVE_WORDS: [&str; 2] = ["name", "type"];
-const TEAM_WORDS: [&str; 6] = ["name", "active", "units", "reserves", "effects", "replacements"];
+const TEAM_WORDS: [&str; 7] = ["name", "active", "units", "reserves", "effects", "replacements", "plays"];
 const FORMAT_2_UNIT_WORDS: [&str; 4] = ["tags", "team", "position", "usable_moves"];
 const FORMAT_2_MOVE_WORDS: [&str; 2] = ["tags", "target"];
 const DEFAULT_HP_DECIMALS: u64 = 2;
@@ -93,6 +93,11 @@ pub(crate) struct Data {
     pub team_labels: Named<LabelStat>,
     pub effect_rows: Named<EffectRow>,
     pub tables: Named<LookupTable>,
+    /// Those of all the tables, each with the tables that have it and its place there.
+    pub columns: Named<Vec<(usize, usize)>>,
+    /// Whether any script has the word. A hook that is interpreted could otherwise mean anything.
+    pub can_summon: bool,
+    pub can_learn: bool,
     /// For each attacking type, the defending types that it does not do ×1 against.
     pub chart: Named<Vec<(Key<TYPES>, f64)>>,
     pub moves: Named<MoveData>,
@@ -122,8 +127,7 @@ impl Data {
         let decimals = content.settings.optional("hp_decimals", |node| node.whole("hp_decimals", 0..=MAX_HP_DECIMALS));
         let early =
             content.settings.optional("choose_at", |node| node.choice(&[("Turn", false), ("RoundStart", true)]));
-        let active =
-            content.settings.optional("active", |node| node.whole("active", 1..=crate::battle::MAX_UNITS as u64));
+        let active = content.settings.optional("active", |node| node.whole("active", 1..=MAX_UNITS as u64));
         // A pack that does not declare `hp` derives it in `setup`.
         let hp = if content.stats.get("hp").is_some() { Stat::default() } else { Stat::with_default(0.0) };
         let move_stats = named([("power", Stat::with_default(0.0)), ("priority", Stat::with_default(0.0))]);
@@ -139,7 +143,12 @@ impl Data {
         let faints =
             content.settings.optional("faints", |node| node.choice(&[("AtOnce", false), ("AfterAction", true)]));
         problems.keep(Problems::all(content.hooks.iter().map(check_hook_name)));
+        let mentions =
+            |word| content.format() >= 2 && content.scripts.iter().any(|script| script.source.text.contains(word));
         let mut data = Self {
+            columns: Named::default(),
+            can_summon: mentions("summon"),
+            can_learn: mentions("learn"),
             format: content.format(),
             pack_formats: content.packs.iter().map(|pack| pack.format).collect(),
             params: read_params(&content.params, problems),
@@ -162,6 +171,12 @@ impl Data {
             chooses_at_round_start: problems.keep(early).flatten().unwrap_or_default(),
         };
         data.read_chart(content, problems);
+        for (table, (_, own)) in data.tables.iter().enumerate() {
+            own.columns
+                .iter()
+                .enumerate()
+                .for_each(|(place, (name, ()))| data.columns.entry(name).push((table, place)));
+        }
         data.read_moves(content, problems);
         for (name, row) in content.effects.iter() {
             let read = problems.keep(EffectRow::read(row, &data));
@@ -194,6 +209,17 @@ impl Data {
             let error = name.span.error(format!("`{PLAIN_ATTACK}` cannot be removed: a unit with no moves has it"));
             problems.error(error.help("change its fields instead"));
         }
+    }
+
+    /// The place in a table of one of all the columns.
+    #[inline]
+    pub fn column_in(&self, table: usize, column: usize) -> Option<usize> {
+        self.columns[column].1.iter().find(|(own, _)| *own == table).map(|&(_, place)| place)
+    }
+
+    pub fn table_texts(&self) -> impl Iterator<Item = &str> {
+        let cells = self.tables.iter().flat_map(|(_, table)| &table.cells);
+        cells.filter_map(|cell| if let Some(Cell::Text(text)) = cell { Some(text.as_str()) } else { None })
     }
 
     fn read_chart(&mut self, content: &Content, problems: &mut Problems) {

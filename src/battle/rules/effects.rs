@@ -2,7 +2,7 @@
 
 use super::data::{Data, HP};
 use super::handles::Effect;
-use super::hooks::{EFFECT_HOOKS, EffectHook};
+use super::hooks::{COUNTS_TURNS, EFFECT_HOOKS, EffectHook};
 use crate::content::node::unknown;
 use crate::diagnostic::{Located, Problems, Result};
 use crate::script::{EntryId, Game, Kind, Program};
@@ -60,6 +60,7 @@ impl EffectRules {
 }
 
 /// An effect's file, before its constants have been worked out.
+#[derive(Default)]
 pub(crate) struct EffectFile {
     /// `None` for one that is only a row of a table.
     pub file: Option<usize>,

@@ -1,6 +1,6 @@
 //! The functions that the host calls in a battle's scripts.
 
-use super::handles::{Hit, Move, Unit};
+use super::handles::{Hit, Move, Team, Unit, Units};
 use crate::script::{EntryId, Hook, Type, Word};
 
 const UNIT: (&str, Type) = ("unit", Unit::TYPE);

@@ -24,6 +24,14 @@ pub(crate) enum Label {
 pub(crate) struct LabelStat {
     pub kind: LabelKind,
     pub default: Label,
+    /// Whether its changes are left out of the log.
+    pub is_silent: bool,
+}
+
+impl Label {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
 }
 
 impl LabelKind {
@@ -42,17 +50,17 @@ impl LabelKind {
 
 impl LabelStat {
     pub fn read(name: &Name, kind: LabelKind, declaration: &Row) -> Result<Self> {
-        let is_allowed = |key: &Name| ["kind", "default"].iter().any(|known| same_name(known, &key.value));
+        let is_allowed = |key: &Name| ["kind", "default", "logged"].iter().any(|known| same_name(known, &key.value));
         if let Some(field) = declaration.fields().find(|field| !is_allowed(&field.key)) {
             let error = field.key.span.error(format!("a stat of the kind {kind:?} has no `{}`", field.key.value));
-            return Err(error.help("remove it: only a Number has more than a `kind` and a `default`"));
+            return Err(error.help("remove it: only a Number has more than `kind`, `default` and `logged`"));
         }
         let default = declaration.optional("default", |node| kind.read(name, node))?.unwrap_or(match kind {
             LabelKind::Flag => Label::Flag(false),
             LabelKind::Text => Label::Text(String::new()),
             LabelKind::Unit => Label::Unit,
         });
-        Ok(Self { kind, default })
+        Ok(Self { kind, default, is_silent: declaration.optional("logged", Node::truth)? == Some(false) })
     }
 }
 

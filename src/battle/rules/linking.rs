@@ -6,14 +6,19 @@ use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
 use crate::content::{Content, Genre, conflicts};
 use crate::diagnostic::{Located, Problems, Result, Source};
-use crate::script::{self, File, FunctionId, Hook, Library};
+use crate::script::{self, File, FunctionId, Hook, Library, Role};
 use crate::text::plural;
 
 /// Parses the battle's scripts, and finds the file in force for each effect and each move.
 pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Named<EffectFile>, Named<usize>) {
-    let defaults = script::parse(&Source::new("built-in/defaults.rhai", include_str!("defaults.rhai")), problems);
-    // The defaults count as a pack before the first.
-    let mut files = vec![File { script: defaults, pack: 0, hooks: None }];
+    let mut files = if content.format() >= 2 {
+        vec![
+            built_in("built-in/defaults_2.rhai", include_str!("defaults_2.rhai"), 2, Role::Defaults, problems),
+            built_in("built-in/prelude.rhai", include_str!("prelude.rhai"), 2, Role::Prelude, problems),
+        ]
+    } else {
+        vec![built_in("built-in/defaults.rhai", include_str!("defaults.rhai"), 1, Role::Defaults, problems)]
+    };
     let (mut effects, mut moves) = (Named::default(), Named::default());
     for file in content.scripts_for(Genre::Battle) {
         let hooks = match file.folder {
@@ -31,7 +36,7 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
                 problems.error(number.span.error("every effect already has `stacks`").help("choose another name"));
             }
             let numbers = numbers.into_iter().map(|number| number.value).collect();
-            effects.insert(&file.name, EffectFile { file: files.len(), numbers });
+            effects.insert(&file.name, EffectFile { file: Some(files.len()), numbers });
         } else {
             for number in numbers {
                 problems.error(
@@ -45,7 +50,8 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
                 moves.insert(&file.name, files.len());
             }
         }
-        files.push(File { script, pack: file.pack + 1, hooks });
+        let role = if file.folder == Some("effects") { Role::Owner } else { Role::Plain };
+        files.push(File { script, pack: file.pack + 1, hooks, format: content.packs[file.pack].format, role });
     }
     let is_damage = |name: &str, arity: usize| {
         name == FORMULAS[Formula::Damage as usize].name && arity == FORMULAS[Formula::Damage as usize].params.len()
@@ -53,12 +59,15 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
     let mut formulas = files.iter().filter(|file| file.hooks.is_none()).flat_map(|file| &file.script.functions);
     if !formulas.any(|function| is_damage(&function.name, function.params.len())) {
         // Lets a mod be checked on its own. No battle is fought with it.
-        let script =
-            script::parse(&Source::new("no pack defines it", "fn damage(attacker, defender, move) { 0 }"), problems);
-        files.push(File { script, pack: 0, hooks: None });
+        let text = "fn damage(attacker, defender, move) { 0 }";
+        files.push(built_in("no pack defines it", text, 1, Role::Defaults, problems));
     }
     let offered = content.offers_for(Genre::Battle).map(|(pack, name)| (pack + 1, name));
-    let library = Library::link(files, FORMULAS, &offered.collect::<Vec<_>>(), problems);
+    for (name, _) in content.effects.iter() {
+        effects.entry(name);
+    }
+    let own_hooks: Vec<&str> = content.hooks.iter().map(|name| name.value.as_str()).collect();
+    let library = Library::link(files, FORMULAS, &offered.collect::<Vec<_>>(), &own_hooks, problems);
     let places = [
         ("a file at the top of the pack", FORMULAS),
         ("a file in effects/", EFFECT_HOOKS),
@@ -71,6 +80,11 @@ pub(crate) fn link(content: &Content, problems: &mut Problems) -> (Library, Name
         conflicts::warn(&content.packs, &what, (earlier.0, &earlier.1), (later.0, &later.1), problems);
     }
     (library, effects, moves)
+}
+
+/// One of the host's scripts, which count as a pack before the first.
+fn built_in(name: &str, text: &str, format: u64, role: Role, problems: &mut Problems) -> File {
+    File { script: script::parse(&Source::new(name, text), problems), pack: 0, hooks: None, format, role }
 }
 
 /// The last pack's function of that name, to be called with numbers.

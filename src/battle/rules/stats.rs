@@ -20,6 +20,8 @@ pub(crate) struct Stat {
     pub is_derived: bool,
     /// The stats that are shares of the same whole must add up to 1.
     pub share_of: Option<String>,
+    /// Whether its changes are left out of the log.
+    pub is_silent: bool,
 }
 
 impl Stat {
@@ -30,15 +32,24 @@ impl Stat {
     fn read(name: &str, row: &Row, is_from_format_2: bool) -> Result<Self> {
         const LIMITS: [&str; 4] = ["default", "min", "above", "max"];
         let kind = (is_from_format_2 || row.get("kind").is_some()).then_some("kind");
+        let logged = is_from_format_2.then_some("logged");
         row.allow_only(
             "field",
-            LIMITS.into_iter().chain(["optional", "derived", "instead_of", "share_of"]).chain(kind),
+            LIMITS.into_iter().chain(["optional", "derived", "instead_of", "share_of"]).chain(kind).chain(logged),
         )?;
         let [default, min, above, max] = LIMITS.map(|key| row.optional(key, Node::number));
         let is = |key| row.optional(key, Node::truth);
         let (is_optional, is_derived) = (is("optional")?.unwrap_or_default(), is("derived")?.unwrap_or_default());
         let share_of = row.optional("share_of", Node::name)?.map(|whole| whole.value);
-        let stat = Self { default: None, min: min?, above: above?, max: max?, is_derived, share_of };
+        let stat = Self {
+            default: None,
+            min: min?,
+            above: above?,
+            max: max?,
+            is_derived,
+            share_of,
+            is_silent: is("logged")? == Some(false),
+        };
         let default = default?.map(|default| stat.check(name, &default)).transpose()?;
         Ok(Self { default: default.or((is_optional || is_derived).then_some(0.0)), ..stat })
     }

@@ -6,7 +6,7 @@ use super::handles::{EFFECTS, Effect, Key, MOVES, TYPES};
 use super::labels::{Label, read_labels};
 use super::limits::MAX_TEMPLATE_DEPTH;
 use super::stats::check_shares;
-use crate::content::node::{Name, Node, Value, unknown};
+use crate::content::node::{Name, Node, Value, place_among, unknown};
 use crate::content::table::{Named, Row, Table};
 use crate::diagnostic::{Located, Problems, Result};
 use crate::text::same_name;
@@ -27,8 +27,7 @@ pub(crate) struct StartingEffect {
 /// A choice that the scenario makes for a unit.
 #[derive(Clone)]
 pub(crate) struct Play {
-    /// The place of the move among the unit's own.
-    pub slot: usize,
+    pub used: Located<Key<MOVES>>,
     pub target: Option<Name>,
 }
 
@@ -62,7 +61,7 @@ impl UnitSpec {
         spec.template =
             from.and_then(|from| templates.place(&from.value)).map(|place| templates[place].0.value.clone());
         spec.start_hp = problems.keep(row.optional("start_hp", start_hp)).flatten();
-        let plays = row.optional("plays", |plays| plays.list()?.iter().map(|play| spec.play(play, data)).collect());
+        let plays = row.optional("plays", |plays| Play::read_all(plays, Some(&spec.moves), data));
         spec.plays = problems.keep(plays).flatten().unwrap_or_default();
         problems.check().map(|()| spec)
     }
@@ -119,24 +118,30 @@ impl UnitSpec {
             plays: Vec::new(),
         }
     }
-
-    fn play(&self, play: &Node, data: &Data) -> Result<Play> {
-        let (name, target) = match play.value {
-            Value::Record { .. } => {
-                let fields = play.fields(&["move", "target"])?;
-                (fields.required("move", "\"attack\"")?.name()?, fields.optional("target", Node::name)?)
-            }
-            _ => (play.name()?, None),
-        };
-        let own = || self.moves.iter().map(|key| data.moves[key.0].0.value.as_str());
-        let slot = own().position(|known| same_name(known, &name.value));
-        let lacked = || data.moves.removal("move", &name).unwrap_or_else(|| unknown("move of this unit", &name, own()));
-        Ok(Play { slot: slot.ok_or_else(lacked)?, target })
-    }
 }
 
 fn template_fields(data: &Data) -> impl Iterator<Item = &str> + Clone {
     data.stats.names().chain(data.labels.names()).chain(TEMPLATE_FIELDS)
+}
+
+impl Play {
+    /// Unless a script can teach it one, each move must be among a unit's `own`, if those are known.
+    pub fn read_all(list: &Node, own: Option<&[Key<MOVES>]>, data: &Data) -> Result<Vec<Self>> {
+        let read = |play: &Node| {
+            let (name, target) = match play.value {
+                Value::Record { .. } => {
+                    let fields = play.fields(&["move", "target"])?;
+                    (fields.required("move", "\"attack\"")?.name()?, fields.optional("target", Node::name)?)
+                }
+                _ => (play.name()?, None),
+            };
+            if let Some(own) = own.filter(|_| !data.can_learn && data.moves.removal("move", &name).is_none()) {
+                place_among("move of this unit", &name, own.iter().map(|key| data.moves[key.0].0.value.as_str()))?;
+            }
+            Ok(Self { used: Located { value: Key(data.moves.find("move", &name)?), span: name.span }, target })
+        };
+        list.list()?.iter().map(read).collect()
+    }
 }
 
 /// Its upper limit is known only after `setup`.

@@ -97,6 +97,23 @@ impl Declared<'_> {
             .ok_or_else(|| self.span.error(format!("`{}` must be a number", self.name)).help("write it like 2 or 0.5"))
     }
 
+    pub fn flag(&self) -> Result<bool> {
+        self.value.as_bool().map_err(|_| self.span.error(format!("`{}` must be true or false", self.name)))
+    }
+
+    pub fn text(&self) -> Result<String> {
+        let error = |_| self.span.error(format!("`{}` must be text", self.name)).help("put it in double quotes");
+        self.value.clone().into_string().map_err(error)
+    }
+
+    pub fn texts(&self) -> Result<Vec<String>> {
+        let items = self.value.as_array_ref().ok();
+        let texts = items.and_then(|items| items.iter().map(|item| item.clone().into_string().ok()).collect());
+        texts.ok_or_else(|| {
+            self.span.error(format!("`{}` must be a list of names", self.name)).help("write it like [\"a\", \"b\"]")
+        })
+    }
+
     /// The entries of a map of numbers.
     pub fn numbers(&self) -> Result<Vec<(String, f64)>> {
         let map = self.value.as_map_ref().ok();
