@@ -66,7 +66,10 @@ impl Vocabulary {
     }
 
     pub fn name(&self, number: u64) -> &str {
-        self.names.get_index(number as usize).map_or_else(|| self.numbered.name(number), |name| name)
+        match self.names.get_index(number as usize) {
+            Some(name) => name,
+            None => self.numbered.name(number),
+        }
     }
 
     /// In order of number, without the numbered ones.
