@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Battle;
 use crate::battle::{Choice, Event, state_hash};
-use crate::content::node::{FORMAT, check_format};
+use crate::content::node::check_format;
 use crate::diagnostic::{Error, Result};
 use crate::play::{Position, Standing};
 use crate::scenario::BattleScenario;

@@ -7,7 +7,6 @@ use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::players::{Action, Chooser, Decision};
 use crate::battle::engine::state::Phase;
 use crate::battle::engine::trial::Checkpoint;
-use crate::battle::rules::handles::Record;
 use crate::battle::{Outcome, PreparedBattle};
 use crate::diagnostic::{Error, Result};
 use crate::dice::Dice;

@@ -2,9 +2,9 @@
 
 use super::Variants;
 use crate::battle::{BattlePlan, Evaluation, TeamPlan};
-use crate::content::node::{Name, Node, Value, unknown};
-use crate::content::table::{Field, Row, Table};
-use crate::diagnostic::{Diagnostic, Located, Result};
+use crate::content::node::{Name, Value, unknown};
+use crate::content::table::{Row, Table};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::text::same_name;
 
 impl TeamPlan {

@@ -6,7 +6,7 @@ use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::state::reads::{HEALTH, PROGRESS, SETS_TEXT, STATS};
 use crate::battle::engine::state::{Field, Layout};
 use crate::battle::rules::data::{Data, HP};
-use crate::battle::rules::handles::{self, COLUMNS, Effect, Key, Move, Record, TABLES, TYPES, Team, Unit};
+use crate::battle::rules::handles::{self, COLUMNS, Effect, Key, Move, TABLES, TYPES, Team, Unit};
 use crate::battle::rules::labels::LabelKind;
 use crate::battle::rules::lookup::Cell;
 use crate::script::Form::{Function, Setter};

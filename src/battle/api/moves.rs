@@ -1,11 +1,11 @@
 //! What scripts of format 2 know of a unit's moves, and can change of them.
 
-use super::declarations::{Api, field};
+use super::declarations::Api;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::state::reads::{HEALTH, HISTORY, PROGRESS, ROSTER, STATS};
-use crate::battle::rules::handles::{Key, List, MOVES, Move, Record, Unit, Units};
+use crate::battle::rules::handles::{Key, List, MOVES, Move, Unit, Units};
 use crate::script::Form::{Function, Getter};
-use crate::script::{Flow, Footprint, Maybe, Type, Word, bind};
+use crate::script::{Flow, Footprint, Maybe, Type, bind};
 
 /// `can_use` and `targets` may read anything.
 const WHATEVER: Footprint = PROGRESS.with(HEALTH).with(STATS).with(ROSTER);

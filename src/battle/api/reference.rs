@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use crate::battle::rules::data::Data;
-use crate::battle::rules::effects::EFFECT_CONSTANTS;
-use crate::battle::rules::handles::{Effect, Hit, Move, Unit, Whole};
-use crate::battle::rules::hooks::{EFFECT_HOOKS, FORMULAS, ON_USE};
 use super::declarations::{Api, declare};
+use crate::battle::rules::data::Data;
+use crate::battle::rules::effects::{EFFECT_CONSTANTS, LATER_CONSTANTS};
+use crate::battle::rules::handles::{Effect, Hit, Move, Team, Unit, Whole};
+use crate::battle::rules::hooks::{EFFECT_HOOKS, FORMULAS, ON_USE};
 use crate::content::Content;
 use crate::content::table::Named;
 use crate::diagnostic::Problems;
@@ -28,7 +28,8 @@ pub(crate) fn reference() -> String {
     let (released, api) = (declared(1), declared(2));
     let all = &api.declarations.functions;
     let first_late = released.declarations.functions.len();
-    let mark = |function: &Function| if all[..first_late].iter().any(|old| std::ptr::eq(old, function)) { "" } else { LATER };
+    let mark =
+        |function: &Function| if all[..first_late].iter().any(|old| std::ptr::eq(old, function)) { "" } else { LATER };
     let documented = || all.iter().filter(|function| !function.doc.is_empty());
     let members = |kind: Kind, receiver: &str| {
         let row = |member: &Function| {
@@ -48,14 +49,18 @@ pub(crate) fn reference() -> String {
         };
         let chosen =
             documented().filter(is_free).filter(|function| matches!(function.body, Body::Builtin { .. }) == is_maths);
-        table(
-            chosen.map(|function| {
-                [format!("`{}`{}", function.signature(), mark(function)), gives(function.returns), function.doc.to_owned()]
-            }),
-        )
+        table(chosen.map(|function| {
+            [format!("`{}`{}", function.signature(), mark(function)), gives(function.returns), function.doc.to_owned()]
+        }))
     };
     let hooks = |hooks: &[Hook]| {
-        table(hooks.iter().map(|hook| [format!("`{}`{}", hook.signature(), if hook.since > 1 { LATER } else { "" }), gives(hook.returns), hook.doc.to_owned()]))
+        table(hooks.iter().map(|hook| {
+            [
+                format!("`{}`{}", hook.signature(), if hook.since > 1 { LATER } else { "" }),
+                gives(hook.returns),
+                hook.doc.to_owned(),
+            ]
+        }))
     };
     let list =
         |items: &mut dyn Iterator<Item = String>| items.map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n");

@@ -3,9 +3,9 @@
 use super::declarations::Api;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::state::reads::{COPIES, HISTORY, ROSTER};
-use crate::battle::rules::handles::{Key, Record, TEMPLATES, Unit, Whole};
+use crate::battle::rules::handles::{Key, TEMPLATES, Unit, Whole};
 use crate::script::Form::{Function, Getter};
-use crate::script::{Flow, Footprint, Maybe, NameId, Word, bind};
+use crate::script::{Flow, Footprint, Maybe, NameId, bind};
 
 pub(super) fn declare(api: &mut Api) {
     api.code(Getter, "position", bind!(|live: LiveBattle, unit: Unit| -> i64 { live.position(unit) }))

@@ -6,7 +6,7 @@ use crate::battle::engine::state::Status;
 use crate::battle::engine::state::reads::{PROGRESS, ROSTER};
 use crate::battle::rules::handles::{EFFECTS, Effect, Key, List, Record, Team, Unit, Units, Whole};
 use crate::script::Form::{Function, Getter};
-use crate::script::{Flow, Footprint, Type, Word, bind};
+use crate::script::{Flow, Footprint, Type, bind};
 
 pub(super) fn declare(api: &mut Api) {
     field(api, "team", Unit::TEAM).doc("Its team.");

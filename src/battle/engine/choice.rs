@@ -140,6 +140,13 @@ impl LiveBattle {
             }
             false => self.is_on_field(target) || self.has_script(used),
         };
+        // A formula of format 1 knows nothing of what is legal now.
+        if !is_legal && is_restricted && self.game.rules.format_of(Formula::ChooseTarget) < 2 {
+            let first = self.legal_targets(unit, used)?.items(&self.runtime.memory).next();
+            if let Some(first) = first {
+                return Ok(first);
+            }
+        }
         if !is_legal {
             let help = if is_restricted { "choose from `targets(unit, move)`" } else { "choose from `unit.enemies`" };
             return Err(self.bad_target([unit, target], used, "`choose_target` returned", help));

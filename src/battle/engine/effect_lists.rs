@@ -92,7 +92,7 @@ impl LiveBattle {
     fn note_presence(&mut self, holder: Unit, effect: Effect) {
         let first = self.effect(holder, Key(effect.index()));
         let is_present = self.copies(first).any(|copy| self.get(copy, Effect::STACKS) > 0);
-self.set(first, Effect::IS_PRESENT, is_present);
+        self.set(first, Effect::IS_PRESENT, is_present);
     }
 
     /// Of all its copies.

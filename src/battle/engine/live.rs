@@ -9,7 +9,7 @@ use super::event::Event;
 use super::ledger::Ledger;
 use super::players::Players;
 use super::prepared::PreparedBattle;
-use super::state::{reads, Blow, Clock, EFFECT_STARTS, Field, Layout, MAX_STATE_WORDS, Status};
+use super::state::{Blow, Clock, EFFECT_STARTS, Field, Layout, MAX_STATE_WORDS, Status, reads};
 use crate::battle::rules::bound::BoundRules;
 use crate::battle::rules::handles::{Effect, Hit, Move, Record, Team, Unit};
 use crate::battle::rules::hooks::Formula;

@@ -6,7 +6,7 @@ use super::event::{Entrant, Event};
 use super::live::LiveBattle;
 use super::state::{Phase, Status, reads};
 use crate::battle::rules::data::HP;
-use crate::battle::rules::handles::{Record, Unit};
+use crate::battle::rules::handles::Unit;
 use crate::battle::rules::hooks::Formula;
 use crate::battle::rules::unit_spec::UnitSpec;
 use crate::script::{Flow, Word};

@@ -4,7 +4,7 @@ use super::event::Event;
 use super::live::LiveBattle;
 use super::state::{Field, reads};
 use crate::battle::rules::data::HP;
-use crate::battle::rules::handles::{Effect, Move, Record, Unit};
+use crate::battle::rules::handles::{Effect, Move, Unit};
 use crate::script::Flow;
 
 impl LiveBattle {

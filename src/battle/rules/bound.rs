@@ -127,6 +127,11 @@ impl<G: Game> BoundRules<G> {
         self.defined_formulas >> formula as u64 & 1 != 0
     }
 
+    /// That of the pack whose definition is in force.
+    pub fn format_of(&self, formula: Formula) -> u64 {
+        self.program.library().files[self.program.site(formula.entry()).file()].format
+    }
+
     /// Those that the host may call. It does the work of a later format's defaults itself.
     pub fn called_formulas(&self) -> impl Iterator<Item = EntryId> {
         let is_called = |place: &usize| FORMULAS[*place].since == 1 || self.defined_formulas >> place & 1 != 0;

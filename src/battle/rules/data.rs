@@ -171,12 +171,6 @@ impl Data {
             chooses_at_round_start: problems.keep(early).flatten().unwrap_or_default(),
         };
         data.read_chart(content, problems);
-        for (table, (_, own)) in data.tables.iter().enumerate() {
-            own.columns
-                .iter()
-                .enumerate()
-                .for_each(|(place, (name, ()))| data.columns.entry(name).push((table, place)));
-        }
         data.read_moves(content, problems);
         for (name, row) in content.effects.iter() {
             let read = problems.keep(EffectRow::read(row, &data));
@@ -184,6 +178,12 @@ impl Data {
         }
         for ((name, table), (_, columns)) in content.lookups.iter().zip(content.lookup_columns.iter()) {
             data.tables.insert(name, LookupTable::new(table, columns));
+        }
+        for (table, (_, own)) in data.tables.iter().enumerate() {
+            own.columns
+                .iter()
+                .enumerate()
+                .for_each(|(place, (name, ()))| data.columns.entry(name).push((table, place)));
         }
         data
     }

@@ -6,10 +6,9 @@ use super::handles::{EFFECTS, Effect, Key, MOVES, TYPES};
 use super::labels::{Label, read_labels};
 use super::limits::MAX_TEMPLATE_DEPTH;
 use super::stats::check_shares;
-use crate::content::node::{Name, Node, Value, place_among, unknown};
+use crate::content::node::{Name, Node, Value, place_among};
 use crate::content::table::{Named, Row, Table};
 use crate::diagnostic::{Located, Problems, Result};
-use crate::text::same_name;
 
 const TEMPLATE_FIELDS: [&str; 4] = ["from", "type", "moves", "effects"];
 const SCENARIO_FIELDS: [&str; 3] = ["name", "start_hp", "plays"];

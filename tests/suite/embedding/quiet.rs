@@ -1,8 +1,12 @@
 //! Battles that are cloned and stepped with no log.
 
-use turnwright::{Action, Battle, BattleScenario, Event, Options, Outcome, QuietBattle};
+use turnwright::{Action, Battle, BattleScenario, Chooser, Event, Options, Outcome, QuietBattle};
 
 use crate::project::{Project, assert_mentions, shipped, unit};
+
+fn using(slot: usize, target: Option<usize>) -> Action {
+    Action::Use { r#move: slot, target }
+}
 
 fn hp_of(battle: &Battle) -> Vec<f64> {
     battle.units().iter().map(|unit| unit.hp).collect()
@@ -27,10 +31,11 @@ fn every_step_is_that_of_the_battle_with_a_log() {
     for path in shipped("Battle") {
         let scenario = BattleScenario::load(&path, &Options::default()).unwrap();
         let team = first_team(&scenario);
-        let mut told = Battle::new(&scenario, 1, &[&team]).unwrap();
-        let mut quiet = QuietBattle::new(&scenario, 1, &[&team]).unwrap();
+        let mut told = Battle::new(&scenario, 1, &[&team]).unwrap().asking_for_replacements();
+        let mut quiet = told.quiet().unwrap();
+        let goes_on = |battle: &Battle| battle.prompt().is_none() && battle.vacancy().is_none() && battle.outcome().is_none();
         for turn in 0.. {
-            while told.prompt().is_none() && told.outcome().is_none() {
+            while goes_on(&told) {
                 told.step().unwrap();
                 quiet.step().unwrap();
                 assert_eq!(quiet.hp(), hp_of(&told), "{}", path.display());
@@ -39,13 +44,25 @@ fn every_step_is_that_of_the_battle_with_a_log() {
             (told, quiet) = (told.clone(), quiet.clone());
             let copy = told.quiet().unwrap();
             assert_eq!((copy.hp(), copy.actions(), copy.outcome()), (quiet.hp(), quiet.actions(), quiet.outcome()));
-            let Some(prompt) = told.prompt().cloned() else { break };
-            assert_eq!(prompt.units[quiet.chooser().unwrap()].name, prompt.unit);
+            let (Some(chooser), units) = (quiet.chooser(), told.units()) else { break };
             let action = quiet.actions()[turn % quiet.actions().len()];
-            let target = action.target.map(|target| prompt.units[target].name.as_str());
-            told.choose(&prompt.moves[action.r#move].name, target).unwrap();
+            match (chooser, action) {
+                (Chooser::Unit(unit), Action::Use { r#move: slot, target }) => {
+                    let prompt = told.prompt().unwrap().clone();
+                    assert_eq!(units[unit].name, prompt.unit);
+                    // A prompt lists only the moves that can be used.
+                    let slots = quiet.actions().iter().filter_map(|action| match action {
+                        Action::Use { r#move: other, .. } if *other < slot => Some(other),
+                        _ => None,
+                    });
+                    let used = &prompt.moves[slots.collect::<std::collections::BTreeSet<_>>().len()];
+                    told.choose(&used.name, target.map(|target| units[target].name.as_str())).unwrap();
+                }
+                (_, Action::SendIn(unit)) => drop(told.send_in(&units[unit].name).unwrap()),
+                other => panic!("{other:?}"),
+            }
             quiet.apply(action).unwrap();
-            while told.prompt().is_none() && told.outcome().is_none() {
+            while goes_on(&told) {
                 told.step().unwrap();
             }
         }
@@ -75,7 +92,7 @@ fn new_dice_change_what_is_to_come_and_not_what_has_happened() {
         let ends = (1..=40).map(|trial| {
             let mut future = root.clone();
             future.reseed(7, trial);
-            future.apply(Action::new(1, Some(0))).unwrap();
+            future.apply(using(1, Some(0))).unwrap();
             // It hit itself for 4 or 5, took 0 or 1, and bled again by up to 10.
             assert!((4.01..=16.001).contains(&(bled - future.hp()[0])));
             future.hp()[0].to_bits()
@@ -90,16 +107,16 @@ fn new_dice_change_what_is_to_come_and_not_what_has_happened() {
 fn a_wrong_action_changes_nothing_and_a_failure_stays() {
     let scenario = two_moves().damage("[1.0][battle.round - 1]").load(Default::default()).unwrap();
     let mut battle = QuietBattle::new(&scenario, 1, &["A"]).unwrap();
-    assert_mentions(&battle.apply(Action::new(0, None)).unwrap_err().to_string(), &["no unit is choosing"]);
+    assert_mentions(&battle.apply(using(0, None)).unwrap_err().to_string(), &["no one is choosing"]);
     battle.advance().unwrap();
-    assert_eq!((battle.chooser(), battle.actions()), (Some(0), &[Action::new(0, None), Action::new(1, None)][..]));
-    for wrong in [Action::new(2, None), Action::new(0, Some(2))] {
-        assert_mentions(&battle.apply(wrong).unwrap_err().to_string(), &["cannot take that action"]);
+    assert_eq!((battle.chooser(), battle.actions()), (Some(Chooser::Unit(0)), &[using(0, None), using(1, None)][..]));
+    for wrong in [using(2, None), using(0, Some(2))] {
+        assert_mentions(&battle.apply(wrong).unwrap_err().to_string(), &["cannot be taken"]);
     }
-    battle.apply(Action::new(0, None)).unwrap();
+    battle.apply(using(0, None)).unwrap();
     let mut sibling = battle.clone();
     assert_eq!((battle.round(), battle.hp()[1]), (2, 11.0));
-    for failed in [battle.apply(Action::new(0, None)), battle.step(), sibling.play_out()] {
+    for failed in [battle.apply(using(0, None)), battle.step(), sibling.play_out()] {
         assert_mentions(&failed.unwrap_err().to_string(), &["damage.rhai:2", "in round 2"]);
     }
     assert_eq!(battle.outcome(), None);

@@ -1,8 +1,14 @@
 //! What a pack gains by saying `format: 2`.
 
+mod coming_and_going;
 mod data;
+mod game;
+mod legal;
 #[cfg(feature = "cli")]
 mod paths;
+mod players;
+mod scripts;
+mod turns;
 
 use crate::project::{Project, unit};
 

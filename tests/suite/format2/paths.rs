@@ -101,7 +101,7 @@ fn a_saved_study_keeps_what_the_scenario_says_of_its_teams() {
             project.file("fight.ron", scenario),
             &["potions: 3, banner: lion", "replacements: [\"C\"]", "ties: Random"][..],
         ),
-        (newer(""), &["    units: ["]),
+        (newer(""), &["(name: \"A\", potions: 0, units: ["]),
     ] {
         project.stdout("sweep fight.ron --trials 2 --vary units.A.hp=1,2 --save saved.ron");
         assert_mentions(&fs::read_to_string(project.root().join("saved.ron")).unwrap(), parts);
