@@ -2,7 +2,7 @@
 
 use super::declarations::Api;
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::state::reads::{HEALTH, HISTORY, PROGRESS, ROSTER, STATS};
+use crate::battle::engine::state::reads::{HEALTH, PROGRESS, ROSTER, STATS};
 use crate::battle::rules::handles::{Key, List, MOVES, Move, Unit, Units};
 use crate::script::Form::{Function, Getter};
 use crate::script::{Flow, Footprint, Maybe, Type, bind};
@@ -24,7 +24,7 @@ pub(super) fn declare(api: &mut Api) {
         .touches(PROGRESS)
         .doc("With `choose_at: RoundStart`, the move that it has chosen and not yet begun.");
     api.field(Unit::KIND, "last_move", Type::Maybe(Move::KIND), Unit::LAST_MOVE.offset)
-        .touches(PROGRESS.with(HISTORY))
+        .touches(PROGRESS)
         .doc("The move that it is using, or else the last that it used.");
     api.code(
         Function,

@@ -2,14 +2,14 @@
 
 use super::declarations::Api;
 use crate::battle::engine::live::LiveBattle;
-use crate::battle::engine::state::reads::{COPIES, HISTORY, ROSTER};
+use crate::battle::engine::state::reads::{COPIES, ROSTER};
 use crate::battle::rules::handles::{Key, TEMPLATES, Unit, Whole};
 use crate::script::Form::{Function, Getter};
 use crate::script::{Flow, Footprint, Maybe, NameId, bind};
 
 pub(super) fn declare(api: &mut Api) {
     api.code(Getter, "position", bind!(|live: LiveBattle, unit: Unit| -> i64 { live.position(unit) }))
-        .touches(ROSTER.with(HISTORY))
+        .touches(ROSTER)
         .doc("Its place in its party, from 0. For a fainted unit, where it stood. -1 in reserve.");
     api.code(Function, "swap_out", bind!(|live: LiveBattle, unit: Unit| -> Flow<bool> { live.swap_out(unit) }))
         .doc("Changes places with the reserve that `choose_replacement` or its player picks. Gives whether it did.");

@@ -31,7 +31,7 @@ impl LiveBattle {
         if !self.is_on_field(unit) {
             return Ok(NO_CHOICE);
         }
-        if self.game.prepared.in_play.reads_history {
+        if self.game.rules.data.reads_last_move {
             self.set(unit, Unit::LAST_MOVE, used);
         }
         Ok((used, target))
@@ -46,7 +46,7 @@ impl LiveBattle {
         self.set(
             unit,
             Unit::IS_ROUTINE,
-            is_known && is_free && self.is_plain_strike(used) && !self.game.prepared.in_play.reads_history,
+            is_known && is_free && self.is_plain_strike(used) && !self.game.rules.data.reads_last_move,
         );
     }
 

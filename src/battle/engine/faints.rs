@@ -22,7 +22,7 @@ impl LiveBattle {
 
     #[inline]
     fn note_position(&mut self, unit: Unit) {
-        if self.game.prepared.in_play.reads_history {
+        if self.game.rules.data.reads_position {
             self.set(unit, Unit::POSITION_AT_FAINT, self.position(unit));
         }
     }

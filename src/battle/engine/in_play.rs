@@ -33,7 +33,6 @@ pub(crate) struct InPlay {
     /// Whether anything but the lack of an enemy can stop a move, or say whom it is aimed at.
     pub restricts_moves: bool,
     pub makes_copies: bool,
-    pub reads_history: bool,
 }
 
 /// The search for what is in play.
@@ -141,7 +140,6 @@ impl InPlay {
         let mut in_play = Self { entries, moves, templates, ..Self::default() };
         in_play.lay_out(prepared, &effects);
         in_play.makes_copies = rules.data.can_summon && footprint.overlaps(reads::COPIES);
-        in_play.reads_history = rules.data.format >= 2 && footprint.overlaps(reads::HISTORY);
         in_play.restricts_moves = in_play.has_hook(EffectHook::CanUse)
             || [Formula::CanUse, Formula::Targets].into_iter().any(|formula| rules.is_defined(formula))
             || in_play.moves.iter().any(|&used| rules.data.moves[used].1.aim.is_some());

@@ -25,11 +25,9 @@ pub(crate) mod reads {
     pub const PROGRESS: Footprint = Footprint(4);
     /// The part of that which is HP.
     pub const HEALTH: Footprint = Footprint(8);
-    /// Where a unit stood, or what it last did, which is kept only for a script that reads it.
-    pub const HISTORY: Footprint = Footprint(16);
     /// These two mark what a script does, because a line-up must make room for it.
-    pub const SETS_TEXT: Footprint = Footprint(32);
-    pub const COPIES: Footprint = Footprint(64);
+    pub const SETS_TEXT: Footprint = Footprint(16);
+    pub const COPIES: Footprint = Footprint(32);
 }
 
 /// What the next step of the battle is.

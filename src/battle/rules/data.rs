@@ -95,9 +95,12 @@ pub(crate) struct Data {
     pub tables: Named<LookupTable>,
     /// Those of all the tables, each with the tables that have it and its place there.
     pub columns: Named<Vec<(usize, usize)>>,
-    /// Whether any script has the word. A hook that is interpreted could otherwise mean anything.
+    /// Whether any script has the word. Footprints miss the lines of the log, and say too much
+    /// of a hook that is interpreted.
     pub can_summon: bool,
     pub can_learn: bool,
+    pub reads_last_move: bool,
+    pub reads_position: bool,
     /// For each attacking type, the defending types that it does not do ×1 against.
     pub chart: Named<Vec<(Key<TYPES>, f64)>>,
     pub moves: Named<MoveData>,
@@ -149,6 +152,8 @@ impl Data {
             columns: Named::default(),
             can_summon: mentions("summon"),
             can_learn: mentions("learn"),
+            reads_last_move: mentions("last_move"),
+            reads_position: mentions("position"),
             format: content.format(),
             pack_formats: content.packs.iter().map(|pack| pack.format).collect(),
             params: read_params(&content.params, problems),
