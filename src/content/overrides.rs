@@ -18,17 +18,24 @@ pub(crate) enum Section {
     Templates,
     Types,
     Moves,
+    /// A team of the scenario, or all its units.
+    Teams,
+    Tables,
+    Effects,
 }
 
-const SECTIONS: [(&str, Section, &str); 5] = [
+const SECTIONS: [(&str, Section, &str); 8] = [
     ("params", Section::Params, "params.NAME"),
     ("units", Section::Units, "units.UNIT.STAT"),
     ("templates", Section::Templates, "templates.TEMPLATE.STAT"),
     ("types", Section::Types, "types.ATTACKER.DEFENDER"),
     ("moves", Section::Moves, "moves.MOVE.FIELD"),
+    ("teams", Section::Teams, "teams.TEAM.STAT"),
+    ("tables", Section::Tables, "tables.TABLE.KEY.COLUMN"),
+    ("effects", Section::Effects, "effects.EFFECT.STAT"),
 ];
 
-/// The fields of units and moves that take a name, where all others take a number.
+/// The fields of units and moves that always take a name.
 const NAMING_FIELDS: [&str; 4] = ["from", "type", "moves", "effects"];
 const NO_VALUE: &str = "expected PATH=VALUE, as in units.A.hp=12";
 
@@ -77,6 +84,9 @@ impl std::fmt::Display for Setting {
 /// `types.ATTACKER.DEFENDER` and
 /// `moves.MOVE.FIELD`. Several may be joined by commas, and a name may have commas in it. The value is a number or, for `from`,
 /// `type`, `moves` and `effects`, a name.
+///
+/// Format 2 adds `teams.TEAM.STAT`, `teams.TEAM.units.STAT`, `tables.TABLE.KEY.COLUMN` and `effects.EFFECT.STAT`,
+/// and flags and text as values.
 #[derive(Clone, Debug)]
 pub struct Override {
     pub(crate) targets: Vec<Target>,
@@ -155,7 +165,8 @@ impl Override {
     pub(crate) fn parse_unit_field(text: &Located<String>) -> Result<(Name, Setting)> {
         let (key, value) = text.value.rsplit_once('=').ok_or_else(|| text.span.error(NO_VALUE))?;
         let key = Located { value: key.trim().to_owned(), span: text.span.clone() };
-        let setting = parse_setting(value, is_naming_field(&key.value), &text.span)?;
+        let may_be_word = Self::of_unit_field(&key, &key, &0.0.into()).may_take_word(value);
+        let setting = parse_setting(value, is_naming_field(&key.value), may_be_word, &text.span)?;
         Ok((key, setting))
     }
 
@@ -206,7 +217,7 @@ impl Target {
     }
 
     fn takes_name(&self) -> bool {
-        matches!(self.section, Section::Units | Section::Templates | Section::Moves)
+        (matches!(self.section, Section::Units | Section::Templates | Section::Moves) || self.team_of_units().is_some())
             && is_naming_field(&self.field.key.value)
     }
 }
@@ -215,10 +226,11 @@ fn is_naming_field(key: &str) -> bool {
     NAMING_FIELDS.iter().any(|naming| same_name(naming, key))
 }
 
-fn parse_setting(value: &str, takes_name: bool, place: &Span) -> Result<Setting> {
+fn parse_setting(value: &str, takes_name: bool, may_be_word: bool, place: &Span) -> Result<Setting> {
     match value.trim().parse().ok().filter(|number: &f64| number.is_finite()) {
         _ if takes_name => Ok(Setting::Name(value.trim().to_owned())),
         Some(number) => Ok(Setting::Number(number)),
+        None if may_be_word => Ok(Setting::Name(value.trim().to_owned())),
         None => Err(place.error(format!("`{value}` is not a number: write it like 12 or 0.5"))),
     }
 }
@@ -256,7 +268,7 @@ impl FromStr for Override {
         };
         let (paths, value) = text.rsplit_once('=').ok_or_else(|| source.whole().error(NO_VALUE))?;
         let change = Self::unset(paths, &split_paths(paths), &name, &source.whole(), &name(value).span)?;
-        let setting = parse_setting(value, change.takes_name(), &source.whole())?;
+        let setting = parse_setting(value, change.takes_name(), change.may_take_word(value), &source.whole())?;
         Ok(Self { text: text.to_owned(), ..change.with(&setting) })
     }
 }

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use super::lineup::{Lineup, Team, Unit};
 use super::rulebook::Rulebook;
 use crate::battle::MAX_ROUNDS;
+use crate::battle::Outcome;
 use crate::diagnostic::{Error, Result};
 use crate::scenario::Options;
 use crate::sim::Trials;
@@ -55,7 +56,7 @@ pub fn duel(first: &Monster, second: &Monster) -> Result<Verdict> {
     let scenario = RULES.as_ref().map_err(Error::clone)?.scenario(&Lineup::new(teams).max_rounds(MAX_ROUNDS))?;
     match Trials::new(&scenario.prepared, 1).play(1, &|_| true)? {
         Some((_, Some(team))) => Ok(Verdict::Winner([first, second][team].name.clone())),
-        Some((crate::Outcome::Draw, None)) => Ok(Verdict::Draw),
+        Some((Outcome::Draw, None)) => Ok(Verdict::Draw),
         _ => Err(Error::new("the duel did not end").help("give the monsters less HP, or more attack")),
     }
 }

@@ -15,7 +15,7 @@ mod words;
 
 use anstyle::{AnsiColor, Style};
 #[cfg(feature = "cli")]
-pub(crate) use board::{board, unit_label};
+pub(crate) use board::{move_board, unit_label, vacancy_board};
 pub use format::{Format, Report};
 pub(crate) use log::Narrator;
 #[cfg(feature = "cli")]

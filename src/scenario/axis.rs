@@ -153,7 +153,10 @@ impl Axis {
         }
         let paths = Override::of_paths(&joined, paths, &span)?;
         let takes_name = paths.takes_name();
-        let suits = |setting: &Setting| setting.number().map_or(takes_name, |number| !takes_name && number.is_finite());
+        let suits = |setting: &Setting| match setting {
+            Setting::Number(number) => !takes_name && number.is_finite(),
+            Setting::Name(word) => takes_name || paths.may_take_word(word),
+        };
         let is_suited = match &values {
             Values::Range(_) => !takes_name,
             Values::List(settings) => settings.iter().all(suits),
@@ -170,6 +173,11 @@ impl Axis {
         let values = match values.trim() {
             "*" if paths.takes_name() => Values::All,
             names if paths.takes_name() => Values::List(names.split(',').map(|name| name.trim().into()).collect()),
+            words if !words.contains("..") && paths.may_take_word(words) => {
+                let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+                let setting = |word: &str| number(word).map_or_else(|| word.into(), Setting::Number);
+                Values::List(words.split(',').map(str::trim).map(setting).collect())
+            }
             numbers => Values::numbers(numbers, &text.span)?,
         };
         Ok(Self { paths, values, span: text.span.clone() })

@@ -2,23 +2,15 @@
 
 use super::Variants;
 use crate::battle::{BattlePlan, Evaluation, TeamPlan};
-use crate::content::node::{Name, Node, Value, unknown};
-use crate::content::table::{Field, Row, Table};
-use crate::diagnostic::{Diagnostic, Located, Result};
+use crate::content::node::{Name, Value, unknown};
+use crate::content::table::{Row, Table};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::text::same_name;
-
-fn set(row: &mut Row, key: &str, name: &Name) {
-    let key = Located { value: key.to_owned(), span: name.span.clone() };
-    let node = Node { span: name.span.clone(), value: Value::Text(name.value.clone()) };
-    row.insert(&key.clone(), Field { key, node, layer: None });
-}
 
 impl TeamPlan {
     /// One unit of a template, under its name.
     pub(crate) fn of_template(name: &Name) -> Self {
-        let mut row = Row::default();
-        set(&mut row, "from", name);
-        Self { name: name.clone(), active: None, units: vec![(name.clone(), row)] }
+        Self::of_unit(name.clone(), Row::from_template(name))
     }
 }
 
@@ -27,9 +19,11 @@ pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name])
     for name in units {
         let present = || battle.teams.iter().flat_map(|team| &team.units).map(|(name, _)| name.value.as_str());
         if !present().any(|unit| same_name(unit, &name.value)) {
-            let place = templates
-                .place(&name.value)
-                .ok_or_else(|| unknown("unit", name, present().chain(templates.names())))?;
+            let place = templates.place(&name.value).ok_or_else(|| {
+                templates
+                    .removal("template", name)
+                    .unwrap_or_else(|| unknown("unit", name, present().chain(templates.names())))
+            })?;
             battle.teams.push(TeamPlan::of_template(&templates[place].0));
         }
     }
@@ -49,7 +43,7 @@ pub(crate) fn evaluate(
         && let Some((_, row)) =
             rows.find(|(name, _)| units.first().is_some_and(|user| same_name(&user.value, &name.value)))
     {
-        set(row, "moves", used);
+        row.set_name("moves", used);
         if let Some(plays) = row.get_mut("plays") {
             plays.node.value = Value::List(Vec::new());
         }

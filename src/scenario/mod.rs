@@ -11,6 +11,7 @@ mod origins;
 mod plan;
 mod save;
 mod study;
+mod team_paths;
 mod variants;
 pub(crate) mod watch;
 mod words;

@@ -7,8 +7,9 @@ use sha2::{Digest, Sha256};
 
 use super::view::UnitView;
 use crate::battle::engine::dice::rolls::Face;
-use crate::battle::engine::prepared::PreparedBattle;
-use crate::battle::rules::unit_spec::{StartingEffect, UnitSpec};
+use crate::battle::engine::prepared::{PreparedBattle, Side};
+use crate::battle::rules::labels::Label;
+use crate::battle::rules::unit_spec::{Play, StartingEffect, UnitSpec};
 
 fn hash(value: &Value) -> String {
     Sha256::digest(value.to_string())[..8].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -24,7 +25,13 @@ impl PreparedBattle {
         let unit = |spec: &UnitSpec| {
             let types: Value = spec.types.iter().map(|kind| data.chart[kind.0].0.value.as_str()).collect();
             let moves: Value = spec.moves.iter().map(|used| data.moves[used.0].0.value.as_str()).collect();
-            let plays = spec.plays.iter().map(|play| json!([play.slot, play.target.as_ref().map(|name| &name.value)]));
+            let slot = |play: &Play| {
+                spec.moves
+                    .iter()
+                    .position(|&own| own == play.used.value)
+                    .unwrap_or(spec.moves.len() + play.used.value.0)
+            };
+            let plays = spec.plays.iter().map(|play| json!([slot(play), play.target.as_ref().map(|name| &name.value)]));
             let start_hp = spec.start_hp.as_ref().map(|hp| hp.value.to_bits());
             let stats: Value = spec.stats.iter().map(|stat| stat.to_bits()).collect();
             json!([spec.name.value, stats, types, moves, effects(&spec.effects), start_hp, plays.collect::<Value>()])
@@ -37,7 +44,37 @@ impl PreparedBattle {
             Face::Truth(truth) => json!(truth),
             Face::Number(number) => json!(number.to_bits()),
         });
-        hash(&json!([teams.collect::<Value>(), effects(&self.effects), dice.collect::<Value>(), self.max_rounds]))
+        let mut parts = vec![teams.collect(), effects(&self.effects), dice.collect(), json!(self.max_rounds)];
+        // What the first format lacks counts only where it can be given.
+        parts.extend(self.has_random_ties.then(|| json!("random ties")));
+        if data.format >= 2 {
+            let labels = |labels: &[Label]| -> Value {
+                labels.iter().map(|label| json!([label.text(), matches!(label, Label::Flag(true))])).collect()
+            };
+            parts.extend(self.specs.iter().map(|(_, spec)| json!([labels(&spec.labels), spec.tags, spec.template])));
+            parts.extend(self.sides.iter().map(|Side { spec, room, replacements, .. }| {
+                let stats: Value = spec.stats.iter().map(|stat| stat.to_bits()).collect();
+                let replacements: Value = replacements.iter().map(|name| name.value.as_str()).collect();
+                let plays = spec.summon_plays.iter().flat_map(|(unit, plays)| {
+                    plays.iter().map(|play| {
+                        json!([
+                            unit.value,
+                            data.moves[play.used.value.0].0.value,
+                            play.target.as_ref().map(|name| &name.value)
+                        ])
+                    })
+                });
+                json!([
+                    stats,
+                    labels(&spec.labels),
+                    effects(&spec.effects),
+                    room,
+                    replacements,
+                    plays.collect::<Value>()
+                ])
+            }));
+        }
+        hash(&parts.into())
     }
 }
 
