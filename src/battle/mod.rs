@@ -12,7 +12,7 @@ pub(crate) mod rules;
 
 pub(crate) use api::reference;
 pub(crate) use engine::detail::Detail;
-pub use engine::event::{Entrant, Event, Outcome, Value};
+pub use engine::event::{Entrant, Event, Outcome, StatValue};
 pub(crate) use engine::live::Rules;
 pub(crate) use engine::prepared::PreparedBattle;
 pub(crate) use engine::trial::Ending;
@@ -21,7 +21,7 @@ pub use inspect::explain::Moment;
 pub(crate) use inspect::explain::{Explanation, Happening};
 pub(crate) use inspect::identity::state_hash;
 pub use inspect::profiles::HitsToWin;
-pub(crate) use inspect::profiles::{Profile, StatValue};
+pub(crate) use inspect::profiles::{Profile, UnitStat};
 pub(crate) use inspect::view::Choice;
 pub use inspect::view::{Effect, MoveView, Prompt, TeamView, UnitView, Vacancy};
 pub(crate) use rules::data::PLAIN_ATTACK;

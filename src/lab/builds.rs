@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::measure::Estimate;
 use super::stats_of::StatsOf;
 use super::{Basis, Settings, Workers, settings};
-use crate::battle::StatValue;
+use crate::battle::UnitStat;
 use crate::content::{Override, Setting};
 use crate::diagnostic::{Error, Located, Result};
 use crate::scenario::{Axis, BuildsPlan, Grid, Interval, MAX_CELLS, Values, Variants};
@@ -89,10 +89,10 @@ impl Runner {
 }
 
 /// Every way to give each stat a multiple of `step` within its limits, adding up to `budget`.
-fn spendings(stats: &[&StatValue], budget: f64, step: f64) -> Result<Vec<Vec<f64>>> {
+fn spendings(stats: &[&UnitStat], budget: f64, step: f64) -> Result<Vec<Vec<f64>>> {
     const SLACK: f64 = 1e-9;
     let steps = (budget / step).round();
-    let limits = |stat: &&StatValue| {
+    let limits = |stat: &&UnitStat| {
         let least = (stat.limits[0].max(0.0) / step).ceil().max(f64::from(stat.limits[0] > 0.0));
         [least, (stat.limits[1] / step + SLACK).floor().min(steps)]
     };
@@ -225,7 +225,7 @@ impl Workers<'_> {
 }
 
 /// The runners are in order, the best first.
-fn judged(runners: &[Runner], stats: &[&StatValue]) -> Vec<Build> {
+fn judged(runners: &[Runner], stats: &[&UnitStat]) -> Vec<Build> {
     let points = |runner: &Runner| stats.iter().map(|stat| stat.name.clone()).zip(runner.values.clone()).collect();
     let sure: Vec<Vec<_>> = runners.iter().map(|runner| runner.against(Z).collect()).collect();
     let beats = |better: usize, worse: usize| {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anstyle::Style;
 
 use super::{BAD, BOLD, DIM, GOOD, Line, WARY, render, team_style};
-use crate::battle::{Entrant, Event, Outcome, PLAIN_ATTACK, Value};
+use crate::battle::{Entrant, Event, Outcome, PLAIN_ATTACK, StatValue};
 use crate::diagnostic::Result;
 use crate::play::Replay;
 use crate::text::{number, plural};
@@ -218,12 +218,12 @@ pub(super) fn hp_bar(hp: f64, max_hp: f64) -> Line {
     bar + " " + fraction(hp, max_hp)
 }
 
-pub(super) fn shown(value: &Value) -> String {
+pub(super) fn shown(value: &StatValue) -> String {
     match value {
-        Value::Number(value) => number(*value, AMOUNT_DECIMALS),
-        Value::Flag(flag) => flag.to_string(),
-        Value::Text(name) | Value::Unit(Some(name)) if !name.is_empty() => name.clone(),
-        Value::Names(names) if !names.is_empty() => names.join("/"),
+        StatValue::Number(value) => number(*value, AMOUNT_DECIMALS),
+        StatValue::Flag(flag) => flag.to_string(),
+        StatValue::Text(name) | StatValue::Unit(Some(name)) if !name.is_empty() => name.clone(),
+        StatValue::Names(names) if !names.is_empty() => names.join("/"),
         _ => "nothing".into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::event::{Event, Value};
+use super::event::{Event, StatValue};
 use super::live::LiveBattle;
 use super::state::{Field, reads};
 use crate::battle::rules::data::NO_TYPE;
@@ -30,16 +30,16 @@ impl LiveBattle {
         }
     }
 
-    pub(crate) fn label_value(&self, kind: LabelKind, word: u64) -> Value {
+    pub(crate) fn label_value(&self, kind: LabelKind, word: u64) -> StatValue {
         match kind {
-            LabelKind::Flag => Value::Flag(word != 0),
-            LabelKind::Text => Value::Text(self.game.prepared.vocabulary.name(word).to_owned()),
-            LabelKind::Unit => Value::Unit(self.name_if_any(Unit::from_word(word))),
+            LabelKind::Flag => StatValue::Flag(word != 0),
+            LabelKind::Text => StatValue::Text(self.game.prepared.vocabulary.name(word).to_owned()),
+            LabelKind::Unit => StatValue::Unit(self.name_if_any(Unit::from_word(word))),
         }
     }
 
     /// A move's stats change with no event, and so do a unit's until it is set up.
-    fn log_change(&mut self, owner: Owner, change: impl FnOnce(&Self) -> (String, Value, Value)) {
+    fn log_change(&mut self, owner: Owner, change: impl FnOnce(&Self) -> (String, StatValue, StatValue)) {
         let is_logged = match owner {
             Owner::Unit(unit) => !self.is_being_set_up(unit),
             Owner::Team(_) => self.game.clock.round > 0 || !self.is_setting_up(),
@@ -61,7 +61,9 @@ impl LiveBattle {
         self.forget_results(reads::STATS);
         if value != before && !self.game.rules.data.team_stats[stat].1.is_silent {
             let name = |live: &Self| live.game.rules.data.team_stats[stat].0.value.clone();
-            self.log_change(Owner::Team(team), |live| (name(live), Value::Number(before), Value::Number(value)));
+            self.log_change(Owner::Team(team), |live| {
+                (name(live), StatValue::Number(before), StatValue::Number(value))
+            });
         }
         Ok(())
     }
@@ -132,7 +134,7 @@ impl LiveBattle {
     ) {
         if let Some(before) = before.filter(|before| *before != names(self, unit)) {
             self.log_change(Owner::Unit(unit), |live| {
-                (stat.into(), Value::Names(before), Value::Names(names(live, unit)))
+                (stat.into(), StatValue::Names(before), StatValue::Names(names(live, unit)))
             });
         }
     }

@@ -37,7 +37,7 @@ pub struct Entrant {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
-pub enum Value {
+pub enum StatValue {
     /// Of the kind `Number`.
     Number(f64),
     /// Of the kind `Flag`.
@@ -143,7 +143,7 @@ pub enum Event {
     Stat { unit: String, stat: String, before: f64, value: f64 },
     /// A `team`'s stat changes, or one of a `unit`'s that is no number, or its `type` or its `moves`.
     #[non_exhaustive]
-    Change { unit: Option<String>, team: Option<String>, stat: String, before: Value, value: Value },
+    Change { unit: Option<String>, team: Option<String>, stat: String, before: StatValue, value: StatValue },
     /// A script adds a line to the log.
     #[non_exhaustive]
     Say { text: String },

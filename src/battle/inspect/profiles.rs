@@ -23,7 +23,7 @@ const Z_FOR_HITS: f64 = 3.5;
 const TEAMS_FOR_HITS: usize = 8;
 
 /// One stat of one unit.
-pub(crate) struct StatValue {
+pub(crate) struct UnitStat {
     pub name: String,
     /// After `setup`.
     pub value: f64,
@@ -41,7 +41,7 @@ pub(crate) struct StatValue {
 pub(crate) struct Profile {
     pub name: String,
     pub team: String,
-    pub stats: Vec<StatValue>,
+    pub stats: Vec<UnitStat>,
 }
 
 /// How many strikes of its mean damage one team's first unit needs to fell another's.
@@ -72,7 +72,7 @@ impl PreparedBattle {
         live.derive_units().map_err(|stop| live.explain(stop))?;
         let profile = |(&unit, (name, team)): (&Unit, (&str, &str))| {
             let spec = &self.specs[unit.index()].1;
-            let stats = self.rules.data.stats.iter().enumerate().map(|(place, (name, stat))| StatValue {
+            let stats = self.rules.data.stats.iter().enumerate().map(|(place, (name, stat))| UnitStat {
                 name: name.value.clone(),
                 value: live.stat(unit, place),
                 written: spec.stats[place],

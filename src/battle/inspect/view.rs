@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::battle::engine::changes::Owner;
-use crate::battle::engine::event::Value;
+use crate::battle::engine::event::StatValue;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::prepared::Side;
 use crate::battle::engine::state::Field;
@@ -66,7 +66,7 @@ pub struct UnitView {
     /// Each declared stat but `hp`, as its effects have adjusted it.
     pub stats: BTreeMap<String, f64>,
     /// Each declared stat that is no number.
-    pub labels: BTreeMap<String, Value>,
+    pub labels: BTreeMap<String, StatValue>,
     /// In the order in which they run.
     pub effects: Vec<Effect>,
 }
@@ -78,7 +78,7 @@ pub struct TeamView {
     /// Its name.
     pub name: String,
     /// Each stat that the packs declare for teams.
-    pub stats: BTreeMap<String, Value>,
+    pub stats: BTreeMap<String, StatValue>,
     /// The effects on the team.
     pub effects: Vec<Effect>,
 }
@@ -94,7 +94,7 @@ pub struct MoveView {
     /// `power`, `priority`, and each that the packs declare.
     pub stats: BTreeMap<String, f64>,
     /// Each declared stat that is no number.
-    pub labels: BTreeMap<String, Value>,
+    pub labels: BTreeMap<String, StatValue>,
     /// Whether it has an `on_use`.
     pub has_script: bool,
     /// The units that it may be aimed at.
@@ -217,7 +217,7 @@ impl LiveBattle {
         self.game.units.iter().map(view).collect()
     }
 
-    fn label_views(&self, owner: Owner) -> impl Iterator<Item = (String, Value)> {
+    fn label_views(&self, owner: Owner) -> impl Iterator<Item = (String, StatValue)> {
         let (labels, first) = self.labels_of(owner);
         let words = &self.runtime.memory[first..];
         labels.iter().zip(words).map(|((name, stat), &word)| (name.value.clone(), self.label_value(stat.kind, word)))
@@ -225,8 +225,9 @@ impl LiveBattle {
 
     pub(crate) fn team_views(&self) -> Vec<TeamView> {
         let view = |side: &Side| {
-            let number =
-                |(stat, name): (usize, &str)| (name.to_owned(), Value::Number(self.get(side.record, Team::stat(stat))));
+            let number = |(stat, name): (usize, &str)| {
+                (name.to_owned(), StatValue::Number(self.get(side.record, Team::stat(stat))))
+            };
             let numbers = self.game.rules.data.team_stats.names().enumerate().map(number);
             let holder = Some(self.get(side.record, Team::HOLDER)).filter(|&holder| holder != Unit::NONE);
             TeamView {

@@ -2,10 +2,11 @@
 //! draw and error.
 
 mod battles;
+mod format_2;
 mod forms;
 mod scripts;
 
-use turnwright::Engine;
+use turnwright::{Battle, Engine, QuietBattle};
 
 use crate::project::{Log, Project, replay, simulate, unit};
 use crate::random::{Random, cases};
@@ -87,6 +88,53 @@ fn generated_battles_agree_and_keep_the_invariants() {
         assert!(is_compiled, "{context}");
         battles::check_invariants(&log, error.is_none(), &context);
         decided += u64::from(error.is_none() && log.end()["outcome"] == "win");
+    }
+    assert!(decided > total / 3, "only {decided} battles had a winner");
+}
+
+#[test]
+fn generated_games_of_format_2_agree_however_they_are_played() {
+    let (total, mut decided) = (cases(12), 0);
+    for seed in 0..total {
+        let (project, description) = format_2::generate(&mut Random::new(seed));
+        let context = format!("seed {seed}:\n{description}");
+        let (log, error, is_compiled) = agreed(&project, 4, &context);
+        assert!(is_compiled, "{context}");
+        if error.is_some() {
+            continue;
+        }
+        format_2::check_invariants(&log, &context);
+        decided += u64::from(log.end()["outcome"] == "win");
+        let scenario = project.load(Engine::Auto).unwrap();
+        let summary = simulate(&scenario, 1, 1).unwrap();
+        assert_eq!(Some(summary.turns.mean), log.end()["turns"].as_f64(), "{context}");
+
+        // A step at a time with no log, from a new copy each time.
+        let (mut told, mut quiet) =
+            (Battle::new(&scenario, 1, &[]).unwrap(), QuietBattle::new(&scenario, 1, &[]).unwrap());
+        while told.outcome().is_none() {
+            (told, quiet) = (told.clone(), quiet.clone());
+            told.step().and_then(|_| quiet.step()).unwrap();
+            assert_eq!(quiet.hp(), told.units().iter().map(|unit| unit.hp).collect::<Vec<_>>(), "{context}");
+        }
+
+        // A player who takes what is offered is never refused, and a save leads back to the end.
+        let mut played = Battle::new(&scenario, 1, &["Red"]).unwrap().asking_for_replacements();
+        while played.outcome().is_none() {
+            let stepped = match (played.prompt().cloned(), played.vacancy().cloned()) {
+                (Some(prompt), _) => {
+                    let used = prompt.moves.last().unwrap();
+                    played.choose(&used.name, used.targets.last().map(String::as_str))
+                }
+                (_, Some(vacancy)) => played.send_in(vacancy.reserves.last().unwrap()),
+                _ => played.step(),
+            };
+            if let Err(error) = stepped {
+                assert!(error.to_string().contains("nested more than"), "{error}\n{context}");
+                break;
+            }
+        }
+        assert_eq!(Battle::restore(&scenario, &played.save()).unwrap().units(), played.units(), "{context}");
     }
     assert!(decided > total / 3, "only {decided} battles had a winner");
 }
