@@ -9,6 +9,7 @@ mod cli;
 mod docs;
 mod embedding;
 mod format2;
+mod games;
 #[cfg(feature = "cli")]
 mod lab;
 mod layout;

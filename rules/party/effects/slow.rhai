@@ -1,0 +1,2 @@
+const DURATION_IN = "turns";
+const MULTIPLY_STATS = #{ spd: params.slow_speed };

@@ -1,0 +1,5 @@
+const DURATION_IN = "turns";
+
+fn can_act(unit) {
+    false
+}

@@ -1,0 +1,3 @@
+fn on_ally_summoned(unit, ally) {
+    ally.attack += params.summon_attack;
+}

@@ -1,0 +1,5 @@
+fn on_faint(unit, hit) {
+    for target in battle.units {
+        deal_damage(target, params.explosion);
+    }
+}

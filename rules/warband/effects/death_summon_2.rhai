@@ -1,0 +1,3 @@
+fn on_faint(unit, hit) {
+    summon_tokens(unit, params.small_brood);
+}

@@ -1,0 +1,3 @@
+fn on_faint(unit, hit) {
+    summon_tokens(unit, params.large_brood);
+}

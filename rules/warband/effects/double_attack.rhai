@@ -1,0 +1,3 @@
+fn attack_count(unit, count) {
+    count * params.double_attacks
+}

@@ -1,0 +1,3 @@
+fn on_hit(unit, hit) {
+    hit.target.hurt(hit.target.hp);
+}

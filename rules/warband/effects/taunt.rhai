@@ -1,0 +1,3 @@
+fn draws_attacks(unit, flag) {
+    true
+}
