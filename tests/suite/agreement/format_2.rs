@@ -62,11 +62,11 @@ const DEEDS: [&str; 19] = [
     "battle.settle_faints();",
     "unit.team.gold += 1;",
 ];
-const EFFECTS: u64 = 4;
+const EFFECTS: usize = 4;
 const ACTIVE: usize = 3;
 
 pub fn generate(random: &mut Random) -> (Project, String) {
-    let settings: String = SETTINGS.iter().map(|choices| *random.pick(choices)).collect();
+    let settings: String = SETTINGS.iter().map(|choices| random.pick(choices)).collect();
     let manifest = format!(
         "Pack(format: 2, version: \"1.0.0\", {settings} hp_decimals: 0, hooks: [on_ping], move_stats: {{cost: (default: 0)}},
             stats: {{hp: (), atk: (), spd: (), hidden: (kind: Flag), mark: (kind: Unit)}}, team_stats: {{gold: (default: 1)}})"
@@ -101,7 +101,7 @@ pub fn generate(random: &mut Random) -> (Project, String) {
         format!("(name: {team}, active: {ACTIVE}, units: [{}])", units.collect::<Vec<_>>().join(", "))
     });
     let battle = format!("max_rounds: 8, teams: [{}]", teams.join(", "));
-    let description = files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect::<String>() + &battle;
+    let description = files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect::<String>() + battle.as_str();
     (
         files.into_iter().fold(Project::empty(), |project, (path, text)| project.rule(&path, text)).battle(&battle),
         description,
