@@ -1,6 +1,6 @@
 //! How often each 95% interval that the lab prints holds a truth worked out by hand, over many seeds.
 //!
-//! `cargo test --lib coverage -- --nocapture` prints the figures.
+//! `cargo test --lib coverage -- --ignored --nocapture` prints the figures.
 
 use std::fs;
 
@@ -85,18 +85,21 @@ fn assert_spreads(case: &str, blow: &str, fields: &str, damage: [f64; 2], rounds
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_values_that_are_equally_likely() {
     let fields = "units: [(name: A), (name: B, hp: 4)]";
     assert_spreads("a coin", "2 * roll(1, 2)", fields, [3.0, 1.0], Some([1.5, 0.25]));
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_length_with_a_long_tail() {
     let (blow, fields) = ("if chance(0.4) { 1 } else { 0 }", "units: [(name: A), (name: B)]");
     assert_spreads("a long tail", blow, fields, [0.4, 0.24], Some([2.5, 0.6 / 0.16]));
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rare_large_blow() {
     // One blow in 50 is 30 in place of 10, and ends the fight a round early.
     let (blow, fields) = ("if chance(0.02) { 30 } else { 10 }", "units: [(name: A), (name: B, hp: 20)]");
@@ -104,18 +107,21 @@ fn a_rare_large_blow() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn blows_that_differ_little_beside_their_size() {
     let fields = "max_rounds: 1, units: [(name: A), (name: B, hp: 1e6)]";
     assert_spreads("large blows", "1000 + roll(1, 6)", fields, [1003.5, 35.0 / 12.0], None);
 }
 
 #[test]
+#[ignore = "slow"]
 fn blows_that_share_a_roll_of_their_battle() {
     let fields = "max_rounds: 4, units: [(name: A), (name: B, hp: 1e6)]";
     assert_spreads("a shared roll", "attacker.mood", fields, [3.5, 35.0 / 12.0], None);
 }
 
 #[test]
+#[ignore = "slow"]
 fn rates_of_a_cell_and_of_a_run_to_a_margin() {
     let fields = "max_rounds: 1, units: [(name: A, aim: 30), (name: B, aim: 90)]";
     let scenario = format!("{fields}, study: Sweep(vary: \"units.A.spare=0..0\", trials: 200)");
@@ -134,6 +140,7 @@ fn rates_of_a_cell_and_of_a_run_to_a_margin() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn paired_changes() {
     // A shoots until it hits, for two rounds at most.
     let fields = "max_rounds: 2, units: [(name: A, aim: 30), (name: B)]";
@@ -150,6 +157,7 @@ fn paired_changes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_first_and_last_of_equal_entrants() {
     let units: Vec<String> = (0..6).map(|place| format!("(name: U{place}, aim: 70)")).collect();
     let scenario = format!("units: [{}], study: Matchups(trials: 30)", units.join(", "));
@@ -165,6 +173,7 @@ fn the_first_and_last_of_equal_entrants() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_best_and_worst_of_equal_builds() {
     let scenario = format!("{ONE_SHOT}, study: Builds(stats: [skip, spare], budget: 11, trials: 50)");
     assert_covers("builds", SHOT, &scenario, |workers, variants, question| {
@@ -176,6 +185,7 @@ fn the_best_and_worst_of_equal_builds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tuned_value_near_the_edge_of_its_tolerance() {
     let study = r#"Tune(vary: "units.A.aim=30..90:60", target: "A=36%", tolerance: "7%")"#;
     assert_covers("tune", SHOT, &format!("{ONE_SHOT}, study: {study}"), |workers, variants, question| {

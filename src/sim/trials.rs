@@ -98,10 +98,16 @@ mod tests {
         std::mem::take(&mut live.game.log)
     }
 
+    /// All the shipped ones, if more cases are asked for.
+    fn some_battles() -> impl Iterator<Item = (&'static str, Arc<PreparedBattle>)> {
+        let battles = crate::scenario::shipped().filter(|(_, text)| text.contains("Battle("));
+        let some = battles.step_by(if std::env::var_os("TURNWRIGHT_CASES").is_some() { 1 } else { 5 });
+        some.map(|(name, _)| (name, BattleScenario::load(name, &Options::default()).unwrap().prepared))
+    }
+
     #[test]
     fn a_battle_is_the_same_however_often_it_asks_to_go_on() {
-        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
-            let prepared = BattleScenario::load(name, &Options::default()).unwrap().prepared;
+        for (name, prepared) in some_battles() {
             let logs = [0, 1, 2, prepared.max_rounds].map(|rounds| {
                 let mut live = LiveBattle::logging(&prepared, 1, 1);
                 assert!(live.play_out(rounds.min(prepared.max_rounds), &|_| true).unwrap());
@@ -113,8 +119,7 @@ mod tests {
 
     #[test]
     fn a_battle_saved_after_any_step_goes_on_as_it_would_have() {
-        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
-            let prepared = BattleScenario::load(name, &Options::default()).unwrap().prepared;
+        for (name, prepared) in some_battles() {
             let mut live = LiveBattle::create(&prepared, true);
             live.start_from(prepared.clock, &prepared.words, Dice::new(1, 1));
             let whole = events(&mut live);

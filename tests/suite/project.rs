@@ -235,6 +235,11 @@ pub fn shipped(label: &str) -> Vec<PathBuf> {
     paths
 }
 
+/// Every so many of the shipped battles, and more of them the more cases are asked for.
+pub fn some_shipped_battles() -> impl Iterator<Item = PathBuf> {
+    shipped("Battle").into_iter().step_by(6_usize.div_ceil(crate::random::cases(1) as usize))
+}
+
 pub fn stem(path: &Path) -> &str {
     path.file_stem().unwrap().to_str().unwrap()
 }

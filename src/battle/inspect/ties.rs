@@ -58,7 +58,7 @@ impl PreparedBattle {
             format!("{ahead} and {behind} tie in initiative, and the tie goes to {ahead}, who is listed first");
         Some(
             Error::new(message)
-                .help("acting first can decide a context: `matchups` lists each side first in half of its trials"),
+                .help("acting first can decide a fight: `matchups` lists each side first in half of its trials"),
         )
     }
 }

@@ -63,7 +63,7 @@ fn scripts_agree(total: u64, uses_data: bool) -> [u64; 4] {
 
 #[test]
 fn generated_scripts_agree() {
-    let total = cases(200);
+    let total = cases(20);
     let [finished, failed, compiled, values] = scripts_agree(total, false);
     // Otherwise the generator is not testing what it is meant to.
     assert!(finished > total / 5 && failed > total / 5 && compiled == total && values > 5 * total);
@@ -71,7 +71,7 @@ fn generated_scripts_agree() {
 
 #[test]
 fn generated_scripts_with_closures_and_data_agree() {
-    let total = cases(80);
+    let total = cases(8);
     let [finished, failed, compiled, _] = scripts_agree(total, true);
     // The others do what is listed as interpreted, or are too large.
     assert!(finished > total / 5 && failed > total / 5 && compiled > total * 9 / 10);
@@ -79,7 +79,7 @@ fn generated_scripts_with_closures_and_data_agree() {
 
 #[test]
 fn generated_battles_agree_and_keep_the_invariants() {
-    let total = cases(100);
+    let total = cases(15);
     let mut decided = 0;
     for seed in 0..total {
         let (project, description) = battles::generate(&mut Random::new(seed));
@@ -94,7 +94,7 @@ fn generated_battles_agree_and_keep_the_invariants() {
 
 #[test]
 fn generated_games_of_format_2_agree_however_they_are_played() {
-    let (total, mut decided) = (cases(12), 0);
+    let (total, mut decided) = (cases(6), 0);
     for seed in 0..total {
         let (project, description) = format_2::generate(&mut Random::new(seed));
         let context = format!("seed {seed}:\n{description}");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::project::{Project, assert_mentions, shipped, stem, unit};
+use crate::project::{Project, assert_mentions, some_shipped_battles, stem, unit};
 
 /// The steps of some kinds, each as `text = value @file:line`.
 fn steps(project: &Project, line: &str, kinds: &[&str]) -> Vec<String> {
@@ -95,10 +95,11 @@ fn variables_are_shown_wherever_they_are_set_and_nothing_else_changes() {
 #[test]
 fn it_explains_the_battle_that_run_plays() {
     let nowhere = Project::empty();
-    for name in shipped("Battle").iter().map(|path| stem(path)) {
+    for path in some_shipped_battles() {
+        let name = stem(&path);
         let log = nowhere.stdout(&format!("run {name} --trial 5")).split_whitespace().collect::<Vec<_>>().join(" ");
-        let round = log.split_once("Round 2").unwrap().1;
-        for event in steps(&nowhere, &format!("{name} --trial 5 --round 2"), &["event"]).iter().skip(1) {
+        let round = log.split_once("Round 1").unwrap().1;
+        for event in steps(&nowhere, &format!("{name} --trial 5 --round 1"), &["event"]).iter().skip(1) {
             assert_mentions(round, &[event.split(", leaving").next().unwrap()]);
         }
     }

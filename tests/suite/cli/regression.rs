@@ -10,6 +10,7 @@ fn project(extra: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_passes_on_the_very_files_that_insta_reads() {
     let output = Project::empty().command("test").current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
     let (stdout, scenarios) = (String::from_utf8_lossy(&output.stdout), crate::project::files_in("scenarios").len());

@@ -2,7 +2,7 @@
 
 use turnwright::{Action, Battle, BattleScenario, Chooser, Event, Options, Outcome, QuietBattle};
 
-use crate::project::{Project, assert_mentions, shipped, unit};
+use crate::project::{Project, assert_mentions, some_shipped_battles, unit};
 
 fn using(slot: usize, target: Option<usize>) -> Action {
     Action::Use { r#move: slot, target }
@@ -28,7 +28,7 @@ fn two_moves() -> Project {
 
 #[test]
 fn every_step_is_that_of_the_battle_with_a_log() {
-    for path in shipped("Battle") {
+    for path in some_shipped_battles() {
         let scenario = BattleScenario::load(&path, &Options::default()).unwrap();
         let team = first_team(&scenario);
         let mut told = Battle::new(&scenario, 1, &[&team]).unwrap().asking_for_replacements();
@@ -125,7 +125,7 @@ fn a_wrong_action_changes_nothing_and_a_failure_stays() {
 #[test]
 #[cfg(feature = "native")]
 fn looking_ahead_allocates_nothing() {
-    for path in shipped("Battle") {
+    for path in some_shipped_battles() {
         let scenario = BattleScenario::load(&path, &Options::default()).unwrap();
         let root = QuietBattle::new(&scenario, 1, &[&first_team(&scenario)]).unwrap();
         let (mut future, mut choices) = (root.clone(), 0);

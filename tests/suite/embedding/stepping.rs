@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use turnwright::{Battle, BattleScenario, Effect, Event, Lineup, Options, Outcome, Rulebook, Team, Unit};
 
-use crate::project::{ENGINES, Log, Project, assert_mentions, files_in, replay, simulate, team, unit};
+use crate::project::{ENGINES, Log, Project, assert_mentions, some_shipped_battles, replay, simulate, team, unit};
 
 fn monster(name: &str, [hp, atk, def, spd]: [f64; 4]) -> Unit {
     Unit::new(name).stat("hp", hp).stat("atk", atk).stat("def", def).stat("spd", spd)
@@ -29,9 +29,8 @@ pub fn log(events: &[Event]) -> Log {
 }
 
 pub fn shipped_battles() -> impl Iterator<Item = (PathBuf, BattleScenario)> {
-    let is_battle = |path: &PathBuf| std::fs::read_to_string(path).is_ok_and(|text| text.contains("Battle("));
     let load = |path: PathBuf| (path.clone(), BattleScenario::load(path, &Options::default()).unwrap());
-    files_in("scenarios").into_iter().filter(is_battle).map(load)
+    some_shipped_battles().map(load)
 }
 
 /// Steps until the battle asks or ends.

@@ -147,7 +147,10 @@ fn an_error_points_at_the_file_or_names_the_field() {
         assert_mentions(&lab.ask(&study, &progress).unwrap_err().to_string(), &parts);
     }
     assert!(Axis::range(&["units.A.aim"], 0.0..=f64::NAN, None).is_err());
-    assert!(Axis::list(&["units.A.aim"], ["Ogre"]).is_err() && Axis::every(&["units.A.aim"]).is_err());
+    assert!(Axis::every(&["units.A.aim"]).is_err());
+    // Only the rules know whether a stat takes words.
+    let words = Study::Sweep(SweepQuestion::default().vary([Axis::list(&["units.A.aim"], ["Ogre"]).unwrap()]));
+    assert_mentions(&lab.ask(&words, &progress).unwrap_err().to_string(), &["Ogre", "number"]);
     assert!(Axis::list(&[], [1.0]).is_err());
     assert_mentions(
         &Lab::open("arena", &Options::default()).unwrap().rules("zzz").unwrap_err().to_string(),

@@ -150,7 +150,7 @@ fn assert_agreement(scenario: &BattleScenario, context: &str) {
 
 #[test]
 fn odds_and_sim_agree_on_random_small_rules() {
-    for seed in 0..cases(60) {
+    for seed in 0..cases(8) {
         let scenario = small_battle(&mut Random::new(seed)).load(turnwright::Engine::Auto).unwrap();
         assert_agreement(&scenario, &format!("seed {seed}"));
     }

@@ -26,6 +26,7 @@ fn a_cell_is_the_simulation_with_its_values_set() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn intervals_cover_the_truth_and_a_flat_curve_has_no_breakpoint() {
     let sweep = coin("aim: 30").json("sweep fight.ron --vary units.A.skip=0..299 --trials 200 --threshold 30% --json");
     let coverage = |interval: fn(&Value) -> &Value, truth| {

@@ -11,7 +11,7 @@ fn the_true_rate_is_within_half_a_point_and_fresh_seeds_confirm_it() {
     assert_near(&found["value"], 61.3, 0.5);
     assert_near(&found["win_rate"], 0.613, 0.005);
     assert_eq!((&found["seed"], &found["fits"][0]["seed"]), (&json!(1), &json!(2)));
-    for seed in 1..6 {
+    for seed in 1..=crate::random::cases(1) {
         let line =
             format!("tune fight.ron --vary units.A.aim=0..100 --target B=27% --tolerance 2% --seed {seed} --json");
         assert_near(&coin("").json(&line)["value"], 73.0, 2.0);

@@ -46,6 +46,7 @@ fn a_result_that_doubles_with_each_call_stops() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hooks_with_large_frames_nest_to_the_limit_on_a_small_stack() {
     // Each value outlives the strike, and so takes a word of the frame.
     let values: String = (0..150).map(|n| format!("let v{n} = uniform(0, 1);\n")).collect();

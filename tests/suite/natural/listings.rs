@@ -5,7 +5,12 @@ use crate::project::Project;
 fn listing(body: &str) -> String {
     let output = Project::new().damage(body).run("rules fight.ron --ir damage");
     assert_eq!((output.status, output.stderr.as_str()), (0, ""));
-    output.stdout.split_once('\n').unwrap().1.to_owned()
+    // Where a field lies in its record is the engine's business.
+    let line = |line: &str| match line.split_once("memory[").and_then(|_| line.rsplit_once(" + ")) {
+        Some((read, _)) => format!("{read} + …]\n"),
+        None => format!("{line}\n"),
+    };
+    output.stdout.lines().skip(1).map(line).collect()
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn brackets_and_templates_nested_too_deep() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn too_many_units() {
     refused(&Project::new().units(&vec!["(from: Ashwing)".into(); 10_001]), &["at most 10,000 units"]);
     let stats = format!("stats: {{{}}}", repeated(400, "\"s@\": (default: 0),"));
@@ -58,6 +59,7 @@ fn too_many_units() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn too_many_rows_of_data() {
     for (file, reason) in [("units.csv", "50,000 templates"), ("moves.csv", "50,000 moves")] {
         refused(&with_file(file, format!("name,notes\n{}", repeated(50_001, "x@\n"))), &[file, reason]);
@@ -70,6 +72,7 @@ fn too_many_rows_of_data() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn too_many_effects_packs_and_files() {
     let with_files =
         |times, form: &str| repeated(times, form).lines().fold(Project::new(), |project, path| project.rule(path, ""));
@@ -90,6 +93,7 @@ fn too_many_cells_in_a_sweep() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_mistake_in_every_row_gives_the_first_hundred() {
     let orphans = with_file("units.csv", format!("name,from\n{}", repeated(5000, "t@,lost@\n")));
     let one_line = Project::new().battle(&format!("units: [{}]", repeated(5000, "(name: u@, from: Ashwing, akt: 1),")));

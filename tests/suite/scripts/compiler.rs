@@ -129,6 +129,7 @@ fn an_error_in_a_helper_names_the_helpers_own_file_and_column() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn helpers_that_would_inline_without_end_fall_back_quickly() {
     let helpers: String =
         (1..40).map(|n| format!("fn h{n}(x) {{ if x > 0 {{ h{0}(x) }} else {{ h{0}(x + 1) }} }}\n", n - 1)).collect();

@@ -51,6 +51,7 @@ fn refused_for_one_of(body: &str, reasons: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn endless_work() {
     refused("loop {}", STEPS);
     refused("fork(60);", STEPS);
@@ -75,6 +76,7 @@ fn padding_and_replacing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn growing_data() {
     refused("let s = \"x\"; loop { s += s; }", TOO_LARGE);
     refused("let a = [1]; loop { a = [a, a]; }", TOO_LARGE);

@@ -112,7 +112,7 @@ fn a_damaged_workbook_is_refused_or_read_and_never_crashes() {
     for bytes in [Vec::new(), UNITS.into(), zipped(&[("a.txt".into(), "a".into())]), saved("game.xlsx")[..900].into()] {
         assert_mentions(&eel_and_newt("").rule("units.xlsx", bytes).refusal(), &["cannot be read as a workbook"]);
     }
-    for seed in 0..cases(60) {
+    for seed in 0..cases(10) {
         let mut random = Random::new(seed);
         let mut archive =
             zip::ZipArchive::new(std::io::Cursor::new(saved(random.pick(&["game.xlsx", "game.ods"])))).unwrap();

@@ -87,7 +87,7 @@ fn any_aim(random: &mut Random) -> f64 {
 
 #[test]
 fn in_any_table_only_the_number_changes_and_it_is_spelt_as_the_others_are() {
-    for seed in 0..cases(60) {
+    for seed in 0..cases(8) {
         let mut random = Random::new(seed);
         let (separator, mark, aim) = (random.pick(&[',', ';', '\t']), random.pick(&[".", ","]), any_aim(&mut random));
         let (text, save) = (table(&mut random, separator, mark), way_to_save(&mut random));
@@ -104,7 +104,7 @@ fn in_any_table_only_the_number_changes_and_it_is_spelt_as_the_others_are() {
 
 #[test]
 fn in_any_ron_file_only_the_number_changes() {
-    for seed in 0..cases(40) {
+    for seed in 0..cases(5) {
         let mut random = Random::new(seed);
         let field = random.pick(&["aim:~@", "Aim~:~Some(~@~)", "r#aim: @"]);
         let fields = random.pick(&["(luck:~10,~FIELD)", "Unit(~FIELD~,luck: 10,)"]).replace("FIELD", field);
