@@ -53,7 +53,7 @@ struct LibraryPage;
 #[doc = include_str!("../docs/embedding.md")]
 struct EmbeddingPage;
 
-pub use battle::{Entrant, Event, Outcome, StatValue};
+pub use battle::{Entrant, Event, Outcome, Player, StatValue, TeamPlayer};
 pub use content::{Override, PackFiles};
 pub use diagnostic::{Diagnostic, Error, Result};
 pub use embed::*;

@@ -14,15 +14,15 @@ use crate::content::node::place_among;
 use crate::play::{Played, Standing};
 use crate::report::{Narrator, move_board, render, unit_label, vacancy_board};
 use crate::scenario::{Loaded, argument};
-use crate::text::{plural, same_name, suggest};
+use crate::text::{plural, printable, same_name, suggest};
 use crate::words::Side;
 use crate::{BattleScenario, Error, Event, Result};
 
-const HELP: &str = "Type a move and, if you like, a target: by name, or as in `1 b`. Enter alone takes the first move.\nAlso: undo, save FILE, quit.";
+const HELP: &str = "Type a move and, if you like, a target: by name, or as in `1 b`. Enter alone takes the first move.\nAlso: hint, undo, save FILE, quit.";
 
 /// Take one side of a battle or a word game, choosing at the keyboard or from a pipe
 #[derive(Args)]
-#[command(after_help = "Example: turnwright play creatures --save scenarios/my_game.ron")]
+#[command(after_help = "Example: turnwright play creatures --player Blue=search --save scenarios/my_game.ron")]
 pub(super) struct Play {
     /// The team to play [default: the first]
     #[arg(long, value_name = "NAME")]
@@ -141,10 +141,15 @@ impl Playable for Game<'_> {
             Standing::Replacing(vacancy) => replacement(vacancy, line),
             _ => Err(Error::new("the battle is over").help("type undo, save FILE or quit")),
         };
-        let mut choices = self.played.used.clone();
         match (chosen, line.split_once(' ').unwrap_or((line, ""))) {
-            (Ok(choice), _) => choices.push(choice),
-            (_, ("undo", "")) => drop(choices.pop()),
+            (Ok(choice), _) => self.played.add(choice),
+            (_, ("undo", "")) => {
+                self.played = self.version.play(&self.played.used[..self.played.used.len().saturating_sub(1)])
+            }
+            (_, ("hint", "")) if let Some(hint) = self.played.hint()? => {
+                output::message(&printable(&format!("Looking ahead suggests: {}", typed(&hint))));
+                return Ok(true);
+            }
             (_, ("quit" | "q" | "", "")) => return Ok(false),
             (_, ("save", file)) if !file.is_empty() => return self.save(Path::new(file.trim())).map(|()| true),
             (_, ("help" | "?" | "save", "")) => {
@@ -153,7 +158,7 @@ impl Playable for Game<'_> {
             }
             (Err(error), _) => return Err(error),
         }
-        (self.played, self.choices) = (self.version.play(&choices), choices);
+        self.choices = self.played.used.clone();
         Ok(true)
     }
 }
@@ -176,6 +181,15 @@ impl Game<'_> {
         let replayed =
             BattleScenario::load(file, &plain).map(|saved| saved.replay(1).map_while(Result::ok).collect::<Vec<_>>());
         confirm_save(file, replayed.is_ok_and(|events| events.starts_with(&self.played.events)))
+    }
+}
+
+/// A choice as a person would type it.
+fn typed(choice: &Choice) -> String {
+    match &choice.target {
+        _ if choice.is_replacement() => choice.unit.clone(),
+        Some(target) => format!("{} {target}", choice.used),
+        None => choice.used.clone(),
     }
 }
 

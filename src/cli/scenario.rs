@@ -10,7 +10,7 @@ use super::watch::{Pass, repeat};
 use crate::lab::Lab;
 use crate::scenario::watch::Watch;
 use crate::scenario::{Loaded, Subject};
-use crate::{BattleScenario, Engine, Error, Options, Override, Result};
+use crate::{BattleScenario, Engine, Error, Options, Override, Result, TeamPlayer};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Rules")]
@@ -18,6 +18,9 @@ pub(super) struct RuleFlags {
     /// Override a value: params.NAME, units.UNIT.STAT, templates.TEMPLATE.STAT, types.ATTACKER.DEFENDER, moves.MOVE.FIELD, teams.TEAM.STAT, tables.TABLE.KEY.COLUMN or effects.EFFECT.STAT
     #[arg(long = "set", value_name = "PATH=VALUE", value_parser = parse_override)]
     overrides: Vec<Override>,
+    /// Who chooses for a team, or * for all: script (the default), random, search, search:PLAYOUTS or, for exact odds, optimal
+    #[arg(long = "player", value_name = "TEAM=KIND", value_parser = super::lab::parsed::<TeamPlayer>)]
+    players: Vec<TeamPlayer>,
     /// Load one more pack, after the others
     #[arg(long = "mod", value_name = "NAME")]
     mods: Vec<String>,
@@ -39,7 +42,7 @@ fn parse_override(text: &str) -> Result<Override, String> {
 impl RuleFlags {
     pub fn options(&self) -> Options {
         let (rules, mods, overrides) = (self.rules.clone(), self.mods.clone(), self.overrides.clone());
-        Options { rules, mods, overrides, engine: self.engine, ..Options::default() }
+        Options { rules, mods, overrides, players: self.players.clone(), engine: self.engine, ..Options::default() }
     }
 
     fn words(&self) -> impl Iterator<Item = [String; 2]> {
@@ -48,6 +51,7 @@ impl RuleFlags {
         (self.rules.iter().map(move |folder| flag("--rules", folder.display().to_string())))
             .chain(self.mods.iter().map(move |name| flag("--mod", name.clone())))
             .chain(self.overrides.iter().map(move |change| flag("--set", change.text.clone())))
+            .chain(self.players.iter().map(move |given| flag("--player", given.to_string())))
             .chain(engine.map(|engine| flag("--engine", engine.get_name().to_owned())))
     }
 }

@@ -21,7 +21,7 @@ use crate::{BattleScenario, Error, Simulation, Summary};
 #[derive(Args)]
 #[command(after_help = "Example: turnwright sim critical --error 0.1%")]
 pub(super) struct Sim {
-    /// How many battles to play; with --error, the most to play [default: 100000]
+    /// How many battles to play; with --error, the most to play [default: 100000, or 1000 with a search]
     #[arg(long, value_name = "N", value_parser = parse_trials)]
     trials: Option<u64>,
     /// Play until each win rate is known to within this, as in 0.1% or 0.001

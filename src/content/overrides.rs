@@ -216,9 +216,16 @@ impl Target {
             && same_name(&self.field.key.value, &other.field.key.value)
     }
 
+    /// Whether it is `teams.TEAM.player`.
+    pub fn may_name_player(&self) -> bool {
+        self.section == Section::Teams && self.team_of_units().is_none() && same_name(&self.field.key.value, "player")
+    }
+
     fn takes_name(&self) -> bool {
-        (matches!(self.section, Section::Units | Section::Templates | Section::Moves) || self.team_of_units().is_some())
-            && is_naming_field(&self.field.key.value)
+        self.may_name_player()
+            || (matches!(self.section, Section::Units | Section::Templates | Section::Moves)
+                || self.team_of_units().is_some())
+                && is_naming_field(&self.field.key.value)
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) struct Dice {
     batch: [u64; BATCH],
     /// The place in the batch of the next number. At its end, compiled code asks the game instead.
     next: usize,
+    key: u64,
 }
 
 impl Dice {
@@ -34,7 +35,12 @@ impl Dice {
     #[inline]
     pub fn new(seed: u64, trial: u64) -> Self {
         let key = scramble(scramble(seed).wrapping_add(trial));
-        Self { stream: Xoshiro256PlusPlus::seed_from_u64(key), batch: [0; BATCH], next: BATCH }
+        Self { stream: Xoshiro256PlusPlus::seed_from_u64(key), batch: [0; BATCH], next: BATCH, key }
+    }
+
+    /// Tells one trial from another, and says nothing of how far its dice have got.
+    pub fn key(&self) -> u64 {
+        self.key
     }
 
     #[inline]

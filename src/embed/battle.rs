@@ -7,6 +7,21 @@ use crate::diagnostic::{Error, Result};
 use crate::play::{QuietBattle, Standing, Stepper, places_of_teams};
 use crate::scenario::BattleScenario;
 
+/// What [`Player::Search`](crate::Player::Search) would choose in a player's place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// For [`Battle::choose`].
+    Use {
+        /// Its name.
+        r#move: String,
+        /// With none, the rules pick one.
+        target: Option<String>,
+    },
+    /// For [`Battle::send_in`].
+    SendIn(String),
+}
+
 /// One trial of a scenario, played a step at a time, with players choosing for some teams.
 ///
 /// With no players, it is the same battle as that trial of a simulation.
@@ -97,6 +112,15 @@ impl Battle {
         let choice = self.vacancy().ok_or_else(unasked)?.choice(reserve)?;
         self.stepper.answer(choice);
         self.step()
+    }
+
+    /// Looks ahead for an answer to the prompt or the vacancy, if there is one. It changes nothing, and knows
+    /// neither the dice to come nor a hidden choice.
+    pub fn hint(&self) -> Result<Option<Hint>> {
+        Ok(self.stepper.hint()?.map(|choice| match choice.is_replacement() {
+            true => Hint::SendIn(choice.unit),
+            false => Hint::Use { r#move: choice.used, target: choice.target },
+        }))
     }
 
     /// The same battle from here on, with no log, for a computer player to look ahead in. It has

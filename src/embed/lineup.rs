@@ -1,6 +1,6 @@
 //! Who fights, given in code. It becomes the tree that a scenario's file does, and so has the same checks.
 
-use crate::battle::Effect;
+use crate::battle::{Effect, TeamPlayer};
 use crate::content::node::{Node, Value};
 use crate::diagnostic::{Problems, Provenance, Result, Source, Span};
 
@@ -170,6 +170,7 @@ impl Team {
 pub struct Lineup {
     fields: Fields,
     pub(super) seed: Option<u64>,
+    pub(super) players: Vec<TeamPlayer>,
 }
 
 impl Lineup {
@@ -177,12 +178,18 @@ impl Lineup {
     pub fn new(teams: impl IntoIterator<Item = Team>) -> Self {
         let teams = teams.into_iter().map(|team| Given::Record(team.0)).collect();
         let fields = Fields { owner: "line-up".to_owned(), values: Vec::new() };
-        Self { fields: fields.with("teams", Given::List(teams)), seed: None }
+        Self { fields: fields.with("teams", Given::List(teams)), seed: None, players: Vec::new() }
     }
 
     /// The seed of the dice. By default 1.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// Who chooses for a team, when it is not among a [`Battle`](super::Battle)'s players. By default its formulas.
+    pub fn player(mut self, team: &str, player: crate::Player) -> Self {
+        self.players.push(TeamPlayer::new(team, player));
+        self
     }
 
     /// The rounds after which the battle is a timeout. By default 10,000.

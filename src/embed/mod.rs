@@ -7,7 +7,7 @@ mod reloader;
 mod rulebook;
 mod save;
 
-pub use battle::Battle;
+pub use battle::{Battle, Hint};
 pub use duel::{Monster, Verdict, duel};
 pub use lineup::{Lineup, Team, Unit};
 pub use reloader::Reloader;

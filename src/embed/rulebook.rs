@@ -42,7 +42,9 @@ impl Rulebook {
     /// Checks a line-up against the rules, and compiles any hook that it is the first to need. The result can be played as a
     /// [`Battle`](super::Battle), replayed or simulated.
     pub fn scenario(&self, lineup: &Lineup) -> Result<BattleScenario> {
-        BattleScenario::assemble(&self.rules, &lineup.document(&self.first_pack)?, self.options.seed.or(lineup.seed))
+        let (document, players) =
+            (lineup.document(&self.first_pack)?, [&lineup.players[..], &self.options.players].concat());
+        BattleScenario::assemble(&self.rules, &document, self.options.seed.or(lineup.seed), players)
     }
 
     /// Looks for saved files under [`Options::rules`], without waiting: call it a few times a second.

@@ -47,7 +47,7 @@ fn assert_covers(
         fs::write(folder.path().join(file), text).unwrap();
     }
     let (subject, options) = (Subject::read(&folder.path().join("fight.ron")).unwrap(), Options::default());
-    let question = subject.study().unwrap().plan(None).unwrap();
+    let question = subject.study().unwrap().plan(None, false).unwrap();
     let mut variants = Variants::new(Loaded::new(subject, &options).unwrap(), &options);
     let mut counts = IndexMap::<_, [f64; 2]>::new();
     let times = std::env::var("TURNWRIGHT_CASES").map_or(1, |times| times.parse().unwrap());

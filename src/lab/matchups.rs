@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::measure::Estimate;
 use super::{Basis, Workers};
-use crate::battle::{BattlePlan, TeamPlan};
+use crate::battle::{BattlePlan, TeamPlan, TeamPlayer};
 use crate::diagnostic::{Error, Result};
 use crate::scenario::{MAX_CELLS, MatchupsPlan, Variants, enlist};
 use crate::stats::{mean_of_rates, wilson_at, z_among, z_for_ranking};
@@ -80,6 +80,8 @@ fn entrants(variants: &Variants, plan: &MatchupsPlan) -> Result<Vec<TeamPlan>> {
 impl Workers<'_> {
     pub fn matchups(&self, variants: &Variants, plan: &MatchupsPlan) -> Result<Matchups> {
         let (teams, with) = (entrants(variants, plan)?, plan.with.clone()?);
+        let players = &variants.battle().players;
+        players.iter().try_for_each(|given| given.check(teams.iter().map(|team| team.name.value.as_str())))?;
         let pairs: Vec<[usize; 2]> = (0..teams.len()).flat_map(|a| (a + 1..teams.len()).map(move |b| [a, b])).collect();
         let half = plan.trials.div_ceil(2);
         self.progress.plan(pairs.len() as u64 * 2 * half);
@@ -90,7 +92,9 @@ impl Workers<'_> {
                 let (units, between) = (teams.iter().flat_map(|team| &team.units), versus(&teams));
                 let changes = units.flat_map(|(unit, _)| with.iter().map(|value| value.for_unit(unit))).collect();
                 let effects = variants.battle().effects.clone();
-                let battle = BattlePlan { teams, effects, dice: None, curve: None, ..*variants.battle() };
+                let is_here = |given: &&TeamPlayer| teams.iter().any(|team| given.is_for(&team.name.value));
+                let players = players.iter().filter(is_here).cloned().collect();
+                let battle = BattlePlan { teams, effects, players, dice: None, curve: None, ..*variants.battle() };
                 // Every battle has trials of its own, so that the errors of a mean are independent.
                 let first = (2 * job + order) as u64 * half + 1;
                 let tally =

@@ -17,6 +17,7 @@ mod files;
 mod inspect;
 mod matchups;
 mod measure;
+mod move_weights;
 mod open;
 mod paired;
 mod plot;
@@ -41,6 +42,7 @@ pub(crate) use files::write_atomically;
 pub use inspect::{EvalQuestion, Evaluated, Explained, Listing, RuleValue, RuleValues, Step, StepKind};
 pub use matchups::{Matchup, Matchups, Standing};
 pub use measure::{Estimate, Histogram, Measure, Spread, TeamRate, UnitMeasure};
+pub use move_weights::{MoveWeight, MoveWeights};
 pub use open::Lab;
 pub use paired::{Comparison, Shift, TeamShift};
 pub use plot::{Plot, PlotQuestion, Point};
@@ -59,6 +61,6 @@ use workers::{Workers, settings};
 pub use crate::battle::{Evaluation, FormulaValue, HitsToWin, Moment, Possibility};
 pub use crate::content::Setting;
 pub use crate::scenario::{
-    Axis, BuildsQuestion, Checked, Goal, MatchupsQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion,
-    UnitValue, WeightsQuestion, check,
+    Axis, BuildsQuestion, Checked, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance,
+    TuneQuestion, UnitValue, WeightsQuestion, check,
 };

@@ -5,6 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::battle::TeamPlayer;
 use crate::content::node::FORMAT;
 use crate::content::{Override, Setting};
 use crate::diagnostic::{Error, Result};
@@ -40,6 +41,9 @@ pub struct Basis {
     pub rules_hash: String,
     /// The seed of the dice.
     pub seed: u64,
+    /// The kind of player of each team that was given one.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub players: IndexMap<String, String>,
     /// Whether the work was stopped early.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -58,7 +62,14 @@ impl Workers<'_> {
     pub fn basis(&self, variants: &Variants) -> Basis {
         let (rules, seed) = (&variants.loaded.rules, variants.loaded.seed());
         let (packs, rules_hash) = (rules.packs.clone(), rules.hash.clone());
-        Basis { format: FORMAT, packs, rules_hash, seed, partial: self.progress.is_stopped() }
+        Basis {
+            format: FORMAT,
+            packs,
+            rules_hash,
+            seed,
+            players: TeamPlayer::describe(&variants.battle().players),
+            partial: self.progress.is_stopped(),
+        }
     }
 
     /// Does the jobs `0..jobs`, each with its share of the threads.

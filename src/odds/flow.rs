@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::graph::{Stage, StateGraph, StateId, too_large};
+use super::graph::{Leg, LegId, Stage, StateGraph, StateId, too_large};
+use super::optimal::{Policy, best_reply, perfect_team};
 use crate::battle::Outcome;
 use crate::content::node::FORMAT;
 use crate::diagnostic::Result;
@@ -30,6 +32,9 @@ pub struct Odds {
     pub packs: Vec<String>,
     /// Differs whenever the rules do.
     pub rules_hash: String,
+    /// The kind of player of each team that is not left to its formulas.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub players: IndexMap<String, String>,
     /// Whether the work was stopped early, leaving more unresolved.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
@@ -124,6 +129,7 @@ impl BattleScenario {
 /// `progress` can stop the work, and `shown` follows it in thousandths of probability.
 pub(crate) fn odds(scenario: &BattleScenario, progress: &Progress, shown: &Progress) -> Result<Odds> {
     shown.plan(1000);
+    perfect_team(&scenario.prepared)?;
     let mut flow = Flow::new(scenario, false);
     let outcome = flow.run(progress, shown);
     if flow.graph.needs_timing() {
@@ -142,6 +148,7 @@ struct Flow<'a> {
     scenario: &'a BattleScenario,
     graph: StateGraph,
     is_timed: bool,
+    policy: Policy,
     /// The states that the next round starts from, with their probabilities.
     live: Vec<(StateId, f64)>,
     /// For each state, the probability that has reached it and has not yet gone on.
@@ -167,6 +174,7 @@ impl<'a> Flow<'a> {
             scenario,
             graph,
             is_timed,
+            policy: Policy::default(),
             live: vec![(start, 1.0)],
             waiting: Vec::new(),
             flows: 0,
@@ -184,6 +192,10 @@ impl<'a> Flow<'a> {
     /// Round 0 is the set-up.
     fn run(&mut self, progress: &Progress, shown: &Progress) -> Result<()> {
         let last_round = self.scenario.prepared.max_rounds();
+        let perfect = perfect_team(&self.scenario.prepared)?;
+        if let Some(team) = perfect {
+            self.policy = best_reply(&mut self.graph, team, last_round, progress)?;
+        }
         for round in 0..=last_round {
             self.play_round(round, progress)?;
             let live = sum(self.live.iter().map(|(_, probability)| *probability));
@@ -195,7 +207,7 @@ impl<'a> Flow<'a> {
             } else if live < TOLERANCE || progress.is_stopped() {
                 self.unresolved += live;
                 break;
-            } else if self.is_timed {
+            } else if self.is_timed && perfect.is_none() {
                 self.past_states += (self.graph.len() - self.live.len()) as u64;
                 self.graph.keep_only(self.live.iter_mut().map(|(state, _)| state));
             }
@@ -209,7 +221,13 @@ impl<'a> Flow<'a> {
             self.graph.explore(wave.iter().map(|(state, _)| *state), || progress.is_stopped())?;
             self.waiting.resize(self.graph.len(), 0.0);
             let mut reached = Vec::new();
-            wave.drain(..).for_each(|(state, probability)| self.pass_on(state, probability, &mut reached));
+            let rounds_left = (self.scenario.prepared.max_rounds() + 1).saturating_sub(round).max(1);
+            for (state, probability) in wave.drain(..) {
+                match self.graph.legs_of(state).next() {
+                    Some(leg) => self.pass_on(leg, probability, rounds_left, &mut reached),
+                    None => self.unresolved += probability,
+                }
+            }
             if self.flows > MAX_FLOWS {
                 return Err(too_large("it has many states, and can last for very many rounds"));
             }
@@ -243,10 +261,8 @@ impl<'a> Flow<'a> {
     }
 
     /// Shares a state's probability among the next, and lists those that had none yet.
-    fn pass_on(&mut self, state: StateId, probability: f64, reached: &mut Vec<StateId>) {
-        let Some((targets, weights, strikes)) = self.graph.exits(state) else {
-            return self.unresolved += probability;
-        };
+    fn pass_on(&mut self, leg: LegId, probability: f64, rounds_left: u64, reached: &mut Vec<StateId>) {
+        let Leg { targets, weights, strikes, forks } = self.graph.leg(leg);
         self.flows += FLOWS_OF_A_STATE + targets.len() as u64;
         for (&target, &weight) in targets.iter().zip(weights) {
             let (waiting, share) = (&mut self.waiting[target as usize], probability * f64::from_bits(weight));
@@ -257,6 +273,10 @@ impl<'a> Flow<'a> {
         }
         for (unit, moments) in strikes {
             self.strikes[*unit].iter_mut().zip(moments).for_each(|(sum, moment)| *sum += probability * moment);
+        }
+        for fork in forks {
+            let taken = self.graph.options(fork).start + self.policy.option(fork, rounds_left);
+            self.pass_on(taken, probability, rounds_left, reached);
         }
     }
 
@@ -295,6 +315,7 @@ impl<'a> Flow<'a> {
             format: FORMAT,
             packs: prepared.rules.packs.clone(),
             rules_hash: prepared.rules.hash.clone(),
+            players: prepared.players(),
             partial,
             teams: teams.map(|(name, wins)| TeamOdds { name: name.to_owned(), probability: wins.min(1.0) }).collect(),
             draw: self.draw.min(1.0),

@@ -5,9 +5,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::ways::{FoundLeg, Ways};
 use crate::battle::engine::dice::branches::{Halt, MAX_WAYS_OF_A_TURN};
 use crate::battle::engine::dice::packing::Packer;
 use crate::battle::engine::event::Outcome;
@@ -16,7 +17,8 @@ use crate::battle::engine::prepared::PreparedBattle;
 use crate::battle::engine::state::{Clock, Phase};
 use crate::battle::rules::handles::Record;
 use crate::battle::rules::handles::{Effect, Unit};
-use crate::battle::rules::hooks::EffectHook;
+use crate::battle::rules::hooks::{EffectHook, Formula};
+use crate::battle::rules::player::Player;
 use crate::diagnostic::{Error, Result};
 use crate::script::Flow;
 use crate::text::count;
@@ -32,6 +34,7 @@ const CLOCK_WORDS: usize = 8;
 const PHASES: [Phase; 5] = [Phase::Setup, Phase::RoundStart, Phase::Turn, Phase::RoundEnd, Phase::Over];
 
 pub(crate) type StateId = u32;
+pub(crate) type LegId = u32;
 type Table = IndexSet<Box<[u64]>, FxBuildHasher>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +54,17 @@ struct Exits {
     first_target: u32,
     weights: u32,
     strikes: Range<u32>,
+    forks: Range<u32>,
+}
+
+/// Some of the ways out of a state: those with the same choices of the perfect player on them.
+pub(crate) struct Leg<'a> {
+    pub targets: &'a [StateId],
+    /// The bits of their probabilities.
+    pub weights: &'a [u64],
+    pub strikes: &'a [Strikes],
+    /// The further choices, each of which has a leg for each option.
+    pub forks: Range<u32>,
 }
 
 pub(crate) struct StateGraph {
@@ -61,7 +75,13 @@ pub(crate) struct StateGraph {
     packer: Packer,
     states: Table,
     stages: Vec<Stage>,
-    exits: Vec<Option<Exits>>,
+    /// For each state, its legs, of which it has none until it is explored. The others follow from the first.
+    legs_of: Vec<Range<LegId>>,
+    exits: Vec<Exits>,
+    /// For each fork, the legs of its options.
+    forks: Vec<Range<LegId>>,
+    /// Whether a round has no states inside it, which would show the perfect player what is hidden.
+    keeps_rounds_whole: bool,
     targets: Vec<StateId>,
     /// Most states share their list of probabilities with many others.
     weights: Table,
@@ -70,12 +90,21 @@ pub(crate) struct StateGraph {
     /// Room to work in.
     key: Vec<u64>,
     words: Vec<u64>,
-    found: IndexMap<StateId, f64, FxBuildHasher>,
+    found: Ways,
 }
 
 pub(crate) fn too_large(what: &str) -> Error {
     Error::new(format!("this battle is too large for exact odds: {what}"))
         .help("sample it with `turnwright sim`, whose `--error 0.1%` sets the precision")
+}
+
+/// Whether a perfect player may have to choose while another team's choice is waiting to be played.
+fn chooses_amid_secrets(prepared: &PreparedBattle) -> bool {
+    let has_more_turns = prepared.rules.is_defined(Formula::NextActor);
+    let mut perfect = prepared.sides.iter().filter(|side| side.player == Player::Optimal);
+    prepared.rules.data.chooses_at_round_start
+        && perfect
+            .any(|side| has_more_turns || side.units.len() as i64 > side.active || !prepared.summon_kinds.is_empty())
 }
 
 impl StateGraph {
@@ -103,14 +132,17 @@ impl StateGraph {
             packer: Packer::new(base, Vec::new()),
             states: Table::default(),
             stages: Vec::new(),
+            legs_of: Vec::new(),
             exits: Vec::new(),
+            forks: Vec::new(),
+            keeps_rounds_whole: chooses_amid_secrets(prepared),
             targets: Vec::new(),
             weights: Table::default(),
             strikes: Vec::new(),
             table_bytes: 0,
             key: Vec::new(),
             words: Vec::new(),
-            found: IndexMap::default(),
+            found: Ways::default(),
         };
         let start = graph.intern_current();
         (graph, start)
@@ -124,6 +156,10 @@ impl StateGraph {
         self.stages[state as usize]
     }
 
+    pub fn is_timed(&self) -> bool {
+        self.is_timed
+    }
+
     /// Whether a script has read a clock that these states do not keep.
     pub fn needs_timing(&mut self) -> bool {
         !self.is_timed && self.live.branches().read_clock
@@ -133,7 +169,7 @@ impl StateGraph {
     pub fn keep_only<'a>(&mut self, kept: impl Iterator<Item = &'a mut StateId>) {
         let (states, stages) = (std::mem::take(&mut self.states), std::mem::take(&mut self.stages));
         (self.exits, self.targets, self.strikes) = (Vec::new(), Vec::new(), Vec::new());
-        (self.weights, self.table_bytes) = (Table::default(), 0);
+        (self.weights, self.table_bytes, self.legs_of) = (Table::default(), 0, Vec::new());
         for state in kept {
             self.key.clear();
             self.key.extend(&states[*state as usize]);
@@ -151,7 +187,7 @@ impl StateGraph {
 
     /// Finds the exits of those of some states that have none yet, until `is_stopped`.
     pub fn explore(&mut self, states: impl Iterator<Item = StateId>, is_stopped: impl Fn() -> bool) -> Result<()> {
-        let new: Vec<StateId> = states.filter(|&state| self.exits[state as usize].is_none()).collect();
+        let new: Vec<StateId> = states.filter(|&state| self.legs_of[state as usize].is_empty()).collect();
         let first_way = self.live.branches().ways;
         for (done, &state) in (1..).zip(&new).take_while(|_| !is_stopped()) {
             self.explore_one(state)?;
@@ -166,18 +202,34 @@ impl StateGraph {
         Ok(())
     }
 
-    /// For a state that has been explored: the states that come next, the bits of their
-    /// probabilities, and the strikes on the way.
     #[inline]
-    pub fn exits(&self, state: StateId) -> Option<(&[StateId], &[u64], &[Strikes])> {
-        let Exits { first_target, weights, strikes } = self.exits[state as usize].as_ref()?;
+    pub fn legs_of(&self, state: StateId) -> Range<LegId> {
+        self.legs_of[state as usize].clone()
+    }
+
+    #[inline]
+    pub fn leg(&self, leg: LegId) -> Leg<'_> {
+        let Exits { first_target, weights, strikes, forks } = &self.exits[leg as usize];
         let weights = &self.weights[*weights as usize];
         let targets = &self.targets[*first_target as usize..][..weights.len()];
-        Some((targets, weights, &self.strikes[strikes.start as usize..strikes.end as usize]))
+        Leg {
+            targets,
+            weights,
+            strikes: &self.strikes[strikes.start as usize..strikes.end as usize],
+            forks: forks.clone(),
+        }
+    }
+
+    pub fn options(&self, fork: u32) -> Range<LegId> {
+        self.forks[fork as usize].clone()
+    }
+
+    pub fn fork_count(&self) -> usize {
+        self.forks.len()
     }
 
     fn explore_one(&mut self, state: StateId) -> Result<()> {
-        let ((clock, fixed_dice), first_strike) = (self.unpack(state), self.strikes.len());
+        let (clock, fixed_dice) = self.unpack(state);
         let too_many_ways =
             || too_large(&format!("the dice of one turn can fall in over {} ways", count(MAX_WAYS_OF_A_TURN)));
         self.found.clear();
@@ -195,29 +247,42 @@ impl StateGraph {
                 (Err(stop), _) => return Err(self.live.explain_untimed(stop)),
             };
             self.check_size()?;
-            let branches = self.live.branches();
-            *self.found.entry(target).or_default() += branches.probability;
-            for &(unit, amount) in &branches.strikes {
-                add_strike(&mut self.strikes, first_strike, unit, amount, branches.probability);
-            }
+            let context = &mut self.live.game;
+            let forks = context.computers.as_ref().map_or(&[][..], |computers| &computers.forks);
+            let branches = context.branches.get_or_insert_default();
+            self.found.add(forks, target, branches.probability, &branches.strikes);
             if branches.widest().max(way) > MAX_WAYS_OF_A_TURN {
                 return Err(too_many_ways());
             }
-            has_slid = branches.halt.is_none() && self.live.slide_to_next_way();
+            has_slid = branches.halt.is_none() && !self.keeps_rounds_whole && self.live.slide_to_next_way();
             if !has_slid && !self.live.branches().advance() {
                 break;
             }
         }
-        self.key.clear();
-        self.key.extend(self.found.values().map(|weight| weight.to_bits()));
-        let weights = self.weights.get_index_of(&self.key[..]).unwrap_or_else(|| {
-            self.table_bytes += 8 * self.key.len() + OVERHEAD_BYTES;
-            self.weights.insert_full(self.key[..].into()).0
-        });
-        let (first_target, strikes) = (self.targets.len() as u32, first_strike as u32..self.strikes.len() as u32);
-        self.exits[state as usize] = Some(Exits { first_target, weights: weights as u32, strikes });
-        self.targets.extend(self.found.keys());
+        self.keep_legs(state);
         Ok(())
+    }
+
+    fn keep_legs(&mut self, state: StateId) {
+        let first_leg = self.exits.len();
+        for FoundLeg { targets, strikes, forks } in &self.found.legs {
+            self.key.clear();
+            self.key.extend(targets.values().map(|weight| weight.to_bits()));
+            let weights = self.weights.get_index_of(&self.key[..]).unwrap_or_else(|| {
+                self.table_bytes += 8 * self.key.len() + OVERHEAD_BYTES;
+                self.weights.insert_full(self.key[..].into()).0
+            });
+            self.exits.push(Exits {
+                first_target: self.targets.len() as u32,
+                weights: weights as u32,
+                strikes: span(self.strikes.len(), strikes.len()),
+                forks: span(self.forks.len(), forks.len()),
+            });
+            self.targets.extend(targets.keys());
+            self.strikes.extend(strikes);
+            self.forks.extend(forks.values().map(|&(first, options)| span(first_leg + first, options)));
+        }
+        self.legs_of[state as usize] = span(first_leg, self.found.legs.len());
     }
 
     /// Plays to the end of a step that rolls dice, of the round or of the battle.
@@ -232,7 +297,7 @@ impl StateGraph {
         loop {
             live.step()?;
             let Clock { phase, cursor, order_end, .. } = live.game.clock;
-            let has_drawn = live.branches().drawn > 0;
+            let has_drawn = live.branches().drawn > 0 && !self.keeps_rounds_whole;
             if matches!(phase, Phase::Over | Phase::RoundStart) || (has_drawn && (has_busy_end || cursor < order_end)) {
                 live.forget_the_past(self.is_timed);
                 return if phase == Phase::Over { live.check_dice_used() } else { Ok(()) };
@@ -241,7 +306,10 @@ impl StateGraph {
     }
 
     fn check_size(&self) -> Result<()> {
-        let bytes = self.table_bytes + size_of_val(&self.targets[..]) + size_of_val(&self.strikes[..]);
+        let bytes = self.table_bytes
+            + size_of_val(&self.targets[..])
+            + size_of_val(&self.strikes[..])
+            + size_of_val(&self.exits[..]);
         if self.states.len() > MAX_STATES {
             Err(too_large(&format!("it has over {} states", count(MAX_STATES as u64))))
         } else if bytes > MAX_MEGABYTES << 20 {
@@ -280,7 +348,7 @@ impl StateGraph {
         self.states.get_index_of(&self.key[..]).unwrap_or_else(|| {
             self.table_bytes += 8 * self.key.len() + OVERHEAD_BYTES;
             self.stages.push(stage);
-            self.exits.push(None);
+            self.legs_of.push(0..0);
             self.states.insert_full(self.key[..].into()).0
         }) as StateId
     }
@@ -317,12 +385,8 @@ impl StateGraph {
     }
 }
 
-fn add_strike(strikes: &mut Vec<Strikes>, first: usize, unit: usize, amount: f64, probability: f64) {
-    let moments = [probability, probability * amount, probability * amount * amount];
-    match strikes[first..].iter_mut().find(|(striker, _)| *striker == unit) {
-        Some((_, sums)) => sums.iter_mut().zip(moments).for_each(|(sum, more)| *sum += more),
-        None => strikes.push((unit, moments)),
-    }
+fn span(start: usize, length: usize) -> Range<u32> {
+    start as u32..(start + length) as u32
 }
 
 impl LiveBattle {

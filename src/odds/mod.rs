@@ -2,6 +2,8 @@
 
 mod flow;
 mod graph;
+mod optimal;
+mod ways;
 
 pub(crate) use flow::odds;
 pub use flow::{Chances, Odds, TeamOdds, UnitOdds};

@@ -42,6 +42,29 @@ pub(crate) struct Played {
     /// The choices that the fight got as far as, in order.
     pub used: Vec<Choice>,
     pub standing: Standing,
+    stepper: Stepper,
+}
+
+impl Played {
+    pub fn hint(&self) -> Result<Option<Choice>> {
+        self.stepper.hint()
+    }
+
+    /// Goes on with one more choice, without playing the earlier ones again.
+    pub fn add(&mut self, choice: Choice) {
+        self.stepper.answer(choice);
+        self.standing = play_on(&mut self.stepper, &mut self.events);
+        self.used = self.stepper.choices().to_vec();
+    }
+}
+
+fn play_on(stepper: &mut Stepper, events: &mut Vec<Event>) -> Standing {
+    loop {
+        events.extend(stepper.step());
+        if let Some(standing) = stepper.standing() {
+            return standing.clone();
+        }
+    }
 }
 
 impl PreparedBattle {
@@ -51,11 +74,7 @@ impl PreparedBattle {
         if self.rules.data.format >= 2 {
             stepper.ask_for_replacements();
         }
-        loop {
-            events.extend(stepper.step());
-            if let Some(standing) = stepper.standing().cloned() {
-                return Played { events, used: stepper.choices().to_vec(), standing };
-            }
-        }
+        let standing = play_on(&mut stepper, &mut events);
+        Played { events, used: stepper.choices().to_vec(), standing, stepper }
     }
 }

@@ -226,6 +226,25 @@ impl Stepper {
         }
     }
 
+    /// What search would answer, if anyone is being asked. It changes nothing.
+    pub fn hint(&self) -> Result<Option<Choice>> {
+        let Some(chooser) = self.place.asked else { return Ok(None) };
+        let mut live = self.live.fork(false);
+        live.rewind(&self.place.start);
+        live.prepare_to_advise();
+        live.step_or_ask(&mut self.place.start.clone())?;
+        let action = live.advice(chooser).map_err(|stop| live.explain(stop))?;
+        let name = |place: usize| live.name(live.unit(place));
+        Ok(match (chooser, action) {
+            (Chooser::Unit(place), Action::Use { r#move: slot, target }) => {
+                let used = live.move_name(live.move_of(live.unit(place), slot));
+                Some(Choice { unit: name(place), used, target: target.map(name) })
+            }
+            (_, Action::SendIn(place)) => Some(Choice { unit: name(place), used: String::new(), target: None }),
+            _ => None,
+        })
+    }
+
     /// How the battle ended, and the name of the team that won.
     pub fn outcome(&self) -> Option<(Outcome, Option<&str>)> {
         let (outcome, winner) = matches!(self.place.standing, Some(Standing::Over)).then(|| self.live.outcome())?;

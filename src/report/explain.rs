@@ -15,7 +15,9 @@ impl Lab {
         // Only the interpreter can show its working, and both engines play the same battle.
         let options = Options { engine: Engine::Interpreter, traces: true, ..self.options.clone() };
         let scenario = self.scenario_of(&self.variants.recompiled(self.variants.battle().clone(), &options)?)?;
-        let explanation = scenario.prepared.explain(scenario.seed(), trial, moment)?;
+        let (seed, has_search) = (scenario.seed(), scenario.prepared.has_search());
+        let searched = if has_search { self.scenario()?.prepared.searched(seed, trial, moment) } else { Vec::new() };
+        let explanation = scenario.prepared.explain(seed, trial, moment, searched)?;
         Ok(Explained {
             rules_hash: scenario.prepared.rules.hash.clone(),
             trial,

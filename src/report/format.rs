@@ -2,8 +2,8 @@
 
 use super::answers::Reportable;
 use crate::lab::{
-    Builds, Checked, Diff, Evaluated, Explained, Matchups, Plot, RuleValues, StudyAnswer, Sweep, TestResults, Tuning,
-    Units, Weights,
+    Builds, Checked, Diff, Evaluated, Explained, Matchups, MoveWeights, Plot, RuleValues, StudyAnswer, Sweep,
+    TestResults, Tuning, Units, Weights,
 };
 use crate::odds::Odds;
 
@@ -49,5 +49,5 @@ macro_rules! reports {
     )+};
 }
 
-reports!(Sweep, Matchups, Builds, Weights, Tuning, StudyAnswer, Odds, Units, Plot, Diff);
+reports!(Sweep, Matchups, Builds, Weights, MoveWeights, Tuning, StudyAnswer, Odds, Units, Plot, Diff);
 reports!(Evaluated, Explained, RuleValues, Checked, TestResults);

@@ -1,5 +1,7 @@
 //! A simulation's result, as tables and charts.
 
+use indexmap::IndexMap;
+
 use super::table::table;
 use super::{BOLD, DIM, Line, WARY, render, team_style};
 use crate::sim::{Summary, UnitSummary};
@@ -22,6 +24,9 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
     }
     heading = heading
         + Line::styled(DIM, format!("  {} ({}), seed {}", summary.packs.join(" + "), summary.rules_hash, summary.seed));
+    if !summary.players.is_empty() {
+        heading = heading + format!(", {}", players(&summary.players));
+    }
     let sections = [vec![heading], outcomes(summary), histogram("Length in rounds", &summary.rounds), spreads(summary)];
     let figures =
         summary.tallies.iter().map(|tally| vec![format!("  {}", tally.name).into(), figure(tally.mean).into()]);
@@ -52,6 +57,10 @@ pub(crate) fn comparison(before: Option<&Summary>, now: &Summary, coloured: bool
     });
     let rows = rows.chain([vec!["Length".into(), rounds]]).chain(timeouts);
     render(&[vec![Line::styled(DIM, basis)], table("<<", rows.collect())].concat(), coloured)
+}
+
+pub(super) fn players(players: &IndexMap<String, String>) -> String {
+    players.iter().map(|(team, kind)| format!("{team}={kind}")).collect::<Vec<_>>().join(", ")
 }
 
 pub(super) fn headings(names: &[&str]) -> Vec<Line> {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::argument;
+use crate::battle::Player;
 use crate::content::{Content, Override, Setting, Target, split_paths};
 use crate::diagnostic::{Error, Located, Result, Span};
 use crate::text::{count, name_key, same_name};
@@ -189,6 +190,13 @@ impl Axis {
         Self { paths: self.paths.at(&span), values: self.values, span }
     }
 
+    /// Whether any of its values has a team search.
+    pub(crate) fn has_search(&self) -> bool {
+        let searches = |setting: &Setting| Player::parse(&setting.to_string(), &self.span).is_ok_and(Player::searches);
+        self.paths.targets.iter().any(Target::may_name_player)
+            && !matches!(&self.values, Values::List(settings) if !settings.iter().any(searches))
+    }
+
     pub(crate) fn shortfall(&self) -> Option<Error> {
         let Values::Range(range) = &self.values else { return None };
         let (last, step) = (range.after(range.steps()), range.step.unwrap_or(1.0));
@@ -201,6 +209,7 @@ impl Axis {
             "from" => content.templates().map(|name| name.value.as_str()).collect(),
             "type" => content.types.names().collect(),
             "moves" => content.moves.names().collect(),
+            "player" => vec!["random", "script", "search"],
             _ => Vec::new(),
         };
         let settings = self.values.list(known.iter().copied(), &self.span)?;

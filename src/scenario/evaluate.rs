@@ -36,7 +36,7 @@ pub(crate) fn evaluate(
     units: &[Name],
     used: Option<&Name>,
 ) -> Result<(Evaluation, Vec<Diagnostic>)> {
-    let mut battle = BattlePlan { dice: None, ..variants.battle().clone() };
+    let mut battle = BattlePlan { dice: None, players: Vec::new(), ..variants.battle().clone() };
     enlist(&mut battle, &variants.loaded.content.units, units)?;
     let mut rows = battle.teams.iter_mut().flat_map(|team| &mut team.units);
     if let Some(used) = used

@@ -86,6 +86,12 @@ impl Subject {
         let folders: Vec<PathBuf> = self.home.iter().chain(&options.rules).cloned().collect();
         let content =
             Content::load(&packs, &SearchPath::new(&folders, &options.packs, self.near.as_deref())?, problems)?;
+        let battle = &mut self.written.battle;
+        battle.players.extend_from_slice(&options.players);
+        // In a round robin a template is a team.
+        let teams = battle.teams.iter().map(|team| team.name.value.as_str());
+        let mut players = battle.players.iter().filter(|given| content.units.get(&given.team.value).is_none());
+        players.try_for_each(|given| given.check(teams.clone()))?;
         let mut content = Cow::Owned(content);
         for target in self.written.overrides.iter().chain(&options.overrides).flat_map(|change| &change.targets) {
             apply(target, &mut self.written.battle, &mut content)?;
@@ -136,6 +142,7 @@ impl Loaded {
             }
             team.replacements.iter().for_each(|name| hasher.text(&format!("then {}", name.value)));
         }
+        battle.players.iter().for_each(|given| hasher.text(&format!("played by {given}")));
         battle.has_random_ties.iter().for_each(|is_random| hasher.text(&format!("random ties: {is_random}")));
         for part in [&battle.effects, &battle.dice] {
             hasher.text(&battle.max_rounds.to_string());

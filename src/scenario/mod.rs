@@ -25,10 +25,12 @@ pub(crate) use expect::Range;
 pub(crate) use load::{Loaded, Subject, argument};
 pub(crate) use locate::{candidates, shipped};
 pub(crate) use origins::Origin;
-pub(crate) use study::{BuildsPlan, MatchupsPlan, StudyPlan, SweepPlan, TunePlan, WeightsPlan, parse_share};
+pub(crate) use study::{
+    BuildsPlan, MatchupsPlan, MovesPlan, SEARCH_TRIALS, StudyPlan, SweepPlan, TunePlan, WeightsPlan, parse_share,
+};
 pub use study::{
-    BuildsQuestion, Goal, MatchupsQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion, UnitValue,
-    WeightsQuestion,
+    BuildsQuestion, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion,
+    UnitValue, WeightsQuestion,
 };
 pub(crate) use variants::{Variant, Variants};
 pub use words::{WordOptions, WordScenario};
@@ -37,7 +39,7 @@ pub(crate) use words::{is_word_game, word_lists_under};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::battle::PreparedBattle;
+use crate::battle::{PreparedBattle, TeamPlayer};
 use crate::content::{Override, PackFiles};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::script::{Engine, Mode};
@@ -54,6 +56,8 @@ pub struct Options {
     pub mods: Vec<String>,
     /// Numbers to use in place of those in the files.
     pub overrides: Vec<Override>,
+    /// Who plays each team, over the scenario's `players`. A team that neither names is left to its formulas.
+    pub players: Vec<TeamPlayer>,
     /// The seed, in place of the scenario's.
     pub seed: Option<u64>,
     /// How scripts are run.

@@ -3,15 +3,15 @@
 use super::Study;
 use super::expect::Expectations;
 use super::words::plan::{self as words, WordPlan};
-use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TIES, TeamPlan};
+use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TIES, TeamPlan, TeamPlayer};
 use crate::content::Override;
 use crate::content::node::{Name, Node, unknown};
 use crate::content::table::{Named, Row};
 use crate::diagnostic::Result;
 use crate::text::{count, nearest, same_name};
 
-const FIELDS: [&str; 11] =
-    ["rules", "seed", "max_rounds", "ties", "teams", "units", "effects", "dice", "set", "expect", "study"];
+const FIELDS: [&str; 12] =
+    ["rules", "seed", "max_rounds", "ties", "teams", "units", "effects", "dice", "set", "players", "expect", "study"];
 /// Any other field of a team is for the rules to check.
 const TEAM_FIELDS: [&str; 4] = ["name", "active", "units", "replacements"];
 const DEFAULT_SEED: u64 = 1;
@@ -45,6 +45,8 @@ impl Written {
                 has_random_ties: None,
                 effects: None,
                 dice: None,
+                players: Vec::new(),
+                forbidden: None,
                 curve: None,
             },
         }
@@ -95,6 +97,13 @@ pub(super) fn read(document: &Node) -> Result<Written> {
         has_random_ties: fields.optional("ties", |node| node.choice(&TIES))?,
         effects: fields.get("effects").cloned(),
         dice: fields.get("dice").cloned(),
+        players: fields
+            .get("players")
+            .into_iter()
+            .flat_map(Node::one_or_many)
+            .map(TeamPlayer::read)
+            .collect::<Result<_>>()?,
+        forbidden: None,
         curve: None,
     };
     Ok(Written {

@@ -110,6 +110,12 @@ impl Loaded {
         for (key, value) in copied.chain((!overrides.is_empty()).then(|| ("set", list(overrides.into_iter())))) {
             text += &format!("    {key}: {value},\n");
         }
+        if !written.battle.players.is_empty() {
+            text += &format!(
+                "    players: {},\n",
+                list(written.battle.players.iter().map(|given| quoted(&given.to_string())))
+            );
+        }
         if let Some((ties, _)) = TIES.iter().find(|(_, is_random)| Some(*is_random) == written.battle.has_random_ties) {
             text += &format!("    ties: {ties},\n");
         }

@@ -1,6 +1,6 @@
-//! `teams.TEAM.STAT`, and `teams.TEAM.units.STAT` for that stat of all its units.
+//! `teams.TEAM.STAT`, and `teams.TEAM.units.STAT` for that stat of all its units. `teams.TEAM.player` is who plays it.
 
-use crate::battle::BattlePlan;
+use crate::battle::{BattlePlan, Player, TeamPlayer};
 use crate::content::node::{Name, place_among};
 use crate::content::table::{Field, Row};
 use crate::content::{Content, ExclusiveStats, Target};
@@ -9,6 +9,16 @@ use crate::diagnostic::Result;
 fn place_of_team(target: &Target, battle: &BattlePlan) -> Result<usize> {
     let names = battle.teams.iter().map(|team| team.name.value.as_str());
     place_among("team", target.team_of_units().as_ref().unwrap_or(&target.row), names)
+}
+
+pub(super) fn names_player(target: &Target, content: &Content) -> bool {
+    target.may_name_player() && content.team_stats.get(&target.field.key.value).is_none()
+}
+
+pub(super) fn seat_player(target: &Target, battle: &mut BattlePlan) -> Result<()> {
+    let kind = target.field.node.text()?;
+    battle.players.push(TeamPlayer { team: target.row.clone(), player: Player::parse(&kind.value, &kind.span)? });
+    Ok(())
 }
 
 pub(super) fn apply(target: &Target, field: &Field, battle: &mut BattlePlan, content: &Content) -> Result<()> {

@@ -17,6 +17,9 @@ const KEPT_RULES: usize = 64;
 
 /// Changes one of the battle's units or, failing that, the packs' data.
 pub(super) fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
+    if super::team_paths::names_player(target, content) {
+        return super::team_paths::seat_player(target, battle);
+    }
     let field = content.field_for(target)?;
     if target.section == Section::Teams {
         return super::team_paths::apply(target, &field, battle, content);
@@ -59,6 +62,11 @@ impl Variants {
 
     pub fn saved_study(&self) -> Option<&Study> {
         self.loaded.subject.study()
+    }
+
+    /// Lays a question over the scenario's own, with the defaults that suit its players.
+    pub fn plan(&self, study: &Study) -> Result<StudyPlan> {
+        study.plan(self.saved_study(), self.battle().players.iter().any(|given| given.player.searches()))
     }
 
     /// The same packs, compiled again for another battle or with other options.
@@ -121,6 +129,7 @@ impl Variants {
             StudyPlan::Sweep(plan) => (plan.axes.clone(), &plan.team, &None),
             StudyPlan::Builds(plan) => (plan.axes.clone(), &None, &plan.unit),
             StudyPlan::Weights(plan) => (Vec::new(), &None, &plan.unit),
+            StudyPlan::Moves(plan) => (Vec::new(), &plan.team, &None),
             StudyPlan::Tune(plan) => ([&[plan.ends()], &plan.along[..]].concat(), &plan.target.team, &None),
             StudyPlan::Matchups(plan) => {
                 let mut named = plan.templates.iter().filter(|name| name.value != "*");

@@ -14,6 +14,8 @@ use crate::stats;
 use crate::text::count;
 
 const DEFAULT_TRIALS: u64 = 100_000;
+/// A battle with a search in it costs as much as thousands without.
+const SEARCH_TRIALS: u64 = 1000;
 const MAX_TRIALS: u64 = 1_000_000_000_000_000;
 /// A run to a margin of error stops only at a multiple of this.
 const BATCH: u64 = 1000;
@@ -21,7 +23,7 @@ const BATCH: u64 = 1000;
 const MAX_GROWTH: u64 = 8;
 const FIRST_ESTIMATE: Duration = Duration::from_millis(20);
 
-/// Plays a scenario many times. The default is 100,000 trials on all cores.
+/// Plays a scenario many times. The default is 100,000 trials on all cores, or 1,000 if a team searches.
 ///
 /// The result depends on the scenario and on `trials` and `margin`, and on nothing else.
 #[derive(Clone, Debug, Default)]
@@ -63,7 +65,7 @@ impl Simulation {
         mut estimate: Option<&mut dyn FnMut(Summary)>,
     ) -> Result<Summary> {
         let (began, mut next_estimate) = (Instant::now(), FIRST_ESTIMATE);
-        let most = self.most_trials()?;
+        let most = self.most_trials_of(scenario)?;
         if self.margin.is_some_and(|margin| !(margin > 0.0 && margin < 1.0)) {
             return Err(Error::new("the margin of error must be above 0 and below 1"));
         }
@@ -91,6 +93,11 @@ impl Simulation {
             }
         }
         Ok(Summary::new(&SummaryHeader::of(scenario), &tally, tally.trials() < target))
+    }
+
+    pub(crate) fn most_trials_of(&self, scenario: &BattleScenario) -> Result<u64> {
+        let is_default = self.trials.is_none() && self.margin.is_none();
+        if is_default && scenario.prepared.has_search() { Ok(SEARCH_TRIALS) } else { self.most_trials() }
     }
 
     pub(crate) fn most_trials(&self) -> Result<u64> {

@@ -1,5 +1,6 @@
 //! What a simulation found. Serialises to the output of `sim --json`.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
@@ -20,6 +21,9 @@ pub struct Summary {
     pub rules_hash: String,
     /// The seed of the dice.
     pub seed: u64,
+    /// The kind of player of each team that is not left to its formulas.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub players: IndexMap<String, String>,
     /// The battles played.
     pub trials: u64,
     /// Whether the run was stopped early. Such a result cannot be reproduced.
@@ -113,6 +117,8 @@ pub(crate) struct SummaryHeader {
     packs: Vec<String>,
     rules_hash: String,
     seed: u64,
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    players: IndexMap<String, String>,
     teams: Vec<String>,
     /// Each with its team.
     units: Vec<[String; 2]>,
@@ -127,6 +133,7 @@ impl SummaryHeader {
             packs: prepared.rules.packs.clone(),
             rules_hash: prepared.rules.hash.clone(),
             seed: scenario.seed(),
+            players: prepared.players(),
             teams: prepared.team_names().map(String::from).collect(),
             units: prepared.unit_names().map(|(name, team)| [name.into(), team.into()]).collect(),
             summons: prepared.summon_names().map(|(name, team)| [name.into(), team.into()]).collect(),
@@ -179,6 +186,7 @@ impl Summary {
             packs: header.packs.clone(),
             rules_hash: header.rules_hash.clone(),
             seed: header.seed,
+            players: header.players.clone(),
             trials,
             partial,
             teams: teams.collect(),

@@ -70,7 +70,8 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
     let mut opening = State { clock: prepared.clock, words: prepared.words.clone() };
     live.start_from(opening.clock, &opening.words, untouched.clone());
     live.game.keeps_log = true;
-    while matches!(live.game.clock.phase, Phase::Setup | Phase::RoundStart) {
+    // A search has dice of its own, which differ in each trial.
+    while matches!(live.game.clock.phase, Phase::Setup | Phase::RoundStart) && !prepared.has_search() {
         let stepped = live.step().map_err(|stop| live.explain(stop));
         let drew = live.runtime.dice != untouched || live.game.fixed_dice_left < prepared.fixed_dice.len();
         if stepped.is_err()

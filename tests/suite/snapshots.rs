@@ -18,7 +18,10 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
             let scenario = BattleScenario::load(&path, &options).unwrap_or_else(|error| panic!("{error}"));
             assert!(scenario.warnings().is_empty(), "{:#?}", scenario.warnings());
             // A simulation runs as machine code even the hooks that write to the log.
-            (scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}")), simulate(&scenario, crate::random::cases(2), 1).unwrap())
+            (
+                scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}")),
+                simulate(&scenario, crate::random::cases(2), 1).unwrap(),
+            )
         });
         assert_eq!(log, interpreted);
         insta::assert_snapshot!(stem(&path), log.0);

@@ -6,6 +6,7 @@
 use super::event::Event;
 use super::legal::Aimer;
 use super::live::LiveBattle;
+use super::players::Chooser;
 use super::state::{Status, reads};
 use crate::battle::rules::data::Aim;
 use crate::battle::rules::handles::{Move, Record, Unit};
@@ -42,7 +43,9 @@ impl LiveBattle {
     fn note_routine(&mut self, unit: Unit) {
         let used = self.get(unit, Unit::KNOWN_MOVE);
         let is_known = used != Move::NONE && self.get(unit, Unit::KNOWN_TARGET_FOR) == used;
-        let is_free = self.get(unit, Unit::PLAYS_LEFT) == 0 && !self.game.rules.data.chooses_at_round_start;
+        let is_free = self.get(unit, Unit::PLAYS_LEFT) == 0
+            && !self.game.rules.data.chooses_at_round_start
+            && self.game.computers.is_none();
         self.set(
             unit,
             Unit::IS_ROUTINE,
@@ -72,27 +75,50 @@ impl LiveBattle {
     #[inline]
     pub(super) fn choose(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
         let is_restricted = self.game.prepared.in_play.restricts_moves;
-        if !(if is_restricted { self.has_usable_move(unit)? } else { self.has_enemy(unit) }) {
+        let has_computers = self.game.computers.is_some();
+        if !(if is_restricted || has_computers {
+            self.first_usable_move(unit)?.is_some()
+        } else {
+            self.has_enemy(unit)
+        }) {
             return Ok(NO_CHOICE);
+        }
+        if has_computers {
+            self.approach(Chooser::Unit(self.place(unit)));
         }
         if self.get(unit, Unit::PLAYS_LEFT) > 0 {
             return self.play_fixed(unit);
         }
-        let chosen = if self.is_players(unit) { self.players_move(unit)? } else { None };
-        let (used, target) = match chosen {
-            Some(chosen) => chosen,
-            None => (self.choose_move(unit)?, None),
-        };
-        if is_restricted && chosen.is_none() && !self.vet_move(unit, used)? {
+        if (has_computers || self.is_players(unit))
+            && let Some(chosen) = self.players_move(unit)?
+        {
+            return Ok(chosen);
+        }
+        self.choose_by_formulas(unit)
+    }
+
+    #[inline(always)]
+    pub(super) fn choose_by_formulas(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
+        let mut used = self.choose_move(unit)?;
+        if self.is_forbidden(unit, used) {
+            let Some(first) = self.first_usable_move(unit)? else { return Ok(NO_CHOICE) };
+            used = first;
+        } else if self.game.prepared.in_play.restricts_moves && !self.vet_move(unit, used)? {
             return Ok(NO_CHOICE);
         }
-        Ok((used, target.map_or_else(|| self.choose_target(unit, used), Ok)?))
+        Ok((used, self.choose_target(unit, used)?))
+    }
+
+    /// Has the formulas aim a move that something else has chosen.
+    #[cold]
+    pub(super) fn aim(&mut self, unit: Unit, used: Move) -> Flow<Unit> {
+        self.choose_target(unit, used)
     }
 
     #[inline(never)]
-    fn has_usable_move(&mut self, unit: Unit) -> Flow<bool> {
+    fn first_usable_move(&mut self, unit: Unit) -> Flow<Option<Move>> {
         self.begin_action();
-        Ok(self.usable_moves(unit, 1)?.len() > 0)
+        Ok(self.usable_moves(unit, 1)?.items(&self.runtime.memory).next())
     }
 
     /// Refuses what `choose_move` returned if that is forbidden, and gives whether it has a target.
@@ -184,6 +210,10 @@ impl LiveBattle {
         let play = &plays[plays.len() - 1 - self.add(unit, Unit::PLAYS_LEFT, -1) as usize];
         let own = self.own_moves(unit).find(|own| own.index() == play.used.value.0);
         let used = match own {
+            Some(used) if self.is_forbidden(unit, used) => {
+                let Some(first) = self.first_usable_move(unit)? else { return Ok(NO_CHOICE) };
+                return Ok((first, self.aim(unit, first)?));
+            }
             Some(used) if self.is_usable(unit, used)? => used,
             _ => {
                 let (name, used) = (self.name(unit), &prepared.rules.data.moves[play.used.value.0].0.value);

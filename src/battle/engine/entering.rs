@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::event::Event;
 use super::live::{Actor, LiveBattle};
+use super::players::{Action, Chooser};
 use super::state::Status;
 use crate::battle::rules::handles::{Record, Team, Unit, Units};
 use crate::battle::rules::hooks::{EffectHook, Formula};
@@ -52,12 +53,20 @@ impl LiveBattle {
 
     /// The team must have a reserve.
     fn choose_replacement(&mut self, team: Team) -> Flow<Unit> {
+        let chooser = Chooser::Team(team.index());
+        if self.game.computers.is_some() {
+            self.approach(chooser);
+        }
         if self.get(team, Team::REPLACEMENTS_LEFT) > 0 {
             return self.fixed_replacement(team);
         }
-        if let Some(chosen) = self.players_replacement(team)? {
-            return Ok(chosen);
+        match self.take_decision(chooser)? {
+            Some(Action::SendIn(place)) => Ok(self.unit(place)),
+            _ => self.replacement_by_formula(team),
         }
+    }
+
+    pub(super) fn replacement_by_formula(&mut self, team: Team) -> Flow<Unit> {
         if !self.game.rules.is_defined(Formula::ChooseReplacement) {
             let mut own = self.game.units[self.team_places(team)].iter().copied();
             return Ok(own.find(|&unit| self.is_reserve_of(unit, team.index())).expect("the team has a reserve"));

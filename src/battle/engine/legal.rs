@@ -92,6 +92,9 @@ impl LiveBattle {
     }
 
     pub(crate) fn is_usable(&mut self, unit: Unit, used: Move) -> Flow<bool> {
+        if self.is_forbidden(unit, used) {
+            return Ok(false);
+        }
         if !self.game.prepared.in_play.restricts_moves {
             return Ok(self.has_enemy(unit));
         }

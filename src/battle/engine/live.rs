@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::computer::Computers;
 use super::detail::Detail;
 use super::dice::branches::Branches;
 use super::event::Event;
@@ -62,6 +63,7 @@ pub(crate) struct BattleContext {
     /// While they are wanted: the details of the working, each after how many events.
     pub(crate) details: Option<Vec<(usize, Site, Detail)>>,
     pub(crate) players: Option<Players>,
+    pub(crate) computers: Option<Box<Computers>>,
     pub(crate) reusable: Reusable,
     pub(crate) actor: Actor,
     /// The move whose script is running.
@@ -163,6 +165,7 @@ impl LiveBattle {
             ledger: None,
             details: None,
             players: None,
+            computers: Computers::if_needed(prepared),
             reusable: Reusable {
                 order,
                 moves: choice(Formula::ChooseMove, reads::STATS),

@@ -3,6 +3,7 @@
 mod calls;
 pub(crate) mod changes;
 mod choice;
+pub(crate) mod computer;
 pub(crate) mod detail;
 pub(crate) mod dice;
 mod effect_lists;

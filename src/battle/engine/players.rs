@@ -6,7 +6,7 @@
 use super::legal::Aimer;
 use super::live::LiveBattle;
 use super::state::{Phase, Status};
-use crate::battle::rules::handles::{Move, Record, Team, Unit};
+use crate::battle::rules::handles::{Move, Record, Unit};
 use crate::dice::Dice;
 use crate::script::{Flow, Word};
 
@@ -75,7 +75,7 @@ impl LiveBattle {
 
     /// Adds all that may be chosen. A move of format 1 is left for the rules to aim.
     pub(crate) fn list_actions(&mut self, chooser: Chooser, actions: &mut Vec<Action>) -> Flow<()> {
-        self.begin_action();
+        self.begin_action_unless_nested();
         let unit = match chooser {
             Chooser::Unit(place) => self.unit(place),
             Chooser::Team(team) => {
@@ -119,38 +119,36 @@ impl LiveBattle {
         }
     }
 
-    /// The next decision, unless it is left to the rules. Stops the step if it has to ask.
+    /// `None` leaves the choice to the formulas. Stops the step if it has to ask.
     #[cold]
-    fn take_decision(&mut self, chooser: Chooser) -> Flow<Option<Action>> {
-        let Some(players) = &mut self.game.players else { return Ok(None) };
-        let Some(Decision { action, dice }) = players.decisions.get(players.taken).cloned() else {
+    pub(super) fn take_decision(&mut self, chooser: Chooser) -> Flow<Option<Action>> {
+        let team = self.team_of(chooser);
+        let is_asked = |players: &&mut Players| {
+            players.asks[team] && (players.asks_for_replacements || matches!(chooser, Chooser::Unit(_)))
+        };
+        let Some(players) = self.game.players.as_mut().filter(is_asked) else { return self.unasked_choice(chooser) };
+        let Some(decision) = players.decisions.get(players.taken).cloned() else {
             players.asked = (!players.has_left).then_some(chooser);
             // Any script that is running unwinds as it would from an error.
-            return if players.has_left { Ok(None) } else { Err(self.runtime.fail("")) };
+            return if players.has_left { self.unasked_choice(chooser) } else { Err(self.runtime.fail("")) };
         };
         players.taken += 1;
-        dice.into_iter().for_each(|dice| self.runtime.dice = dice);
-        Ok(action)
+        decision.dice.iter().for_each(|dice| self.runtime.dice.clone_from(dice));
+        self.note_decision(chooser, &decision);
+        Ok(decision.action)
+    }
+
+    fn unasked_choice(&mut self, chooser: Chooser) -> Flow<Option<Action>> {
+        if self.game.computers.is_some() { self.computers_choice(chooser) } else { Ok(None) }
     }
 
     #[cold]
-    pub(super) fn players_move(&mut self, unit: Unit) -> Flow<Option<(Move, Option<Unit>)>> {
+    pub(super) fn players_move(&mut self, unit: Unit) -> Flow<Option<(Move, Unit)>> {
         let Some(Action::Use { r#move: slot, target }) = self.take_decision(Chooser::Unit(self.place(unit)))? else {
             return Ok(None);
         };
-        Ok(Some((self.move_of(unit, slot), target.map(|place| self.unit(place)))))
-    }
-
-    pub(super) fn players_replacement(&mut self, team: Team) -> Flow<Option<Unit>> {
-        if !self
-            .game
-            .players
-            .as_ref()
-            .is_some_and(|players| players.asks_for_replacements && players.asks[team.index()])
-        {
-            return Ok(None);
-        }
-        let Some(Action::SendIn(place)) = self.take_decision(Chooser::Team(team.index()))? else { return Ok(None) };
-        Ok(Some(self.unit(place)))
+        let used = self.move_of(unit, slot);
+        let target = target.map(|place| self.unit(place));
+        Ok(Some((used, target.map_or_else(|| self.aim(unit, used), Ok)?)))
     }
 }

@@ -3,17 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::dice::rolls::FixedDie;
 use super::in_play::InPlay;
 use super::live::Rules;
 use super::state::{Clock, Layout, MAX_STATE_WORDS};
 use crate::battle::rules::handles::{Move, Record, Team, Unit};
 use crate::battle::rules::plan::{BattlePlan, MAX_UNITS};
+use crate::battle::rules::player::Player;
 use crate::battle::rules::team_spec::TeamSpec;
 use crate::battle::rules::unit_spec::{Play, StartingEffect, UnitSpec, starting_effects};
 use crate::content::node::{Name, unknown};
 use crate::content::table::Named;
-use crate::diagnostic::{Error, Problems, Result};
+use crate::diagnostic::{Error, Problems, Result, Span};
 use crate::script::{Family, Vocabulary};
 use crate::text::{count, same_name};
 
@@ -31,6 +34,11 @@ pub(crate) struct Side {
     pub spec: TeamSpec,
     /// The reserves that the scenario fixes to come in.
     pub replacements: Vec<Name>,
+    pub player: Player,
+    /// Where that was given.
+    pub player_place: Option<Span>,
+    /// The place among the rules' moves of one that it may not use.
+    pub forbidden: Option<usize>,
 }
 
 /// A template that can be summoned, or one of the scenario's units if scripts make copies.
@@ -96,6 +104,7 @@ impl PreparedBattle {
         };
         prepared.read_teams(plan, problems);
         problems.check()?;
+        prepared.seat_players(plan)?;
         let (in_play, templates) = InPlay::new(&prepared);
         prepared.in_play = in_play;
         prepared.name_summons(templates)?;
@@ -122,8 +131,32 @@ impl PreparedBattle {
                 units: first..self.specs.len(),
                 spec,
                 replacements: team.replacements.clone(),
+                player: Player::Script,
+                player_place: None,
+                forbidden: None,
             }));
         }
+    }
+
+    fn seat_players(&mut self, plan: &BattlePlan) -> Result<()> {
+        for given in &plan.players {
+            given.check(self.team_names())?;
+            for side in self.sides.iter_mut().filter(|side| given.is_for(&side.name)) {
+                (side.player, side.player_place) = (given.player, Some(given.team.span.clone()));
+            }
+        }
+        plan.forbidden.into_iter().for_each(|(team, used)| self.sides[team].forbidden = Some(used));
+        Ok(())
+    }
+
+    pub fn has_search(&self) -> bool {
+        self.sides.iter().any(|side| side.player.searches())
+    }
+
+    /// The teams that are not left to their formulas, each with its kind of player.
+    pub fn players(&self) -> IndexMap<String, String> {
+        let others = self.sides.iter().filter(|side| side.player != Player::Script);
+        others.map(|side| (side.name.clone(), side.player.to_string())).collect()
     }
 
     fn name_summons(&mut self, templates: Vec<Result<UnitSpec>>) -> Result<()> {

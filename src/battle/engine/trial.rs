@@ -109,6 +109,9 @@ impl LiveBattle {
     }
 
     pub(crate) fn step(&mut self) -> Flow<bool> {
+        if self.looks_ahead() {
+            self.mark_step();
+        }
         self.advance::<true>(self.game.prepared.max_rounds)
     }
 
@@ -121,6 +124,7 @@ impl LiveBattle {
     /// `goes_on` from the round that it has reached. Gives whether it got there.
     #[inline(always)]
     pub(crate) fn play_out(&mut self, rounds: i64, goes_on: &dyn Fn(u64) -> bool) -> Flow<bool> {
+        let rounds = if self.looks_ahead() { 0 } else { rounds };
         if rounds > 0 {
             self.play_until(rounds)?;
         }
@@ -147,6 +151,10 @@ impl LiveBattle {
     #[cold]
     pub(crate) fn explain(&mut self, stop: Stop) -> Error {
         let mut error = self.error(stop);
+        if let Some(failure) = self.game.computers.as_mut().and_then(|computers| computers.failure.take()) {
+            self.abandon_step();
+            return failure;
+        }
         if let Some(span) = self.game.scenario_fault.take() {
             error = error.at(&span);
         }

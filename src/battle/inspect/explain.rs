@@ -5,7 +5,9 @@ use std::sync::Arc;
 use crate::battle::engine::detail::Detail;
 use crate::battle::engine::event::Event;
 use crate::battle::engine::live::LiveBattle;
+use crate::battle::engine::players::Action;
 use crate::battle::engine::prepared::PreparedBattle;
+use crate::battle::engine::state::Clock;
 use crate::diagnostic::{Error, Result, Span};
 use crate::script::Site;
 use crate::text::plural;
@@ -58,9 +60,29 @@ impl LiveBattle {
 }
 
 impl PreparedBattle {
-    /// The rules must have been loaded to trace.
-    pub(crate) fn explain(self: &Arc<Self>, seed: u64, trial: u64, moment: Moment) -> Result<Explanation> {
+    /// What each search chooses in a trial, until a moment is past.
+    pub(crate) fn searched(self: &Arc<Self>, seed: u64, trial: u64, moment: Moment) -> Vec<Action> {
         let mut live = LiveBattle::logging(self, seed, trial);
+        live.computers().searched = Some(Vec::new());
+        let is_past = |clock: &Clock| match moment {
+            Moment::Turn(wanted) => clock.turns.cast_unsigned() > wanted,
+            Moment::Round(wanted) => clock.round.cast_unsigned() > wanted,
+        };
+        // An error is for the explanation to meet.
+        while !is_past(&live.game.clock) && live.step().unwrap_or(false) {}
+        live.computers().searched.take().unwrap_or_default()
+    }
+
+    /// The rules must have been loaded to trace, which is too slow to search with: `searched` saves that.
+    pub(crate) fn explain(
+        self: &Arc<Self>,
+        seed: u64,
+        trial: u64,
+        moment: Moment,
+        searched: Vec<Action>,
+    ) -> Result<Explanation> {
+        let mut live = LiveBattle::logging(self, seed, trial);
+        live.game.computers.iter_mut().for_each(|computers| computers.known = searched.iter().copied().collect());
         let mut explanation = Explanation { start: None, round: 0, happenings: Vec::new(), failure: None };
         loop {
             let turns = live.game.clock.turns;

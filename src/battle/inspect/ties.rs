@@ -34,6 +34,8 @@ impl PreparedBattle {
             return None;
         }
         let mut live = LiveBattle::create(self, false);
+        // Who chooses has little bearing on it, and a search is slow.
+        live.game.computers = None;
         let (mut first, mut rounds, mut tied_rounds, mut always_opens_tied) = (None, 0, 0, true);
         let trials = TRIALS.min((STEPS / self.units.len().max(1)).max(1) as u64);
         for trial in 1..=trials.min(most_trials) {

@@ -13,6 +13,7 @@ mod linking;
 pub(crate) mod lookup;
 mod own_hooks;
 pub(crate) mod plan;
+pub(crate) mod player;
 mod stats;
 pub(crate) mod team_spec;
 pub(crate) mod unit_spec;

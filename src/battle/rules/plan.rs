@@ -1,5 +1,6 @@
 //! A battle as a scenario gives it, before any rules have checked it.
 
+use super::player::TeamPlayer;
 use crate::content::node::{Name, Node};
 use crate::content::table::Row;
 
@@ -41,6 +42,10 @@ pub(crate) struct BattlePlan {
     pub effects: Option<Node>,
     /// The results of the first draws.
     pub dice: Option<Node>,
+    /// A later one replaces an earlier.
+    pub players: Vec<TeamPlayer>,
+    /// A team that may not use one of the rules' moves, both by their places.
+    pub forbidden: Option<(usize, usize)>,
     /// A function of numbers that the host is to call by itself, and how many it takes.
     pub curve: Option<(Name, usize)>,
 }

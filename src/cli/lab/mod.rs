@@ -79,7 +79,7 @@ fn parse_page(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 /// Reads a flag's value, so that one of the wrong shape is a wrong command line.
-fn parsed<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+pub(super) fn parsed<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error: Error| {
         let first = &error.diagnostics()[0];
         [first.message()].into_iter().chain(first.help()).collect::<Vec<_>>().join(": ")

@@ -12,8 +12,8 @@ use crate::cli::shard;
 use crate::cli::sim::parse_trials;
 use crate::cli::watch::Pass;
 use crate::lab::{
-    Axis, BuildsQuestion, Destinations, Goal, Lab, MatchupsQuestion, Rate, Replaced, Shard, Study, StudyAnswer,
-    SweepQuestion, Tolerance, TuneQuestion, Tuning, UnitValue, WeightsQuestion,
+    Axis, BuildsQuestion, Destinations, Goal, Lab, MatchupsQuestion, MovesQuestion, Rate, Replaced, Shard, Study,
+    StudyAnswer, SweepQuestion, Tolerance, TuneQuestion, Tuning, UnitValue, WeightsQuestion,
 };
 use crate::report::answers::describe_miss;
 use crate::text::printable;
@@ -144,13 +144,19 @@ impl Builds {
     }
 }
 
-/// Measure what a point of each stat is worth, on the same seeds
+/// Measure what a point of each stat, or each move, is worth, on the same seeds
 #[derive(Args)]
 #[command(after_help = "Example: turnwright weights arena --unit Hero")]
 pub(in crate::cli) struct Weights {
     #[command(flatten)]
     stats: StatFlags,
-    /// How many pairs of battles to play for each stat [default: 100000]
+    /// Weigh each of a team's moves in place of stats, by forbidding it
+    #[arg(long, conflicts_with_all = ["unit", "stats", "step"])]
+    moves: bool,
+    /// The team whose moves are weighed [default: the first]
+    #[arg(long, value_name = "NAME", requires = "moves")]
+    team: Option<String>,
+    /// How many pairs of battles to play for each stat or move [default: 100000, or 10000 with --moves]
     #[arg(long, value_name = "N", value_parser = parse_trials)]
     trials: Option<u64>,
     #[command(flatten)]
@@ -159,6 +165,11 @@ pub(in crate::cli) struct Weights {
 
 impl Weights {
     pub fn execute(&self) -> Done {
+        if self.moves {
+            let question = given(MovesQuestion::default(), self.team.as_deref(), MovesQuestion::team);
+            let question = given(question, self.trials, MovesQuestion::trials);
+            return self.flags.run(Some(&Study::Moves(question)), Extras::default());
+        }
         let question = WeightsQuestion::default().stats(&words(&self.stats.stats));
         let question = given(question, self.stats.unit.as_deref(), WeightsQuestion::unit);
         let question = given(question, self.stats.step, WeightsQuestion::step);
@@ -254,7 +265,8 @@ impl StudyFlags {
     }
 
     fn answer(&self, lab: &Lab, study: &Study, extras: Extras, pass: &Pass<'_>) -> Headline {
-        let (noun, json) = (if lab.is_exact(study) { "cells" } else { "battles" }, self.scenario.json);
+        let sampled = if matches!(study, Study::Moves(_)) { "trials" } else { "battles" };
+        let (noun, json) = (if lab.is_exact(study) { "cells" } else { sampled }, self.scenario.json);
         if let (Study::Sweep(question), Some(place)) = (study, extras.shard) {
             let share = work(pass, noun, |progress| place.sweep(lab, question, progress))?;
             return shard::print(share, self.scenario.replay_around(&[])).map(|()| None);

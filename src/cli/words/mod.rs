@@ -54,6 +54,9 @@ impl WordFlags {
     /// Gives nothing for a battle, which takes none of these flags.
     pub fn command<'a>(&'a self, scenario: &'a ScenarioFlags) -> Result<Option<WordCommand<'a>>> {
         match (is_word_game(scenario.path()), self.given().first()) {
+            (Ok(true), _) if !scenario.options().players.is_empty() => {
+                Err(only_for("--player", "battles").help("use `--keeper` or `--guesser`"))
+            }
             (Ok(true), _) => Ok(Some(WordCommand { scenario, flags: self })),
             (Ok(false), Some(given)) => Err(only_for(given, "word games")),
             (Err(error), Some(_)) => Err(error),

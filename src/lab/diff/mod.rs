@@ -20,7 +20,7 @@ use super::Workers;
 use crate::content::MANIFEST;
 use crate::diagnostic::{Error, Result};
 use crate::progress::Progress;
-use crate::scenario::Options;
+use crate::scenario::{Options, SEARCH_TRIALS};
 use crate::sim::{Simulation, thread_count};
 
 const DEFAULT_TRIALS: u64 = 100_000;
@@ -51,7 +51,11 @@ impl DiffQuestion {
             before: None,
             after: None,
             revision: None,
-            trials: Some(DEFAULT_TRIALS),
+            trials: Some(if options.players.iter().any(|given| given.player.searches()) {
+                SEARCH_TRIALS
+            } else {
+                DEFAULT_TRIALS
+            }),
             limit: None,
             threads: None,
         }

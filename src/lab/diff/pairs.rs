@@ -25,7 +25,8 @@ pub(super) fn load(
             Ok(later) => Variants::new(later, after),
             // Among several, a scenario need not have everything that is set.
             Err(error)
-                if error.is_unknown_name() && load(&Options { overrides: Vec::new(), ..after.clone() }).is_ok() =>
+                if error.is_unknown_name()
+                    && load(&Options { overrides: Vec::new(), players: Vec::new(), ..after.clone() }).is_ok() =>
             {
                 leave_out(&name, error.diagnostics()[0].message());
                 first_misfit.get_or_insert(error);

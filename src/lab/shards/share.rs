@@ -22,7 +22,8 @@ impl Shard {
         if simulation.margin.is_some() {
             return Err(Error::new("a run to a margin cannot be shared out").help("give a number of trials instead"));
         }
-        let (scenario, trials) = (lab.scenario()?, simulation.most_trials()?);
+        let scenario = lab.scenario()?;
+        let trials = simulation.most_trials_of(&scenario)?;
         let own = self.trials(trials);
         progress.plan(own.end - own.start);
         let tally = play(&scenario, own, simulation.thread_count(), progress)?.into();

@@ -5,11 +5,12 @@ mod write;
 use serde::Serialize;
 pub use write::{Destinations, Replaced};
 
-use super::{Basis, Builds, Lab, Matchups, Sweep, Tuning, Weights};
+use super::{Basis, Builds, Lab, Matchups, MoveWeights, Sweep, Tuning, Weights};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::progress::Progress;
 use crate::scenario::{
-    Axis, BuildsQuestion, MatchupsQuestion, Study, StudyPlan, SweepQuestion, TuneQuestion, WeightsQuestion,
+    Axis, BuildsQuestion, MatchupsQuestion, MovesQuestion, Study, StudyPlan, SweepQuestion, TuneQuestion,
+    WeightsQuestion,
 };
 
 pub(super) const SAME_KIND: &str = "a plan and an answer are of their question's kind";
@@ -27,6 +28,8 @@ pub enum StudyAnswer {
     Builds(Builds),
     /// What a point of each stat is worth.
     Weights(Weights),
+    /// What each move is worth.
+    Moves(MoveWeights),
     /// The value that gives a target.
     Tune(Tuning),
 }
@@ -38,6 +41,7 @@ impl StudyAnswer {
             Self::Matchups(Matchups { basis, .. })
             | Self::Builds(Builds { basis, .. })
             | Self::Weights(Weights { basis, .. })
+            | Self::Moves(MoveWeights { basis, .. })
             | Self::Tune(Tuning { basis, .. }) => basis,
         }
     }
@@ -94,6 +98,14 @@ impl Lab {
         }
     }
 
+    /// Answers a [`MovesQuestion`], as [`Self::ask`] does. `progress` counts trials, each with a battle for every move.
+    pub fn moves(&self, question: &MovesQuestion, progress: &Progress) -> Result<MoveWeights> {
+        match self.ask(&Study::Moves(question.clone()), progress)? {
+            StudyAnswer::Moves(answer) => Ok(answer),
+            _ => unreachable!("{SAME_KIND}"),
+        }
+    }
+
     /// Answers a [`TuneQuestion`], as [`Self::ask`] does.
     pub fn tune(&self, question: &TuneQuestion, progress: &Progress) -> Result<Tuning> {
         match self.ask(&Study::Tune(question.clone()), progress)? {
@@ -118,7 +130,7 @@ impl Lab {
 
     /// Whether a study uses exact odds, so that its progress counts cells.
     pub fn is_exact(&self, study: &Study) -> bool {
-        study.plan(self.variants.saved_study()).is_ok_and(|plan| plan.is_exact())
+        self.variants.plan(study).is_ok_and(|plan| plan.is_exact())
     }
 
     /// The text of a scenario that has this study in it, and the seed, mods and overrides of this lab.
@@ -127,12 +139,12 @@ impl Lab {
             let error = Error::new("a study is saved in a scenario, and this is a pack");
             return Err(error.help("name a scenario that has the pack, and keep `--templates`"));
         }
-        study.plan(self.variants.saved_study())?;
+        self.variants.plan(study)?;
         Ok(self.variants.loaded.with_study(study, &self.options))
     }
 
     pub(super) fn plan(&self, study: &Study) -> Result<StudyPlan> {
-        let plan = study.plan(self.variants.saved_study())?;
+        let plan = self.variants.plan(study)?;
         self.variants.check(&plan).map(|()| plan)
     }
 
@@ -143,6 +155,7 @@ impl Lab {
             StudyPlan::Matchups(plan) => workers.matchups(variants, plan).map(StudyAnswer::Matchups),
             StudyPlan::Builds(plan) => workers.builds(variants, plan).map(StudyAnswer::Builds),
             StudyPlan::Weights(plan) => workers.weights(variants, plan).map(StudyAnswer::Weights),
+            StudyPlan::Moves(plan) => workers.move_weights(variants, plan).map(StudyAnswer::Moves),
             StudyPlan::Tune(plan) => workers.tune(variants, plan).map(StudyAnswer::Tune),
         }
     }

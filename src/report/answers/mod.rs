@@ -4,6 +4,7 @@ mod builds;
 mod diff;
 mod inspect;
 mod matchups;
+mod move_weights;
 mod odds;
 mod plot;
 mod sweep;
@@ -13,6 +14,8 @@ mod weights;
 
 #[cfg(feature = "cli")]
 pub(crate) use tune::describe_miss;
+
+use indexmap::IndexMap;
 
 use super::document::{Cell, Document, Scale};
 use crate::content::Setting;
@@ -45,6 +48,7 @@ impl Reportable for StudyAnswer {
             Self::Matchups(answer) => answer.document(),
             Self::Builds(answer) => answer.document(),
             Self::Weights(answer) => answer.document(),
+            Self::Moves(answer) => answer.document(),
             Self::Tune(answer) => answer.document(),
         }
     }
@@ -102,6 +106,10 @@ fn rules(packs: &[String], hash: &str) -> (&'static str, String) {
     ("Rules", format!("{} ({hash})", packs.join(" + ")))
 }
 
+fn players(players: &IndexMap<String, String>) -> Option<(&'static str, String)> {
+    (!players.is_empty()).then(|| ("Players", super::sim::players(players)))
+}
+
 /// How the figures were come by: so many `trials` for each `what`, or exact odds.
 fn method(trials: Option<u64>, what: &str) -> (&'static str, String) {
     trials.map_or(("Odds", "exact".into()), |trials| ("Trials", format!("{} for each {what}", count(trials))))
@@ -112,7 +120,7 @@ impl Basis {
         let sources = [rules(&self.packs, &self.rules_hash), ("Seed", self.seed.to_string())];
         Document {
             title,
-            sources: sources.into_iter().chain(method).collect(),
+            sources: sources.into_iter().chain(players(&self.players)).chain(method).collect(),
             partial: self.partial,
             ..Document::default()
         }

@@ -1,6 +1,6 @@
 //! Exact odds.
 
-use super::{Reportable, plain, rate, rules};
+use super::{Reportable, plain, players, rate, rules};
 use crate::lab::{Estimate, Histogram};
 use crate::odds::{Chances, Odds, UnitOdds};
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
@@ -12,7 +12,8 @@ const MOST_UNITS: usize = 10;
 
 impl Reportable for Odds {
     fn document(&self) -> Document {
-        let sources = vec![rules(&self.packs, &self.rules_hash), ("States", count(self.states))];
+        let mut sources = vec![rules(&self.packs, &self.rules_hash), ("States", count(self.states))];
+        sources.extend(players(&self.players));
         let mut document =
             Document { title: "Exact odds".into(), sources, partial: self.partial, ..Document::default() };
         let wins = self.teams.iter().map(|team| (format!("{} wins", team.name), team.probability));

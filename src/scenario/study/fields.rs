@@ -26,6 +26,8 @@ pub(super) struct Fields {
     pub exact: Option<bool>,
     pub team: Option<Name>,
     pub thresholds: Vec<Rate>,
+    /// Whether any of its battles has a team that searches, which changes the defaults.
+    pub has_search: bool,
     /// The whole study, if it is in a file.
     pub place: Option<Span>,
     /// The keys and values that came from a file, as it spelt and ordered them, to be saved the same way.
@@ -64,6 +66,7 @@ impl Fields {
             exact: self.exact.or(saved.exact),
             team: self.team.or(saved.team.clone()),
             thresholds: or_saved(self.thresholds, &saved.thresholds),
+            has_search: self.has_search,
             place: self.place,
             spellings: self.spellings,
         }

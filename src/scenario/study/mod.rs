@@ -7,8 +7,10 @@ mod saved;
 mod values;
 
 use fields::Fields;
-pub(crate) use plans::{BuildsPlan, MatchupsPlan, StudyPlan, SweepPlan, TunePlan, WeightsPlan};
-pub use questions::{BuildsQuestion, MatchupsQuestion, SweepQuestion, TuneQuestion, WeightsQuestion};
+pub(crate) use plans::{
+    BuildsPlan, MatchupsPlan, MovesPlan, SEARCH_TRIALS, StudyPlan, SweepPlan, TunePlan, WeightsPlan,
+};
+pub use questions::{BuildsQuestion, MatchupsQuestion, MovesQuestion, SweepQuestion, TuneQuestion, WeightsQuestion};
 pub(crate) use values::parse_share;
 pub use values::{Goal, Rate, Tolerance, UnitValue};
 
@@ -26,6 +28,8 @@ pub enum Study {
     Builds(BuildsQuestion),
     /// What a point of each stat is worth.
     Weights(WeightsQuestion),
+    /// What each move is worth.
+    Moves(MovesQuestion),
     /// Which value gives a target.
     Tune(TuneQuestion),
 }
@@ -38,6 +42,7 @@ impl Study {
             Self::Matchups(MatchupsQuestion(fields)) => ("Matchups", fields),
             Self::Builds(BuildsQuestion(fields)) => ("Builds", fields),
             Self::Weights(WeightsQuestion(fields)) => ("Weights", fields),
+            Self::Moves(MovesQuestion(fields)) => ("Moves", fields),
             Self::Tune(TuneQuestion(fields)) => ("Tune", fields),
         }
     }
@@ -52,13 +57,15 @@ impl Study {
     }
 
     /// Lays it over a `saved` study, fills in the defaults, and checks all that needs no rules.
-    pub(crate) fn plan(&self, saved: Option<&Self>) -> Result<StudyPlan> {
-        let fields = self.fields_over(saved);
+    pub(crate) fn plan(&self, saved: Option<&Self>, has_search: bool) -> Result<StudyPlan> {
+        let mut fields = self.fields_over(saved);
+        fields.has_search = has_search || fields.vary.iter().chain(&fields.along).any(super::Axis::has_search);
         match self {
             Self::Sweep(_) => fields.sweep().map(StudyPlan::Sweep),
             Self::Matchups(_) => fields.matchups().map(StudyPlan::Matchups),
             Self::Builds(_) => fields.builds().map(StudyPlan::Builds),
             Self::Weights(_) => fields.weights().map(StudyPlan::Weights),
+            Self::Moves(_) => fields.moves().map(StudyPlan::Moves),
             Self::Tune(_) => fields.tune().map(StudyPlan::Tune),
         }
     }

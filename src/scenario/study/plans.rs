@@ -11,6 +11,9 @@ use crate::text::count;
 const DEFAULT_TRIALS: u64 = 10_000;
 /// A weight is a small difference, and needs more.
 const DEFAULT_PAIRS: u64 = 100_000;
+/// A battle with a search in it costs as much as thousands without.
+pub(crate) const SEARCH_TRIALS: u64 = 400;
+const SEARCH_TOLERANCE_FACTOR: f64 = 8.0;
 pub(super) const MAX_TRIALS: u64 = 1_000_000_000_000;
 const DEFAULT_RATE_TOLERANCE: f64 = 0.005;
 const DEFAULT_ROUNDS_TOLERANCE: f64 = 0.05;
@@ -20,6 +23,7 @@ pub(crate) enum StudyPlan {
     Matchups(MatchupsPlan),
     Builds(BuildsPlan),
     Weights(WeightsPlan),
+    Moves(MovesPlan),
     Tune(TunePlan),
 }
 
@@ -58,6 +62,11 @@ pub(crate) struct WeightsPlan {
     pub trials: u64,
 }
 
+pub(crate) struct MovesPlan {
+    pub team: Option<Name>,
+    pub trials: u64,
+}
+
 pub(crate) struct TunePlan {
     pub paths: Override,
     pub range: Interval,
@@ -82,7 +91,7 @@ impl StudyPlan {
             Self::Sweep(SweepPlan { axes, .. })
             | Self::Builds(BuildsPlan { axes, .. })
             | Self::Tune(TunePlan { along: axes, .. }) => axes,
-            Self::Matchups(_) | Self::Weights(_) => &[],
+            Self::Matchups(_) | Self::Weights(_) | Self::Moves(_) => &[],
         }
     }
 
@@ -96,6 +105,7 @@ impl StudyPlan {
             Self::Sweep(plan) => plan.trials.as_mut()?,
             Self::Matchups(MatchupsPlan { trials, .. })
             | Self::Builds(BuildsPlan { trials, .. })
+            | Self::Moves(MovesPlan { trials, .. })
             | Self::Weights(WeightsPlan { trials, .. }) => trials,
             Self::Tune(_) => return None,
         };
@@ -126,6 +136,7 @@ impl Fields {
     }
 
     fn trials_or(&self, default: u64) -> Result<u64> {
+        let default = if self.has_search { SEARCH_TRIALS } else { default };
         match &self.trials {
             Some(Located { value, span }) if !(1..=MAX_TRIALS).contains(value) => {
                 Err(span.error(format!("`trials` must be a whole number from 1 to {}", count(MAX_TRIALS))))
@@ -182,6 +193,10 @@ impl Fields {
         })
     }
 
+    pub(super) fn moves(self) -> Result<MovesPlan> {
+        Ok(MovesPlan { team: self.team.as_ref().map(name).transpose()?, trials: self.trials_or(DEFAULT_TRIALS)? })
+    }
+
     pub(super) fn tune(self) -> Result<TunePlan> {
         let axes = self.varied("tune")?;
         let [Axis { paths, values: Values::Range(range), .. }] = axes else {
@@ -195,6 +210,7 @@ impl Fields {
             return Err(target.span.error("a target can change only along a sweep").help("add `--along PATH=LO..HI`"));
         }
         let default = if target.team.is_some() { DEFAULT_RATE_TOLERANCE } else { DEFAULT_ROUNDS_TOLERANCE };
+        let default = if self.has_search { default * SEARCH_TOLERANCE_FACTOR } else { default };
         let given = self.tolerance.as_ref().map(|tolerance| &tolerance.0);
         let tolerance = positive("tolerance", given, default)?;
         if let Some(given) = given.filter(|_| target.team.is_some() && tolerance >= 0.5) {

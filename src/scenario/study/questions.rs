@@ -1,5 +1,7 @@
-//! The five questions that a scenario can save. A field that is not set comes from the scenario's own
+//! The questions that a scenario can save. A field that is not set comes from the scenario's own
 //! study, if that is of the same kind, and otherwise has its default. Errors name a field as its flag.
+//!
+//! Where a team searches, every default number of trials is 400, and a default tolerance is eight times as wide.
 
 use super::values::after_flag;
 use super::{Fields, Goal, Rate, Tolerance, UnitValue};
@@ -151,6 +153,26 @@ impl WeightsQuestion {
     }
 
     /// The pairs of battles for each stat. The default is 100,000.
+    pub fn trials(mut self, trials: u64) -> Self {
+        self.0.changing("trials").trials = Some(after_flag("--trials", trials));
+        self
+    }
+}
+
+/// Measures what each of a team's moves is worth, by forbidding it on the same seeds.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct MovesQuestion(pub(super) Fields);
+
+impl MovesQuestion {
+    /// The team whose moves are forbidden. The default is the first.
+    pub fn team(mut self, name: &str) -> Self {
+        self.0.changing("team").team = Some(argument("--team", name));
+        self
+    }
+
+    /// The battles without each move. The default is 10,000.
     pub fn trials(mut self, trials: u64) -> Self {
         self.0.changing("trials").trials = Some(after_flag("--trials", trials));
         self

@@ -2,8 +2,8 @@
 
 use super::plans::MAX_TRIALS;
 use super::{
-    BuildsQuestion, Fields, Goal, MatchupsQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion, UnitValue,
-    WeightsQuestion,
+    BuildsQuestion, Fields, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion,
+    UnitValue, WeightsQuestion,
 };
 use crate::content::node::{Node, Value, unknown};
 use crate::diagnostic::Result;
@@ -15,7 +15,7 @@ struct Kind {
     study: fn(Fields) -> Study,
 }
 
-const KINDS: [Kind; 5] = [
+const KINDS: [Kind; 6] = [
     Kind {
         label: "Sweep",
         keys: &["vary", "trials", "exact", "team", "threshold"],
@@ -36,6 +36,7 @@ const KINDS: [Kind; 5] = [
         keys: &["unit", "stats", "step", "trials"],
         study: |fields| Study::Weights(WeightsQuestion(fields)),
     },
+    Kind { label: "Moves", keys: &["team", "trials"], study: |fields| Study::Moves(MovesQuestion(fields)) },
     Kind {
         label: "Tune",
         keys: &["vary", "target", "tolerance", "along", "exact"],
@@ -55,7 +56,7 @@ impl Study {
         let kind = kind.ok_or_else(|| unknown("kind of study", &node.located(label.clone()), labels))?;
         let spellings = entries.iter().map(|(key, node)| (key.value.clone(), ron(node))).collect();
         let study = (kind.study)(Fields { spellings, ..read_fields(node, kind.keys)? });
-        study.plan(None).map(|_| study)
+        study.plan(None, false).map(|_| study)
     }
 }
 
@@ -80,6 +81,7 @@ fn read_fields(node: &Node, keys: &[&str]) -> Result<Fields> {
         exact: fields.optional("exact", Node::truth)?,
         trials: fields.optional("trials", |node| Ok(node.located(node.whole("trials", 1..=MAX_TRIALS)?)))?,
         team: fields.optional("team", Node::name)?,
+        has_search: false,
         place: Some(node.span.clone()),
         spellings: Vec::new(),
     })

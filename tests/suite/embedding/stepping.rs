@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use turnwright::{Battle, BattleScenario, Effect, Event, Lineup, Options, Outcome, Rulebook, Team, Unit};
 
-use crate::project::{ENGINES, Log, Project, assert_mentions, some_shipped_battles, replay, simulate, team, unit};
+use crate::project::{ENGINES, Log, Project, assert_mentions, replay, simulate, some_shipped_battles, team, unit};
 
 fn monster(name: &str, [hp, atk, def, spd]: [f64; 4]) -> Unit {
     Unit::new(name).stat("hp", hp).stat("atk", atk).stat("def", def).stat("spd", spd)

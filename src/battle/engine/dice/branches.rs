@@ -111,6 +111,10 @@ impl LiveBattle {
         // One more than there are, so that no draw takes the fast path.
         self.game.fixed_dice_left = fixed_dice + 1;
         self.branches().begin();
+        if let Some(computers) = &mut self.game.computers {
+            computers.forks.clear();
+            computers.before_choices = None;
+        }
     }
 
     /// Ends the way. Whoever lists the ways drops the error, or words it.
@@ -149,6 +153,7 @@ impl LiveBattle {
         if let Some(branches) = &mut self.game.branches {
             branches.read_clock = true;
         }
+        self.note_clock_read();
         &self.game.clock
     }
 }
