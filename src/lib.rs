@@ -64,6 +64,7 @@ pub use play::{Action, Chooser, QuietBattle, Replay};
 pub use progress::Progress;
 pub use scenario::{BattleScenario, Options, WordOptions, WordScenario};
 pub use script::Engine;
+pub use sim::{Breakdown, BreakdownRow, CauseKind, HpByRound, HpCurve, Uptime};
 pub use sim::{Figure, HardWord, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
 pub use stats::{Bar, Distribution, Percentiles};
 pub use words::{

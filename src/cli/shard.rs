@@ -38,10 +38,16 @@ impl Merge {
             MergedAnswer::Sweep(sweep) => {
                 repeat(false, &[], &Options::default(), |pass| self.lab.show(&**sweep, self.json, pass))
             }
-            _ if self.lab.wants_a_document() => {
-                Err(Error::new("`--csv` and `--report` are for the shards of a sweep").help("use `--json`").into())
+            MergedAnswer::Sim(summary) if summary.breakdown.is_none() && self.lab.report.is_some() => {
+                let error = Error::new("`--report` needs a breakdown, and these shards have none");
+                Err(error.help("run every shard with `--breakdown`").into())
             }
-            MergedAnswer::Sim(summary) => sim::print(summary, self.json, replay),
+            MergedAnswer::Sim(summary) => sim::print(summary, self.json, &self.lab, replay),
+            MergedAnswer::Words(_) if self.lab.wants_a_document() => {
+                Err(Error::new("`--csv` and `--report` are not for the shards of a word game")
+                    .help("use `--json`")
+                    .into())
+            }
             MergedAnswer::Words(summary) => words::print(summary, self.json, replay),
         }
     }

@@ -1,18 +1,20 @@
 //! `turnwright sim`
 
-use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 
 use super::interrupt::stop_on_interrupt;
+use super::lab::LabFlags;
 use super::output::{self, Done, Failure};
 use super::progress::{with_hints, with_progress_bar};
 use super::scenario::{ScenarioFlags, warn_of_tie};
 use super::shard;
 use super::watch::Pass;
-use super::words::WordFlags;
+use super::words::{WordFlags, only_for};
 use crate::lab::Shard;
+use crate::report::answers::Reportable;
+use crate::report::document::Document;
 use crate::report::{DIM, Line, comparison, render, summary_text};
 use crate::text::{count, plural};
 use crate::{BattleScenario, Error, Simulation, Summary};
@@ -27,11 +29,13 @@ pub(super) struct Sim {
     /// Play until each win rate is known to within this, as in 0.1% or 0.001
     #[arg(long, value_name = "MARGIN", value_parser = parse_margin)]
     error: Option<f64>,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    /// Show each unit's damage and healing by move and effect, and each effect's uptime; --report implies it
+    #[arg(long)]
+    breakdown: bool,
+    #[command(flatten)]
+    lab: LabFlags,
     /// Play only the I-th of N shares of the trials, and print JSON for `merge`
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["error", "watch"])]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["error", "watch", "csv", "report"])]
     shard: Option<Shard>,
     #[command(flatten)]
     scenario: ScenarioFlags,
@@ -56,8 +60,14 @@ fn parse_margin(text: &str) -> Result<f64, &'static str> {
 
 impl Sim {
     pub fn execute(&self) -> Done {
-        let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.threads };
+        let breakdown = self.breakdown || self.lab.report.is_some();
+        let simulation = Simulation { trials: self.trials, margin: self.error, threads: self.lab.threads, breakdown };
         if let Some(words) = self.words.command(&self.scenario)? {
+            let flags =
+                [("--breakdown", self.breakdown), ("--csv", self.lab.csv), ("--report", self.lab.report.is_some())];
+            if let Some((flag, _)) = flags.into_iter().find(|(_, is_given)| *is_given) {
+                return Err(only_for(flag, "battles").into());
+            }
             return self.shard.map_or_else(|| words.sim(&simulation), |shard| words.share(&simulation, shard));
         }
         match self.shard {
@@ -108,12 +118,12 @@ impl Sim {
         let mut show = |summary: Summary| {
             let coloured = output::is_coloured();
             let report = if summary.partial { String::new() } else { summary_text(&summary, coloured) + "\n" };
-            pass.clear(json)?;
-            output::print(&if json {
-                output::json_line(&summary)?
-            } else {
-                report + comparison(before.as_ref(), &summary, coloured).as_str()
-            })?;
+            let text = report + comparison(before.as_ref(), &summary, coloured).as_str();
+            // Rows of CSV could not say that they are only an estimate.
+            if !(summary.partial && self.lab.csv) {
+                pass.clear(json || self.lab.csv)?;
+                deliver(&summary, text, json, &self.lab, true)?;
+            }
             if !summary.partial {
                 output::diagnostics(&[scenario.warnings(), scenario.fallbacks()].concat());
                 warn_of_tie(&scenario, Some(summary.trials));
@@ -146,7 +156,7 @@ impl Sim {
         let began = Instant::now();
         let summary = with_progress_bar(&progress, "battles", || simulation.run_with(&scenario, &progress));
         let (summary, elapsed) = (summary.map_err(|error| self.scenario.with_replay(error))?, began.elapsed());
-        print(&summary, self.scenario.json, |trial| self.scenario.replay_command(trial))?;
+        print(&summary, self.scenario.json, &self.lab, |trial| self.scenario.replay_command(trial))?;
         warn_of_tie(&scenario, Some(summary.trials));
         if self.error.is_some_and(|margin| summary.margin() > margin) && !summary.partial {
             output::message("note: --trials ran out before the intervals were as narrow as --error asks");
@@ -156,14 +166,21 @@ impl Sim {
     }
 }
 
-pub(super) fn print(summary: &Summary, json: bool, replay: impl Fn(u64) -> String) -> Done {
-    if json {
-        return output::print(&output::json_line(summary)?);
-    }
+pub(super) fn print(summary: &Summary, json: bool, lab: &LabFlags, replay: impl Fn(u64) -> String) -> Done {
     let (sample, coloured) =
         (summary.teams.iter().find_map(|team| team.sample_trial).unwrap_or(1), output::is_coloured());
     let hint = [Line::default(), Line::styled(DIM, "Watch a sample: ") + replay(sample)];
-    output::print(&(summary_text(summary, coloured) + render(&hint, coloured).as_str()))
+    deliver(summary, summary_text(summary, coloured) + render(&hint, coloured).as_str(), json, lab, false)
+}
+
+/// Prints the `text`, or the JSON or the CSV in its place, and writes any page.
+fn deliver(summary: &Summary, text: String, json: bool, lab: &LabFlags, is_watched: bool) -> Done {
+    let text = if json { output::json_line(summary)? } else { text };
+    if !lab.wants_a_document() {
+        return output::print(&text);
+    }
+    let print = |document: &Document| output::print(&if lab.csv { document.to_csv()? } else { text });
+    lab.print_with_page(summary.document(), is_watched, print).map(drop)
 }
 
 fn timing(summary: &Summary, elapsed: Duration, threads: usize, scenario: &BattleScenario) -> String {

@@ -122,7 +122,7 @@ fn rates_of_a_cell_and_of_a_run_to_a_margin() {
     assert_covers("rates", SHOT, &scenario, |workers, variants, question| {
         let measure = only_cell(workers, variants, question);
         // About half of the runs stop at their first 1,000 trials.
-        let to_margin = Simulation { margin: Some(0.0303), threads: 1.try_into().ok(), trials: None };
+        let to_margin = Simulation { margin: Some(0.0303), threads: 1.try_into().ok(), ..Simulation::default() };
         let summary = to_margin.run(&variants.with(Vec::new()).unwrap().scenario).unwrap();
         vec![
             ("win rate", measure.teams[0].interval, 0.3),

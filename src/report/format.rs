@@ -6,6 +6,7 @@ use crate::lab::{
     Units, Weights,
 };
 use crate::odds::Odds;
+use crate::sim::Summary;
 
 /// A way to write an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,4 +51,4 @@ macro_rules! reports {
 }
 
 reports!(Sweep, Matchups, Builds, Weights, Tuning, StudyAnswer, Odds, Units, Plot, Diff);
-reports!(Evaluated, Explained, RuleValues, Checked, TestResults);
+reports!(Evaluated, Explained, RuleValues, Checked, TestResults, Summary);

@@ -27,7 +27,9 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
         summary.tallies.iter().map(|tally| vec![format!("  {}", tally.name).into(), figure(tally.mean).into()]);
     let heading = vec![Line::styled(BOLD, "Tallies"), Line::styled(DIM, "mean")];
     let tallies = (!summary.tallies.is_empty()).then(|| table("<>", [heading].into_iter().chain(figures).collect()));
-    render(&sections.into_iter().chain(tallies).collect::<Vec<_>>().join(&Line::default()), coloured)
+    let [tables, findings] = super::breakdown::sections(summary);
+    let sections = sections.into_iter().chain(tables).chain(tallies).chain(findings);
+    render(&sections.collect::<Vec<_>>().join(&Line::default()), coloured)
 }
 
 /// The win rates and the length, each beside what it was `before` a save.

@@ -26,6 +26,13 @@ impl<'a> Battles<'a> {
         Self { trials, progress, max_rounds, unreported_timeouts: 0 }
     }
 
+    pub fn with_breakdown(mut self, is_wanted: bool) -> Self {
+        if is_wanted {
+            self.trials.keep_breakdown();
+        }
+        self
+    }
+
     /// `None` if it was stopped before its end.
     #[inline]
     pub fn fight(&mut self, trial: u64) -> Result<Option<Ending>> {

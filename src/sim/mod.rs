@@ -1,6 +1,7 @@
 //! Many trials, shared among threads and summed up.
 
 mod battles;
+mod breakdown;
 mod expectations;
 mod simulation;
 mod summary;
@@ -10,6 +11,7 @@ mod trials;
 mod words;
 
 pub(crate) use battles::{Battles, stopped_too_soon};
+pub use breakdown::{Breakdown, BreakdownRow, CauseKind, HpByRound, HpCurve, Uptime};
 pub(crate) use expectations::judge;
 pub use simulation::Simulation;
 pub(crate) use simulation::play;

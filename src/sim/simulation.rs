@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::battles::{Battles, stopped_too_soon};
+use super::breakdown::BreakdownTally;
 use super::summary::{Summary, SummaryHeader};
 use super::{Tally, threads};
 use crate::diagnostic::{Error, Result};
@@ -23,7 +24,7 @@ const FIRST_ESTIMATE: Duration = Duration::from_millis(20);
 
 /// Plays a scenario many times. The default is 100,000 trials on all cores.
 ///
-/// The result depends on the scenario and on `trials` and `margin`, and on nothing else.
+/// The result depends on the scenario and on `trials`, `margin` and `breakdown`, and on nothing else.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Simulation {
@@ -33,6 +34,8 @@ pub struct Simulation {
     pub margin: Option<f64>,
     /// How many threads to use.
     pub threads: Option<NonZeroUsize>,
+    /// Whether a battle's summary has a [`Breakdown`](super::Breakdown). A word game has none.
+    pub breakdown: bool,
 }
 
 impl Simulation {
@@ -73,7 +76,7 @@ impl Simulation {
         progress.plan(target);
         while tally.trials() < target && (tally.trials() == 0 || !progress.is_stopped()) {
             let end = if estimate.is_some() { target.min(2 * tally.trials() + threads as u64) } else { target };
-            tally.merge(&play(scenario, tally.trials() + 1..end + 1, threads, progress)?);
+            tally.merge(&self.play(scenario, tally.trials() + 1..end + 1, progress)?);
             if tally.trials() == 0 {
                 return Err(stopped_too_soon());
             }
@@ -93,6 +96,16 @@ impl Simulation {
         Ok(Summary::new(&SummaryHeader::of(scenario), &tally, tally.trials() < target))
     }
 
+    /// Plays some of a battle's trials into one tally, which a stop may leave empty.
+    pub(crate) fn play(&self, scenario: &BattleScenario, trials: Range<u64>, progress: &Progress) -> Result<Tally> {
+        let battles = || Battles::new(scenario, progress).with_breakdown(self.breakdown);
+        let tallies = threads::play(battles, trials, self.thread_count(), progress)?;
+        let mut total = Tally::new(&scenario.prepared);
+        total.breakdown = self.breakdown.then(|| BreakdownTally::new(&scenario.prepared));
+        tallies.iter().for_each(|tally| total.merge(tally));
+        Ok(total)
+    }
+
     pub(crate) fn most_trials(&self) -> Result<u64> {
         let most = self.trials.unwrap_or(if self.margin.is_some() { MAX_TRIALS } else { DEFAULT_TRIALS });
         let error = || Error::new(format!("the number of trials must be from 1 to {}", count(MAX_TRIALS)));
@@ -104,17 +117,14 @@ impl Simulation {
     }
 }
 
-/// Plays some of a battle's trials into one tally, which a stop may leave empty.
+/// The same as [`Simulation::play`], with no breakdown.
 pub(crate) fn play(
     scenario: &BattleScenario,
     trials: Range<u64>,
     threads: usize,
     progress: &Progress,
 ) -> Result<Tally> {
-    let tallies = threads::play(|| Battles::new(scenario, progress), trials, threads, progress)?;
-    let mut total = Tally::new(&scenario.prepared);
-    tallies.iter().for_each(|tally| total.merge(tally));
-    Ok(total)
+    Simulation { threads: NonZeroUsize::new(threads), ..Simulation::default() }.play(scenario, trials, progress)
 }
 
 /// The trials in all that should bring every interval within the margin.

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
 use super::tally::Total;
+use super::{Breakdown, Tally};
 use crate::content::node::FORMAT;
 use crate::scenario::BattleScenario;
 use crate::stats::{Distribution, ONE, Samples, margin, wilson};
@@ -44,6 +44,9 @@ pub struct Summary {
     /// The figures that scripts keep with `tally`, by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tallies: Vec<Figure>,
+    /// Where the damage and the healing came from, if the simulation asked.
+    #[serde(flatten)]
+    pub breakdown: Option<Breakdown>,
 }
 
 /// What scripts have passed to `tally` under one name.
@@ -113,11 +116,11 @@ pub(crate) struct SummaryHeader {
     packs: Vec<String>,
     rules_hash: String,
     seed: u64,
-    teams: Vec<String>,
+    pub(super) teams: Vec<String>,
     /// Each with its team.
-    units: Vec<[String; 2]>,
+    pub(super) units: Vec<[String; 2]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    summons: Vec<[String; 2]>,
+    pub(super) summons: Vec<[String; 2]>,
 }
 
 impl SummaryHeader {
@@ -190,6 +193,7 @@ impl Summary {
             turns: per_battle(&tally.turns),
             units: units.collect(),
             tallies: tally.figures.iter().map(figure).collect(),
+            breakdown: Breakdown::new(header, tally),
         }
     }
 }

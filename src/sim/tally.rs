@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::breakdown::BreakdownTally;
 use crate::battle::Ending;
 use crate::battle::engine::event::Outcome;
 use crate::battle::engine::ledger::{Ledger, UnitLedger};
@@ -91,6 +92,8 @@ pub(crate) struct Tally {
     /// The totals of what scripts have passed to `tally`, in millionths.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub figures: BTreeMap<String, Total>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<BreakdownTally>,
 }
 
 impl Tally {
@@ -103,6 +106,7 @@ impl Tally {
             turns: Samples::default(),
             units: vec![UnitTally::default(); prepared.rows()],
             figures: BTreeMap::new(),
+            breakdown: None,
         }
     }
 
@@ -150,6 +154,11 @@ impl Tally {
         self.rounds.merge(&other.rounds);
         self.turns.merge(&other.turns);
         other.figures.iter().for_each(|(name, total)| self.figures.entry(name.clone()).or_default().add(total.get()));
+        match (&mut self.breakdown, &other.breakdown) {
+            (Some(own), Some(other)) => own.merge(other),
+            (own @ None, other) => own.clone_from(other),
+            (Some(_), None) => {}
+        }
         for (own, other) in self.units.iter_mut().zip(&other.units) {
             own.hits.merge(&other.hits);
             own.dealt.merge(&other.dealt);

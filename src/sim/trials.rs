@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::breakdown::CountedOpening;
 use super::tally::Tally;
 use crate::battle::engine::event::Event;
 use crate::battle::engine::ledger::Ledger;
@@ -22,6 +23,8 @@ pub(crate) struct Trials {
     tally: Tally,
     /// As far as every trial gets before the first die is rolled or the first blow lands.
     opening: State,
+    /// Only for a breakdown.
+    counted_opening: Option<CountedOpening>,
     seed: u64,
     rounds_at_once: i64,
 }
@@ -32,7 +35,12 @@ impl Trials {
         let opening = common_opening(&mut live, prepared);
         live.game.ledger = Some(Ledger::new(prepared));
         let rounds_at_once = prepared.max_rounds.min((TURNS_AT_ONCE / prepared.units.len().max(1)) as i64);
-        Self { live, tally: Tally::new(prepared), opening, seed, rounds_at_once }
+        Self { live, tally: Tally::new(prepared), opening, counted_opening: None, seed, rounds_at_once }
+    }
+
+    /// Keeps a breakdown of the trials. None may have been played.
+    pub fn keep_breakdown(&mut self) {
+        self.counted_opening = CountedOpening::count(&mut self.live, &self.opening);
     }
 
     /// A long battle asks now and then whether it `goes_on` from some round, and if not has no ending.
@@ -60,6 +68,8 @@ impl Trials {
 
     pub fn into_tally(mut self) -> Tally {
         self.live.game.ledger.iter().for_each(|ledger| self.tally.add_the_rest(ledger));
+        let trials = self.tally.trials();
+        self.tally.breakdown = self.counted_opening.map(|opening| opening.with_the_rest(&self.live, trials));
         self.tally
     }
 }
@@ -69,7 +79,7 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
     let untouched = Dice::new(0, 0);
     let mut opening = State { clock: prepared.clock, words: prepared.words.clone() };
     live.start_from(opening.clock, &opening.words, untouched.clone());
-    live.game.keeps_log = true;
+    (live.game.keeps_log, live.game.is_observed) = (true, true);
     while matches!(live.game.clock.phase, Phase::Setup | Phase::RoundStart) {
         let stepped = live.step().map_err(|stop| live.explain(stop));
         let drew = live.runtime.dice != untouched || live.game.fixed_dice_left < prepared.fixed_dice.len();
@@ -83,7 +93,7 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
         live.choose_ahead();
         opening = live.save();
     }
-    live.game.keeps_log = false;
+    (live.game.keeps_log, live.game.is_observed) = (false, false);
     opening
 }
 

@@ -189,6 +189,9 @@ impl LiveBattle {
         }
         self.set(unit, Unit::MOVES, list);
         self.forget_results(reads::STATS);
+        if self.game.is_observed && !self.is_being_set_up(unit) {
+            self.count_moves(unit);
+        }
         self.log_names(unit, "moves", before, Self::move_names);
         Ok(())
     }

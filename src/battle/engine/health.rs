@@ -47,13 +47,18 @@ impl LiveBattle {
         self.after_setup("heal")?;
         let amount = self.amount("`heal` was given", amount)?;
         let before = self.get(unit, Unit::SCALED_HP);
-        let gained = self.scaled(amount).min(self.get(unit, Unit::SCALED_MAX_HP) - before);
+        let offered = self.scaled(amount);
+        let gained = offered.min(self.get(unit, Unit::SCALED_MAX_HP) - before);
         if before == 0 || gained == 0 {
+            if self.game.is_observed && before > 0 && offered > 0 {
+                self.count_healing(unit, offered, 0);
+            }
             return Ok(0.0);
         }
         self.set(unit, Unit::SCALED_HP, before + gained);
         let amount = self.points(gained);
-        self.log(move |live| {
+        let count = move |live: &mut Self| live.count_healing(unit, offered, gained);
+        self.count_and_log(count, move |live| {
             let (hp, max_hp) = (live.hp(unit), live.get(unit, Unit::MAX_HP));
             Event::Heal { target: live.name(unit), amount, hp, max_hp, cause: live.cause() }
         });
@@ -146,7 +151,8 @@ impl LiveBattle {
                 .fail_with(format!("{} has not fainted yet", self.name(unit)), "revive it in `on_faint`, or later")),
             Status::FAINTED if scaled > 0 => {
                 self.set(unit, Unit::SCALED_HP, scaled);
-                self.log(|live| Event::Revive {
+                let count = |live: &mut Self| live.count_healing(unit, live.scaled(hp), scaled);
+                self.count_and_log(count, |live| Event::Revive {
                     unit: live.name(unit),
                     hp: live.points(scaled),
                     max_hp: live.get(unit, Unit::MAX_HP),

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::credit::BreakdownLedger;
 use super::live::LiveBattle;
 use super::prepared::PreparedBattle;
 use super::state::Blow;
@@ -42,6 +43,8 @@ pub(crate) struct Ledger {
     pub figures: IndexMap<String, i128, FxBuildHasher>,
     /// Turns scaled HP into a sample.
     pub sample_scale: u64,
+    /// It is counted only while the battle `is_observed`.
+    pub breakdown: Option<Box<BreakdownLedger>>,
 }
 
 impl Ledger {
@@ -52,6 +55,7 @@ impl Ledger {
             usual_hits: vec![[0; 2]; units * SLOTS],
             figures: IndexMap::default(),
             sample_scale,
+            breakdown: None,
         }
     }
 

@@ -57,6 +57,8 @@ pub(crate) struct BattleContext {
     pub(crate) rules: Arc<Rules>,
     pub(crate) prepared: Arc<PreparedBattle>,
     pub(crate) keeps_log: bool,
+    /// Whether it keeps a log or a breakdown. The turn loop tests only this where both have something to note.
+    pub(crate) is_observed: bool,
     pub(crate) log: Vec<Event>,
     pub(crate) ledger: Option<Ledger>,
     /// While they are wanted: the details of the working, each after how many events.
@@ -159,6 +161,7 @@ impl LiveBattle {
             rules: Arc::clone(rules),
             prepared: Arc::clone(prepared),
             keeps_log,
+            is_observed: keeps_log,
             log: Vec::new(),
             ledger: None,
             details: None,
@@ -309,6 +312,20 @@ impl LiveBattle {
         }
         if self.game.keeps_log {
             push(self, event);
+        }
+    }
+
+    /// The same for an event that a breakdown must `count` too, at no further cost if there is neither.
+    #[inline(always)]
+    pub(super) fn count_and_log(&mut self, count: impl FnOnce(&mut Self), event: impl FnOnce(&Self) -> Event) {
+        #[cold]
+        #[inline(never)]
+        fn note(live: &mut LiveBattle, count: impl FnOnce(&mut LiveBattle), event: impl FnOnce(&LiveBattle) -> Event) {
+            count(live);
+            live.log(event);
+        }
+        if self.game.is_observed {
+            note(self, count, event);
         }
     }
 

@@ -1,8 +1,10 @@
 //! A battle's state, and the one turn loop that changes it.
 
+pub(crate) mod accounts;
 mod calls;
 pub(crate) mod changes;
 mod choice;
+pub(crate) mod credit;
 pub(crate) mod detail;
 pub(crate) mod dice;
 mod effect_lists;
@@ -26,5 +28,6 @@ pub(crate) mod state;
 mod stats;
 mod strike;
 mod summons;
+pub(crate) mod timeline;
 pub(crate) mod trial;
 mod turns;

@@ -17,6 +17,9 @@ impl LiveBattle {
         self.derive_units()?;
         self.game.clock.phase = Phase::RoundStart;
         let prepared = Arc::clone(&self.game.prepared);
+        if self.game.is_observed {
+            prepared.units.iter().for_each(|&unit| self.count_moves(unit));
+        }
         // `start_hp` is a share of the maximum that the starting effects give.
         let waits_for_effects = prepared.in_play.adjusts_max_hp;
         if !waits_for_effects {

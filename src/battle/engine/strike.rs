@@ -135,7 +135,7 @@ impl LiveBattle {
     fn land(&mut self, blow: &mut Blow) {
         let before = self.get(blow.target, Unit::SCALED_HP);
         if before == 0 {
-            return;
+            return self.count_idle_blow(blow.attacker, blow.used);
         }
         blow.lost = self.scaled_loss(blow.amount).min(before);
         self.set(blow.target, Unit::SCALED_HP, before - blow.lost);
@@ -144,7 +144,7 @@ impl LiveBattle {
         } else if let Some(branches) = self.game.branches.as_mut().filter(|_| blow.used != Move::NONE) {
             branches.strikes.push((blow.attacker.index(), blow.amount));
         }
-        if blow.lost == before || self.game.keeps_log {
+        if blow.lost == before || self.game.is_observed {
             self.report(blow.attacker, blow.target, blow.used, blow.amount, blow.lost);
         }
     }
@@ -153,7 +153,10 @@ impl LiveBattle {
     #[inline(never)]
     fn report(&mut self, attacker: Unit, target: Unit, used: Move, amount: f64, lost: i64) {
         let blow = Blow { attacker, target, used, amount, lost };
-        self.log(|live| live.damage_event(&blow));
+        if self.game.is_observed {
+            self.count_blow(&blow);
+            self.log(|live| live.damage_event(&blow));
+        }
         if self.get(target, Unit::SCALED_HP) == 0 {
             self.fell(blow);
         }

@@ -72,7 +72,7 @@ impl LiveBattle {
         self.nested(|live| {
             live.acting(Actor::NOBODY, |live| {
                 live.set_up_summon(unit, spec)?;
-                live.log(|live| live.summon_event(unit, by));
+                live.count_and_log(|live| live.count_moves(unit), |live| live.summon_event(unit, by));
                 live.take_on_shared_effects(unit)?;
                 spec.effects.iter().try_for_each(|own| live.add_effect(unit, own.effect, own.rounds, own.stacks))
             })

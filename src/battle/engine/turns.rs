@@ -42,7 +42,10 @@ impl LiveBattle {
     #[inline(always)]
     fn start_round(&mut self) -> Flow<()> {
         self.game.clock.round += 1;
-        self.log(|live| Event::Round { round: live.game.clock.round.cast_unsigned() });
+        self.count_and_log(
+            |live| live.count_hp(live.game.clock.round - 1, false),
+            |live| Event::Round { round: live.game.clock.round.cast_unsigned() },
+        );
         if self.game.clock.has_vacancy || self.game.prepared.in_play.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
             self.trigger_for_all(EffectHook::RoundStart)?;
@@ -65,7 +68,10 @@ impl LiveBattle {
             return Ok(());
         }
         self.game.clock.turns += 1;
-        self.log(move |live| Event::Turn { turn: live.game.clock.turns.cast_unsigned(), unit: live.name(unit) });
+        self.count_and_log(
+            move |live| live.count_turn(unit),
+            move |live| Event::Turn { turn: live.game.clock.turns.cast_unsigned(), unit: live.name(unit) },
+        );
         let gates = EffectHook::TurnStart.bit() | EffectHook::CanAct.bit();
         if self.hooks(unit) & gates == 0 || self.may_act(unit)? {
             self.act(unit)?;
@@ -136,16 +142,24 @@ impl LiveBattle {
     #[inline(never)]
     fn use_move(&mut self, unit: Unit, used: Move, target: Unit) -> Flow<()> {
         self.begin_action();
-        if self.has_script(used) || (self.game.keeps_log && self.move_name(used) != PLAIN_ATTACK) {
+        if self.game.is_observed {
+            self.report_use(unit, used, target);
+        }
+        let formula = self.game.rules.is_defined(Formula::UseMove).then_some(Formula::UseMove.entry());
+        let entry = formula.or(self.game.rules.move_scripts[used.index()]);
+        entry.map_or(Ok(()), |entry| self.call_as_move(entry, unit, target, used))
+    }
+
+    #[cold]
+    fn report_use(&mut self, unit: Unit, used: Move, target: Unit) {
+        self.count_use(unit, used);
+        if self.game.keeps_log && (self.has_script(used) || self.move_name(used) != PLAIN_ATTACK) {
             self.log(|live| Event::Use {
                 unit: live.name(unit),
                 r#move: live.move_name(used),
                 target: live.name(target),
             });
         }
-        let formula = self.game.rules.is_defined(Formula::UseMove).then_some(Formula::UseMove.entry());
-        let entry = formula.or(self.game.rules.move_scripts[used.index()]);
-        entry.map_or(Ok(()), |entry| self.call_as_move(entry, unit, target, used))
     }
 
     /// What `use_move` does by default.
@@ -226,7 +240,8 @@ impl LiveBattle {
     #[inline]
     fn end(&mut self) {
         self.game.clock.end();
-        self.log(|live| {
+        let count = |live: &mut Self| live.count_hp(live.game.clock.round, true);
+        self.count_and_log(count, |live| {
             let (outcome, winner) = live.outcome();
             Event::End {
                 outcome,

@@ -57,13 +57,13 @@ impl Command {
 pub(super) struct LabFlags {
     /// Print CSV
     #[arg(long, conflicts_with = "json")]
-    csv: bool,
+    pub csv: bool,
     /// Also write a page with charts, which needs no network
     #[arg(long, value_name = "FILE.html", value_parser = parse_page)]
-    report: Option<PathBuf>,
+    pub report: Option<PathBuf>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
 }
 
 /// A page replaces an older page, and nothing else.
@@ -133,20 +133,32 @@ impl LabFlags {
         self.show_document(answer.finished_document(), json, markdown, pass)
     }
 
-    fn show_document(&self, mut document: Document, json: Option<String>, markdown: bool, pass: &Pass<'_>) -> Headline {
+    fn show_document(&self, document: Document, json: Option<String>, markdown: bool, pass: &Pass<'_>) -> Headline {
+        self.print_with_page(document, pass.is_watched(), |document| {
+            pass.clear(json.is_some() || self.csv)?;
+            output::print(&match json {
+                Some(json) => json,
+                None if self.csv => document.to_csv()?,
+                None if markdown => document.to_markdown(),
+                None => document.to_terminal(output::is_coloured()),
+            })
+        })
+    }
+
+    /// Writes a document's page, and has `print` show the answer even if that fails.
+    pub fn print_with_page(
+        &self,
+        mut document: Document,
+        is_watched: bool,
+        print: impl FnOnce(&Document) -> Done,
+    ) -> Headline {
         document.sources.push(("Command", command_line()));
         // An early look is soon replaced, and not worth a page.
-        let page = self.report.as_ref().filter(|_| !(document.partial && pass.is_watched()));
+        let page = self.report.as_ref().filter(|_| !(document.partial && is_watched));
         let kept = page.filter(|page| document.partial && page.is_file());
         let page = page.filter(|_| kept.is_none());
         let written = page.map(|page| Ok::<_, Failure>(output::write_atomically(page, &document.to_html()?)?));
-        pass.clear(json.is_some() || self.csv)?;
-        output::print(&match json {
-            Some(json) => json,
-            None if self.csv => document.to_csv()?,
-            None if markdown => document.to_markdown(),
-            None => document.to_terminal(output::is_coloured()),
-        })?;
+        print(&document)?;
         written.transpose()?;
         if let Some(page) = kept.map(|page| page.to_string_lossy()) {
             output::message(&format!("note: {} is left as it was, because this result is partial", printable(&page)));

@@ -84,7 +84,10 @@ impl Part {
     /// What every shard of one run has in common, by name.
     fn job(&self) -> Vec<(String, Json)> {
         let (kind, shared) = match &self.work {
-            Work::Sim { cast, trials, .. } => ("sim", serde_json::json!([cast, {"trials": trials}])),
+            Work::Sim { cast, trials, tally } => (
+                "sim",
+                serde_json::json!([{"use of `--breakdown`": tally.breakdown.is_some()}, cast, {"trials": trials}]),
+            ),
             Work::Words { setup, trials, .. } => ("words", serde_json::json!([setup, {"trials": trials}])),
             Work::Sweep { outline, .. } => ("sweep", serde_json::json!([outline])),
         };

@@ -6,7 +6,7 @@ use crate::lab::Lab;
 use crate::lab::study::SAME_KIND;
 use crate::progress::Progress;
 use crate::scenario::{Study, StudyPlan, SweepQuestion, WordScenario};
-use crate::sim::{Simulation, SummaryHeader, play, play_words};
+use crate::sim::{Simulation, SummaryHeader, play_words};
 
 impl Shard {
     /// Measures its share of a sweep's cells.
@@ -25,7 +25,7 @@ impl Shard {
         let (scenario, trials) = (lab.scenario()?, simulation.most_trials()?);
         let own = self.trials(trials);
         progress.plan(own.end - own.start);
-        let tally = play(&scenario, own, simulation.thread_count(), progress)?.into();
+        let tally = simulation.play(&scenario, own, progress)?.into();
         let work = Work::Sim { cast: SummaryHeader::of(&scenario), trials, tally };
         Ok(ShardFile::new(self, lab.variants.loaded.fingerprint(), work, progress.is_stopped()))
     }

@@ -6,6 +6,7 @@ mod inspect;
 mod matchups;
 mod odds;
 mod plot;
+mod sim;
 mod sweep;
 mod tune;
 mod units;
@@ -91,7 +92,7 @@ fn describe(values: &Settings) -> String {
 }
 
 /// "A", "A and B", or "A, B and C".
-fn listed(items: &[String]) -> String {
+pub(super) fn listed(items: &[String]) -> String {
     match items {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
