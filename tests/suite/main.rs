@@ -3,6 +3,7 @@
 #[cfg(feature = "native")]
 mod agreement;
 mod battle;
+mod breakdown;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

@@ -2,7 +2,7 @@
 
 use super::findings::findings;
 use super::sheet::Sheet;
-use super::{Side, cause_of, deed, sides, unit_label};
+use super::{Side, sides, unit_label};
 use crate::lab::Estimate;
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
 use crate::sim::{Breakdown, BreakdownRow, CauseKind, HpByRound, HpCurve, Summary, Uptime};
@@ -15,6 +15,9 @@ const FEW_GOING: f64 = 0.005;
 
 pub(in crate::report) fn add_to(document: &mut Document, summary: &Summary, breakdown: &Breakdown) {
     document.findings.extend(findings(breakdown));
+    if sides(breakdown).nth(MOST_TEAMS).is_some() {
+        document.findings.push(format!("The first {MOST_TEAMS} teams are shown here, and --csv has every row."));
+    }
     add_curves(document, summary, &breakdown.hp_by_round);
     for side in sides(breakdown).take(MOST_TEAMS) {
         add_bars(document, side, "damage", |row| row.damage);
@@ -51,8 +54,7 @@ fn add_ranked(document: &mut Document, title: String, scale: Scale, mut bars: Ve
 }
 
 fn add_bars(document: &mut Document, side: Side<'_>, what: &str, amount: fn(&BreakdownRow) -> f64) {
-    let label = |row: &BreakdownRow| if side.units().nth(1).is_some() { deed(row) } else { cause_of(row).to_owned() };
-    let bars = side.rows.iter().filter(|row| amount(row) > 0.0).map(|row| (label(row), amount(row)));
+    let bars = side.rows.iter().filter(|row| amount(row) > 0.0).map(|row| (side.label(row), amount(row)));
     add_ranked(document, format!("{}: {what} per battle", side.title()), Scale::Plain, bars.collect());
 }
 

@@ -9,7 +9,7 @@ use crate::text::count;
 
 /// Of each kind. The tables have the rest.
 const MOST_FINDINGS: usize = 5;
-/// A move is rare with fewer uses than this in the mean battle.
+/// A move or an effect is rare with fewer uses than this in the mean battle.
 const RARE_USES: f64 = 0.05;
 const MUCH_OVERHEALING: f64 = 0.3;
 /// A part that is smaller than this share of its whole is not worth a sentence.
@@ -24,7 +24,7 @@ pub(super) fn findings(breakdown: &Breakdown) -> Vec<String> {
     [
         some(teams().filter_map(main_source), "the other teams' damage"),
         some(units().filter_map(unused_moves), "more moves that are never used"),
-        some(breakdown.rows.iter().filter_map(rare_move), "more moves that are seldom used"),
+        some(breakdown.rows.iter().filter_map(rarity), "more that is seldom used"),
         some(sides(breakdown).flat_map(overhealing), "more overhealing"),
         some(friendly.into_iter().map(friendly_fire), "more friendly fire"),
         uncredited(&breakdown.rows).into_iter().collect(),
@@ -46,7 +46,7 @@ fn share(part: f64, whole: f64) -> String {
 fn main_source(side: Side<'_>) -> Option<String> {
     let (team, damage) = (side.title(), total(side.rows, |row| row.damage));
     let top = side.rows.iter().max_by(|a, b| a.damage.total_cmp(&b.damage))?;
-    let (deed, share) = (deed(top), share(top.damage, damage));
+    let (deed, share) = (side.label(top), share(top.damage, damage));
     match () {
         () if damage == 0.0 => Some(format!("{team} does no damage to its enemies.")),
         () if side.rows.len() == 1 => None,
@@ -68,9 +68,13 @@ fn unused_moves(own: &[BreakdownRow]) -> Option<String> {
     }
 }
 
-fn rare_move(row: &BreakdownRow) -> Option<String> {
-    let unit = unit_of(row).filter(|_| row.kind == CauseKind::Move && row.uses > 0.0 && row.uses < RARE_USES)?;
-    Some(format!("{unit} uses {} only once in {} battles.", cause_of(row), count(row.uses.recip().round() as u64)))
+fn rarity(row: &BreakdownRow) -> Option<String> {
+    let unit = unit_of(row).filter(|_| row.uses > 0.0 && row.uses < RARE_USES)?;
+    let battles = count(row.uses.recip().round() as u64);
+    Some(match row.kind {
+        CauseKind::Move => format!("{unit} uses {} only once in {battles} battles.", cause_of(row)),
+        _ => format!("The effect {} hurts or heals for {unit} only once in {battles} battles.", cause_of(row)),
+    })
 }
 
 fn overhealing(side: Side<'_>) -> impl Iterator<Item = String> {

@@ -29,6 +29,17 @@ impl<'a> Side<'a> {
         self.team.unwrap_or(NOBODY)
     }
 
+    /// Whether the team goes by the name of its only unit, which then need not be named again.
+    fn is_one_unit(self) -> bool {
+        // Summons come last.
+        [self.rows.first(), self.rows.last()].iter().flatten().all(|row| row.unit == row.team && !row.is_summon)
+    }
+
+    /// One of its rows, among the others.
+    fn label(self, row: &BreakdownRow) -> String {
+        if self.is_one_unit() { cause_of(row).to_owned() } else { deed(row) }
+    }
+
     fn units(self) -> impl Iterator<Item = &'a [BreakdownRow]> {
         self.rows.chunk_by(|a, b| (&a.unit, a.is_summon) == (&b.unit, b.is_summon))
     }

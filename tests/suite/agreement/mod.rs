@@ -2,6 +2,7 @@
 //! draw and error.
 
 mod battles;
+mod breakdown;
 mod format_2;
 mod forms;
 mod scripts;

@@ -2,6 +2,7 @@
 
 mod basics;
 mod blessing;
+mod breakdown;
 mod closed_pipes;
 mod commands;
 mod explaining;

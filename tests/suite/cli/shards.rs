@@ -6,7 +6,7 @@ use crate::project::{Project, assert_mentions};
 
 impl Project {
     /// Runs each shard into a file, and gives their names, last first.
-    fn shards(&self, line: &str, count: u32) -> String {
+    pub fn shards(&self, line: &str, count: u32) -> String {
         let run = |index: u32| {
             let printed = self.stdout(&format!("{line} --shard {index}/{count} --threads {index}"));
             fs::write(self.root().join(format!("{index}.json")), printed).unwrap();
