@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
 use super::tally::Total;
+use super::{Breakdown, Tally};
 use crate::content::node::FORMAT;
 use crate::scenario::BattleScenario;
 use crate::stats::{Distribution, ONE, Samples, margin, wilson};
@@ -48,6 +48,9 @@ pub struct Summary {
     /// The figures that scripts keep with `tally`, by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tallies: Vec<Figure>,
+    /// Where the damage and the healing came from, if the simulation asked.
+    #[serde(flatten)]
+    pub breakdown: Option<Breakdown>,
 }
 
 /// What scripts have passed to `tally` under one name.
@@ -119,11 +122,11 @@ pub(crate) struct SummaryHeader {
     seed: u64,
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     players: IndexMap<String, String>,
-    teams: Vec<String>,
+    pub(super) teams: Vec<String>,
     /// Each with its team.
-    units: Vec<[String; 2]>,
+    pub(super) units: Vec<[String; 2]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    summons: Vec<[String; 2]>,
+    pub(super) summons: Vec<[String; 2]>,
 }
 
 impl SummaryHeader {
@@ -198,6 +201,7 @@ impl Summary {
             turns: per_battle(&tally.turns),
             units: units.collect(),
             tallies: tally.figures.iter().map(figure).collect(),
+            breakdown: Breakdown::new(header, tally),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! A battle's state, and the one turn loop that changes it.
 
+pub(crate) mod accounts;
 mod calls;
 pub(crate) mod changes;
 mod choice;
 pub(crate) mod computer;
+pub(crate) mod credit;
 pub(crate) mod detail;
 pub(crate) mod dice;
 mod effect_lists;
@@ -27,5 +29,6 @@ pub(crate) mod state;
 mod stats;
 mod strike;
 mod summons;
+pub(crate) mod timeline;
 pub(crate) mod trial;
 mod turns;
