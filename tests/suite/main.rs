@@ -17,6 +17,7 @@ mod layout;
 #[cfg(feature = "native")]
 mod natural;
 mod packs;
+mod players;
 mod project;
 mod random;
 mod scripts;
