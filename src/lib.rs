@@ -64,7 +64,10 @@ pub use play::{Action, Chooser, QuietBattle, Replay};
 pub use progress::Progress;
 pub use scenario::{BattleScenario, Options, WordOptions, WordScenario};
 pub use script::Engine;
-pub use sim::{Figure, HardWord, Simulation, Summary, Survival, TeamSummary, UnitSummary, WordSummary};
+pub use sim::{
+    FightSummary, Figure, HardWord, PartyLeft, Simulation, Summary, Supplies, Survival, TeamSummary, UnitSummary,
+    WordSummary,
+};
 pub use stats::{Bar, Distribution, Percentiles};
 pub use words::{
     Answer, Dictionary, Objective, Reply, Solution, Until, WordEvent, WordGame, WordList, WordOutcome, WordSetup,

@@ -25,6 +25,6 @@ pub(crate) use inspect::profiles::{Profile, UnitStat};
 pub(crate) use inspect::view::Choice;
 pub use inspect::view::{Effect, MoveView, Prompt, TeamView, UnitView, Vacancy};
 pub(crate) use rules::data::PLAIN_ATTACK;
-pub(crate) use rules::plan::{BattlePlan, MAX_UNITS, TIES, TeamPlan};
+pub(crate) use rules::plan::{BattlePlan, FightPlan, MAX_UNITS, TIES, TeamPlan};
 pub(crate) use rules::team_spec::TeamSpec;
 pub(crate) use rules::unit_spec::MAX_ROUNDS;

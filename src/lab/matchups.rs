@@ -90,7 +90,8 @@ impl Workers<'_> {
                 let (units, between) = (teams.iter().flat_map(|team| &team.units), versus(&teams));
                 let changes = units.flat_map(|(unit, _)| with.iter().map(|value| value.for_unit(unit))).collect();
                 let effects = variants.battle().effects.clone();
-                let battle = BattlePlan { teams, effects, dice: None, curve: None, ..*variants.battle() };
+                let battle =
+                    BattlePlan { teams, fights: Vec::new(), effects, dice: None, curve: None, ..*variants.battle() };
                 // Every battle has trials of its own, so that the errors of a mean are independent.
                 let first = (2 * job + order) as u64 * half + 1;
                 let tally =

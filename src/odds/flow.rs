@@ -126,7 +126,7 @@ pub(crate) fn odds(scenario: &BattleScenario, progress: &Progress, shown: &Progr
     shown.plan(1000);
     let mut flow = Flow::new(scenario, false);
     let outcome = flow.run(progress, shown);
-    if flow.graph.needs_timing() {
+    if flow.graph.needs_timing() || flow.may_have_timed_out {
         flow = Flow::new(scenario, true);
         flow.run(progress, shown)?;
     } else {
@@ -142,6 +142,8 @@ struct Flow<'a> {
     scenario: &'a BattleScenario,
     graph: StateGraph,
     is_timed: bool,
+    /// Whether a campaign has outlasted `max_rounds`, so that its states must know each fight's round.
+    may_have_timed_out: bool,
     /// The states that the next round starts from, with their probabilities.
     live: Vec<(StateId, f64)>,
     /// For each state, the probability that has reached it and has not yet gone on.
@@ -167,6 +169,7 @@ impl<'a> Flow<'a> {
             scenario,
             graph,
             is_timed,
+            may_have_timed_out: false,
             live: vec![(start, 1.0)],
             waiting: Vec::new(),
             flows: 0,
@@ -183,13 +186,16 @@ impl<'a> Flow<'a> {
 
     /// Round 0 is the set-up.
     fn run(&mut self, progress: &Progress, shown: &Progress) -> Result<()> {
-        let last_round = self.scenario.prepared.max_rounds();
+        let fights = self.scenario.prepared.fights().len() as u64;
+        let last_round = self.scenario.prepared.max_rounds() * if self.is_timed { fights.max(1) } else { 1 };
         for round in 0..=last_round {
             self.play_round(round, progress)?;
             let live = sum(self.live.iter().map(|(_, probability)| *probability));
             shown.advance((((1.0 - live) * 1000.0) as u64).saturating_sub(shown.done()));
             if self.graph.needs_timing() {
                 break;
+            } else if round == last_round && fights > 0 {
+                self.may_have_timed_out = !self.live.is_empty();
             } else if round == last_round {
                 std::mem::take(&mut self.live).into_iter().for_each(|(state, rest)| self.settle(state, rest, round));
             } else if live < TOLERANCE || progress.is_stopped() {
@@ -275,11 +281,16 @@ impl<'a> Flow<'a> {
     fn into_odds(self, partial: bool) -> Odds {
         let prepared = &self.scenario.prepared;
         let teams = prepared.team_names().zip(self.wins);
+        // A fight's units count only in the runs that meet them.
+        let fights = prepared.sides.iter().skip(1).filter(|_| prepared.campaign.is_some());
+        let met: BTreeMap<&str, f64> =
+            fights.map(|side| (side.name.as_str(), sum(self.hp_left[side.units.start].values().copied()))).collect();
         let rows = prepared.unit_names().chain(prepared.summon_names()).zip(self.hp_left).zip(self.strikes).enumerate();
         let units = rows.filter(|(row, ((_, hp_left), _))| *row < prepared.units.len() || !hp_left.is_empty());
         let units = units.map(|(row, (((name, team), mut hp_left), [strikes, amounts, squares]))| {
-            let summoned = (row >= prepared.units.len()).then(|| sum(hp_left.values().copied()));
-            hp_left.values_mut().for_each(|probability| *probability /= summoned.unwrap_or(1.0));
+            let (lives, meetings) = (sum(hp_left.values().copied()), met.get(team).copied().unwrap_or(1.0));
+            let summoned = (row >= prepared.units.len()).then(|| lives / meetings);
+            hp_left.values_mut().for_each(|probability| *probability /= summoned.map_or(meetings, |_| lives));
             let damage_mean = (strikes > 0.0).then(|| amounts / strikes);
             UnitOdds {
                 name: name.to_owned(),

@@ -29,7 +29,7 @@ const WAYS_TO_FORECAST: u64 = 1_000_000;
 /// What a state or a set of weights takes besides its words, with room for the tables to grow.
 const OVERHEAD_BYTES: usize = 130;
 const CLOCK_WORDS: usize = 8;
-const PHASES: [Phase; 5] = [Phase::Setup, Phase::RoundStart, Phase::Turn, Phase::RoundEnd, Phase::Over];
+const PHASES: [Phase; 6] = [Phase::Setup, Phase::RoundStart, Phase::Turn, Phase::RoundEnd, Phase::Over, Phase::Rest];
 
 pub(crate) type StateId = u32;
 type Table = IndexSet<Box<[u64]>, FxBuildHasher>;
@@ -146,7 +146,7 @@ impl StateGraph {
         let (clock, fixed_dice) = self.unpack(state);
         self.live.branch_from(clock, &self.words, fixed_dice);
         let ((outcome, winner), live) = (self.live.outcome(), &self.live);
-        (outcome, winner, live.game.units.iter().map(|&unit| (unit.index(), live.hp(unit))))
+        (outcome, winner, live.units_met().map(|(unit, hp)| (unit.index(), live.points(hp))))
     }
 
     /// Finds the exits of those of some states that have none yet, until `is_stopped`.
@@ -339,7 +339,9 @@ impl LiveBattle {
         }
         words[clock.order..clock.cursor].fill(0);
         words[clock.order_end..clock.order + clock.order_room].fill(0);
-        for &holder in self.game.units.iter().chain(&prepared.groups) {
+        prepared.campaign.iter().for_each(|campaign| campaign.forget_the_past(words, is_timed));
+        let of_other_fights = if prepared.campaign.is_some() { &prepared.units[..] } else { &[] };
+        for &holder in self.game.units.iter().chain(&prepared.groups).chain(of_other_fights) {
             Unit::FELL_IN.set(words, holder, 0);
             if !is_in_round {
                 Unit::DONE_WITH.set(words, holder, 0);

@@ -18,6 +18,13 @@ pub(crate) struct Position {
     turns: u64,
     /// For round 0, whether the set-up is.
     round_is_over: bool,
+    /// How many of a campaign's fights have begun.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    fights: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// Checks the trial and the teams that a game starts a battle with.
@@ -41,7 +48,8 @@ impl LiveBattle {
         Position {
             round: clock.round.cast_unsigned(),
             turns: clock.turns.cast_unsigned(),
-            round_is_over: matches!(clock.phase, Phase::RoundStart | Phase::Over),
+            round_is_over: matches!(clock.phase, Phase::RoundStart | Phase::Rest | Phase::Over),
+            fights: self.fights_begun(),
         }
     }
 

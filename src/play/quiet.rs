@@ -178,7 +178,7 @@ impl QuietBattle {
         &self.hp
     }
 
-    /// The round, from 1. It is 0 until the first has started.
+    /// The round, from 1. It is 0 until the first has started. A campaign's count through the whole run.
     pub fn round(&self) -> u64 {
         self.now.position.round
     }

@@ -30,7 +30,10 @@ fn board(units: &[UnitView], teams: &[TeamView], on_battle: &[Effect], question:
             status + listed(&unit.effects),
         ]
     });
-    let teams = teams.iter().enumerate().filter(|(_, team)| !team.stats.is_empty() || !team.effects.is_empty());
+    // A campaign's other fights have no units here.
+    let present: HashSet<usize> = units.iter().map(|unit| unit.team).collect();
+    let teams = teams.iter().enumerate().filter(|(index, _)| present.contains(index));
+    let teams = teams.filter(|(_, team)| !team.stats.is_empty() || !team.effects.is_empty());
     let teams = teams.map(|(index, team)| {
         let stats: String = team.stats.iter().map(|(stat, value)| format!("{stat} {}  ", shown(value))).collect();
         Line::from("  ") + Line::styled(team_style(index), &team.name) + ": " + stats + listed(&team.effects)

@@ -39,15 +39,19 @@ fn steps(explanation: &Explanation, content: &Content) -> Vec<Step> {
     let mut working = Working { content, explanation, steps: Vec::new(), open: Vec::new() };
     let mut narrator = Narrator::default();
     narrator.spells_out_hp = true;
-    explanation.start.iter().for_each(|start| drop(narrator.tell(start)));
+    explanation.start.iter().chain(&explanation.fight).for_each(|start| drop(narrator.tell(start)));
     for happening in &explanation.happenings {
         match happening {
             Happening::Detail(detail, span, pack) => working.detail(detail, span, pack.clone()),
             Happening::Event(Event::Start { .. }) => {}
             Happening::Event(Event::Turn { turn, unit }) => {
+                let fight = match &explanation.fight {
+                    Some(Event::FightStart { team, .. }) => format!(" of {team}"),
+                    _ => String::new(),
+                };
                 working.push(
                     StepKind::Turn,
-                    format!("Turn {turn}, in round {}: {unit}", explanation.round),
+                    format!("Turn {turn}, in round {}{fight}: {unit}", explanation.round),
                     None,
                     None,
                     None,
@@ -119,7 +123,8 @@ impl Working<'_> {
     }
 
     fn chart_entries(&mut self, attacker: &str, unit: &str) {
-        let (content, Some(Event::Start { units, .. })) = (self.content, &self.explanation.start) else { return };
+        let (content, start) = (self.content, self.explanation.fight.as_ref().or(self.explanation.start.as_ref()));
+        let Some(Event::Start { units, .. } | Event::FightStart { units, .. }) = start else { return };
         self.open.push(self.steps.len() - 1);
         for defender in units
             .iter()

@@ -36,13 +36,40 @@ pub(crate) struct Narrator {
     pub(super) spells_out_hp: bool,
     /// The user and the name of the move that this turn has announced.
     announced: Option<(String, String)>,
+    /// In a campaign: how many fights it has, and which is under way, as in "fight 2 of 5".
+    run: Option<(u64, String)>,
 }
 
 impl Narrator {
     pub fn tell(&mut self, event: &Event) -> Vec<Line> {
         let line = match event {
-            Event::Start { packs, seed, trial, units, .. } => {
-                return self.line_up(units, format!("  {}, seed {seed}, trial {trial}", packs.join(" + ")));
+            Event::Start { packs, seed, trial, units, fights, .. } => {
+                let caption = Line::styled(DIM, format!("  {}, seed {seed}, trial {trial}", packs.join(" + ")));
+                self.run = fights.map(|fights| (fights, String::new()));
+                return match fights {
+                    Some(_) => vec![Line::styled(BOLD, "Campaign") + caption],
+                    None => self.line_up(units, Line::styled(BOLD, "Battle") + caption),
+                };
+            }
+            Event::FightStart { fight, name, team, units } => {
+                let (fights, under_way) = self.run.get_or_insert_default();
+                *under_way = format!("fight {fight} of {fights}");
+                let drawn = if team == name { String::new() } else { format!(" ({team})") };
+                let heading = Line::styled(BOLD, format!("Fight {fight} of {fights}: {name}{drawn}"));
+                self.teams.clear();
+                return [vec![Line::default()], self.line_up(units, heading)].concat();
+            }
+            Event::FightEnd { outcome, winner, rounds, turns, .. } => {
+                return vec![Line::default(), self.ending(*outcome, winner.as_deref(), *rounds, *turns)];
+            }
+            Event::Rest { .. } => return vec![Line::default(), Line::styled(BOLD, "Rest")],
+            Event::End { winner, rounds, turns, .. } if let Some((_, fight)) = &self.run => {
+                let length = format!("after {} and {} in all.", plural(*rounds, "round"), plural(*turns, "turn"));
+                let line = match winner.as_ref().filter(|&winner| Some(winner) == self.teams.first()) {
+                    Some(party) => self.team(party) + format!(" clears the run, {length}"),
+                    None => Line::styled(BOLD, "The run ends") + format!(" at {fight}, {length}"),
+                };
+                return vec![Line::default(), line];
             }
             Event::Round { round } => return vec![Line::default(), Line::styled(BOLD, format!("Round {round}"))],
             Event::Turn { .. } => {
@@ -138,7 +165,7 @@ impl Narrator {
         Line::styled(self.team_style(name), name)
     }
 
-    fn line_up(&mut self, units: &[Entrant], caption: String) -> Vec<Line> {
+    fn line_up(&mut self, units: &[Entrant], heading: Line) -> Vec<Line> {
         let mut rows = Vec::new();
         let widest = units.iter().map(|unit| Line::from(&unit.name).width()).max().unwrap_or_default();
         self.bar_column = STRIKE_WIDTH + 2 * widest.min(MAX_NAME_WIDTH);
@@ -154,7 +181,6 @@ impl Narrator {
             let cells = [self.unit(&unit.name), format!("{hp} HP").into(), details.join(", ").into()];
             rows.push([Line::default()].into_iter().chain((!all_alone).then_some(team)).chain(cells).collect());
         }
-        let heading = Line::styled(BOLD, "Battle") + Line::styled(DIM, caption);
         [vec![heading], super::table::table(if all_alone { "<<><" } else { "<<<><" }, rows)].concat()
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod answers;
 #[cfg(feature = "cli")]
 mod board;
+mod campaign;
 pub(crate) mod document;
 pub(crate) mod eval;
 mod explain;

@@ -16,7 +16,7 @@ impl std::fmt::Display for Summary {
 }
 
 pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
-    let mut heading = Line::styled(BOLD, plural(summary.trials, "battle"));
+    let mut heading = Line::styled(BOLD, plural(summary.trials, trial_noun(summary)));
     if summary.partial {
         heading = heading + Line::styled(WARY, ", stopped early (partial)");
     }
@@ -28,6 +28,11 @@ pub(crate) fn summary_text(summary: &Summary, coloured: bool) -> String {
     let heading = vec![Line::styled(BOLD, "Tallies"), Line::styled(DIM, "mean")];
     let tallies = (!summary.tallies.is_empty()).then(|| table("<>", [heading].into_iter().chain(figures).collect()));
     render(&sections.into_iter().chain(tallies).collect::<Vec<_>>().join(&Line::default()), coloured)
+        + super::campaign::fights_text(summary, coloured).as_str()
+}
+
+fn trial_noun(summary: &Summary) -> &'static str {
+    if summary.fights.is_empty() { "battle" } else { "run" }
 }
 
 /// The win rates and the length, each beside what it was `before` a save.
@@ -45,7 +50,8 @@ pub(crate) fn comparison(before: Option<&Summary>, now: &Summary, coloured: bool
         ]
     });
     let rounds = arrow(before.map(|before| figure(before.rounds.mean)), figure(now.rounds.mean)) + " rounds";
-    let basis = format!("{} {}", if now.partial { "Estimate from" } else { "From" }, plural(now.trials, "battle"));
+    let basis =
+        format!("{} {}", if now.partial { "Estimate from" } else { "From" }, plural(now.trials, trial_noun(now)));
     let timeouts = (now.timeouts > 0).then(|| {
         let share = percent(now.timeouts as f64 / now.trials as f64);
         vec!["Timeout".into(), Line::styled(WARY, share + " run to `max_rounds`")]
@@ -86,7 +92,8 @@ pub(super) fn bar(share: f64) -> String {
 
 fn outcomes(summary: &Summary) -> Vec<Line> {
     let teams = summary.teams.iter().enumerate().map(|(index, team)| {
-        (Line::styled(team_style(index), &team.name) + " wins", team_style(index), team.wins, team.sample_trial)
+        let verb = if index == 0 && !summary.fights.is_empty() { " clears" } else { " wins" };
+        (Line::styled(team_style(index), &team.name) + verb, team_style(index), team.wins, team.sample_trial)
     });
     let others = [("Draw", summary.draws, summary.draw_trial), ("Timeout", summary.timeouts, summary.timeout_trial)];
     let rows = teams.chain(others.map(|(name, battles, trial)| (name.into(), DIM, battles, trial))).map(
@@ -104,7 +111,10 @@ fn outcomes(summary: &Summary) -> Vec<Line> {
     );
     table(
         "<>>><<",
-        [headings(&["", "rate", "95% interval", "battles", "sample", ""])].into_iter().chain(rows).collect(),
+        [headings(&["", "rate", "95% interval", &format!("{}s", trial_noun(summary)), "sample", ""])]
+            .into_iter()
+            .chain(rows)
+            .collect(),
     )
 }
 
@@ -140,7 +150,7 @@ pub(super) fn spread(name: &str, distribution: &Distribution) -> Vec<Line> {
 fn spreads(summary: &Summary) -> Vec<Line> {
     let mut rows = vec![headings(&["", "mean", "variance", "p5", "p50", "p95", "min, histogram, max"])];
     rows.extend([
-        vec![Line::styled(BOLD, "Battle")],
+        vec![Line::styled(BOLD, if summary.fights.is_empty() { "Battle" } else { "Run" })],
         spread("rounds", &summary.rounds),
         spread("turns", &summary.turns),
     ]);

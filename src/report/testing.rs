@@ -28,11 +28,16 @@ impl TestSuite {
 fn record_battle(events: Replay) -> Result<(Recording, Option<Event>)> {
     let (mut narrator, mut recording) = (Narrator::default(), Recording::default());
     let (mut moment, mut round, mut last) = ("the set-up".to_owned(), 0, None);
+    let mut fight = String::new();
     for event in events {
         let event = last.insert(event?);
         match event {
-            Event::Round { round: next } => (moment, round) = (format!("round {next}"), *next),
-            Event::Turn { turn, .. } => moment = format!("round {round}, turn {turn}"),
+            Event::FightStart { fight: number, .. } => {
+                (moment, fight) = (format!("the set-up of fight {number}"), format!("fight {number}, "));
+            }
+            Event::Rest { after } => moment = format!("the rest after fight {after}"),
+            Event::Round { round: next } => (moment, round) = (format!("{fight}round {next}"), *next),
+            Event::Turn { turn, .. } => moment = format!("{fight}round {round}, turn {turn}"),
             _ => {}
         }
         recording.add(&render(&narrator.tell(event), false), &moment);

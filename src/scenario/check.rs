@@ -110,7 +110,7 @@ fn is_scenario(path: &Path) -> bool {
     is_ron
         && (is_filed
             || Source::read(path)
-                .is_ok_and(|source| ["Battle(", "Words("].iter().any(|label| source.text.contains(label))))
+                .is_ok_and(|source| ["Battle(", "Campaign(", "Words("].iter().any(|label| source.text.contains(label))))
 }
 
 /// The scenarios among some paths, and in any that are folders.

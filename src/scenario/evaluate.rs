@@ -30,6 +30,13 @@ pub(crate) fn enlist(battle: &mut BattlePlan, templates: &Table, units: &[Name])
     Ok(())
 }
 
+/// Of a campaign's sides, keeps the party and the fights that these units are in, or else the first.
+fn keep_fights_of(units: &[Name], teams: &mut Vec<TeamPlan>) {
+    let is_named = |(name, _): &(Name, Row)| units.iter().any(|unit| same_name(&unit.value, &name.value));
+    let (named, others): (Vec<_>, Vec<_>) = teams.drain(1..).partition(|fight| fight.units.iter().any(is_named));
+    teams.extend(others.into_iter().take(usize::from(named.is_empty())).chain(named));
+}
+
 pub(crate) fn evaluate(
     variants: &Variants,
     formula: &Name,
@@ -37,6 +44,9 @@ pub(crate) fn evaluate(
     used: Option<&Name>,
 ) -> Result<(Evaluation, Vec<Diagnostic>)> {
     let mut battle = BattlePlan { dice: None, ..variants.battle().clone() };
+    if !std::mem::take(&mut battle.fights).is_empty() {
+        keep_fights_of(units, &mut battle.teams);
+    }
     enlist(&mut battle, &variants.loaded.content.units, units)?;
     let mut rows = battle.teams.iter_mut().flat_map(|team| &mut team.units);
     if let Some(used) = used

@@ -136,6 +136,7 @@ impl Loaded {
             }
             team.replacements.iter().for_each(|name| hasher.text(&format!("then {}", name.value)));
         }
+        battle.fights.iter().for_each(|fight| hasher.text(&fight.describe()));
         battle.has_random_ties.iter().for_each(|is_random| hasher.text(&format!("random ties: {is_random}")));
         for part in [&battle.effects, &battle.dice] {
             hasher.text(&battle.max_rounds.to_string());

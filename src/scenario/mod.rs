@@ -2,6 +2,7 @@
 
 mod assemble;
 mod axis;
+mod campaign;
 mod check;
 mod evaluate;
 mod expect;
@@ -70,7 +71,7 @@ impl Options {
     }
 }
 
-/// A battle with its rules loaded, checked and compiled. Cheap to clone and to share.
+/// A battle or a campaign with its rules loaded, checked and compiled. Cheap to clone and to share.
 #[derive(Clone)]
 pub struct BattleScenario {
     pub(crate) prepared: Arc<PreparedBattle>,

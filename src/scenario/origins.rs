@@ -49,7 +49,8 @@ impl Loaded {
             (format!("teams.{}.replacements", team.name.value), names.collect())
         });
         let ties = TIES.iter().filter(|(_, is_random)| Some(*is_random) == battle.has_random_ties);
-        let newer = replacements.chain(ties.map(|&(ties, _)| ("ties".into(), ties.into())));
+        let fights = (1..).zip(&battle.fights).map(|(number, own)| (format!("fights.{number}"), own.describe().into()));
+        let newer = replacements.chain(ties.map(|&(ties, _)| ("ties".into(), ties.into()))).chain(fights);
         [("max_rounds".into(), battle.max_rounds.into())].into_iter().chain(lists).chain(teams).chain(newer).collect()
     }
 

@@ -1,11 +1,11 @@
-//! Reads `Battle(…)`, as far as that needs no rules.
+//! Reads `Battle(…)` or `Campaign(…)`, as far as that needs no rules.
 
-use super::Study;
 use super::expect::Expectations;
 use super::words::plan::{self as words, WordPlan};
+use super::{Study, campaign};
 use crate::battle::{BattlePlan, MAX_ROUNDS, MAX_UNITS, TIES, TeamPlan};
 use crate::content::Override;
-use crate::content::node::{Name, Node, unknown};
+use crate::content::node::{Fields, Name, Node, unknown};
 use crate::content::table::{Named, Row};
 use crate::diagnostic::Result;
 use crate::text::{count, nearest, same_name};
@@ -41,6 +41,7 @@ impl Written {
             study: None,
             battle: BattlePlan {
                 teams: Vec::new(),
+                fights: Vec::new(),
                 max_rounds: DEFAULT_MAX_ROUNDS,
                 has_random_ties: None,
                 effects: None,
@@ -55,28 +56,18 @@ pub(super) fn read(document: &Node) -> Result<Written> {
     if words::is_words(document) {
         return words::read(document);
     }
-    let fields = document.document("Battle", &FIELDS)?;
+    let is_campaign = campaign::is_campaign(document);
+    let (label, known) = if is_campaign { (campaign::LABEL, &campaign::FIELDS) } else { ("Battle", &FIELDS) };
+    let fields = document.document(label, known)?;
     let rules = fields.required("rules", "[\"a_pack\"]")?;
     let packs = rules.names()?;
     if packs.is_empty() {
         return Err(rules.span.error("a battle needs at least one pack").help("list the packs that hold its rules"));
     }
-    let (list, teams): (_, Result<Vec<TeamPlan>>) = match (fields.get("teams"), fields.get("units")) {
-        (Some(teams), Some(units)) => {
-            let error =
-                units.span.error("a battle has `teams` or `units`, not both").also(&teams.span, "`teams` is here");
-            return Err(error.help("move the units into a team"));
-        }
-        (None, Some(units)) => (units, units.list()?.iter().map(lone_unit).collect()),
-        _ => {
-            let teams = fields.required("teams", "[(name: \"Red\", units: […]), …]")?;
-            (teams, teams.list()?.iter().map(team).collect())
-        }
-    };
-    let mut teams = teams?;
+    let (mut teams, fights) = if is_campaign { campaign::read(&fields)? } else { (sides(&fields)?, Vec::new()) };
     number_namesakes(&mut teams, fields.get("units").is_some());
-    if teams.len() < 2 {
-        return Err(list.span.error("a battle needs at least two sides").help("add an opponent"));
+    if is_campaign {
+        campaign::number_units_that_recur(&mut teams)?;
     }
     if let Some((extra, _)) = teams.iter().flat_map(|team| &team.units).nth(MAX_UNITS) {
         return Err(extra.span.error(format!("a battle may have at most {} units", count(MAX_UNITS as u64))));
@@ -91,6 +82,7 @@ pub(super) fn read(document: &Node) -> Result<Written> {
     let expectations = fields.optional("expect", |node| Expectations::read(node, &teams))?.unwrap_or_default();
     let battle = BattlePlan {
         teams,
+        fights,
         max_rounds,
         has_random_ties: fields.optional("ties", |node| node.choice(&TIES))?,
         effects: fields.get("effects").cloned(),
@@ -106,6 +98,26 @@ pub(super) fn read(document: &Node) -> Result<Written> {
         study: fields.optional("study", Study::read)?,
         words: None,
     })
+}
+
+fn sides(fields: &Fields<'_>) -> Result<Vec<TeamPlan>> {
+    let (list, teams): (_, Result<Vec<TeamPlan>>) = match (fields.get("teams"), fields.get("units")) {
+        (Some(teams), Some(units)) => {
+            let error =
+                units.span.error("a battle has `teams` or `units`, not both").also(&teams.span, "`teams` is here");
+            return Err(error.help("move the units into a team"));
+        }
+        (None, Some(units)) => (units, units.list()?.iter().map(lone_unit).collect()),
+        _ => {
+            let teams = fields.required("teams", "[(name: \"Red\", units: […]), …]")?;
+            (teams, teams.list()?.iter().map(|node| team(node, None)).collect())
+        }
+    };
+    let teams = teams?;
+    if teams.len() < 2 {
+        return Err(list.span.error("a battle needs at least two sides").help("add an opponent"));
+    }
+    Ok(teams)
 }
 
 /// Units with no name of their own that share a template become "NAME 1", "NAME 2" and so on.
@@ -128,11 +140,13 @@ fn number_namesakes(teams: &mut [TeamPlan], are_own_teams: bool) {
     }
 }
 
-fn team(node: &Node) -> Result<TeamPlan> {
+/// It needs no `name` if there is one for the `unnamed`.
+pub(super) fn team(node: &Node, unnamed: Option<&str>) -> Result<TeamPlan> {
     let is_fixed = |key: &str| TEAM_FIELDS.iter().any(|field| same_name(field, key));
     let mut own = Row::read(node, None)?;
     // A required field is more likely misspelt than missing.
-    let missing: Vec<&str> = ["name", "units"].into_iter().filter(|key| own.get(key).is_none()).collect();
+    let required = ["name", "units"].into_iter().skip(usize::from(unnamed.is_some()));
+    let missing: Vec<&str> = required.filter(|key| own.get(key).is_none()).collect();
     own.retain(|key| !is_fixed(key));
     if let Some((key, _)) = own.iter().find(|(key, _)| nearest(&key.value, missing.iter().copied()).is_some()) {
         return Err(unknown("field", key, missing));
@@ -145,7 +159,10 @@ fn team(node: &Node) -> Result<TeamPlan> {
     }
     let active = fields.optional("active", |node| node.whole("active", 1..=MAX_UNITS as u64))?;
     Ok(TeamPlan {
-        name: fields.required("name", "\"Red\"")?.name()?,
+        name: match unnamed.filter(|_| fields.get("name").is_none()) {
+            Some(name) => node.located(name.to_owned()),
+            None => fields.required("name", "\"Red\"")?.name()?,
+        },
         active: active.map(|active| active as usize),
         units,
         fields: own,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Loaded, Options, Study};
-use crate::battle::{Choice, TIES, TeamPlan};
+use crate::battle::{Choice, FightPlan, TIES, TeamPlan};
 use crate::content::StatKind;
 use crate::content::node::Name;
 use crate::content::node::Node;
@@ -55,12 +55,27 @@ fn team(team: &TeamPlan, choices: &[Choice], implied: &str) -> String {
         fields += &format!(", plays: {{{}}}", entries.collect::<Vec<_>>().join(", "));
     }
     let units: String = team.units.iter().map(|(name, row)| unit(name, row, choices)).collect();
-    format!(
-        "        (name: {}{fields}, units: [
-{units}        ]),
-",
-        quoted(&team.name.value)
-    )
+    format!("(name: {}{fields}, units: [\n{units}        ])", quoted(&team.name.value))
+}
+
+/// `teams` are the party and then every fight's side, each as it is written.
+fn campaign(teams: &[String], fights: &[FightPlan]) -> String {
+    let fight = |fight: &FightPlan| {
+        let sides = &teams[fight.sides.clone()];
+        if !fight.is_drawn() {
+            return lines(sides);
+        }
+        let option = |(side, weight): (&String, &f64)| format!("(weight: {weight:?}, {}", &side[1..]);
+        let options: Vec<String> = sides.iter().zip(&fight.weights).map(option).collect();
+        let options: String = lines(&options).lines().map(|line| format!("    {line}\n")).collect();
+        lines(&[format!("(name: {}, one_of: [\n{options}        ])", quoted(&fight.name.value))])
+    };
+    let party = teams[0].replace("\n    ", "\n");
+    format!("    party: {party},\n    fights: [\n{}    ],\n", fights.iter().map(fight).collect::<String>())
+}
+
+fn lines(teams: &[String]) -> String {
+    teams.iter().map(|team| format!("        {team},\n")).collect()
 }
 
 /// Those that were `fixed` for a unit already, and then those chosen for it.
@@ -99,8 +114,9 @@ impl Loaded {
     fn written_out(&self, comment: &str, (player, choices): (usize, &[Choice]), options: &Options) -> String {
         let written = &self.subject.written;
         let packs = list(self.rules.packs.iter().map(|pack| quoted(pack)));
+        let label = if written.battle.fights.is_empty() { "Battle" } else { super::campaign::LABEL };
         let mut text = format!(
-            "// {comment}\nBattle(\n    rules: {packs},\n    seed: {},\n    max_rounds: {},\n",
+            "// {comment}\n{label}(\n    rules: {packs},\n    seed: {},\n    max_rounds: {},\n",
             written.seed, written.battle.max_rounds
         );
         let overrides: Vec<String> =
@@ -119,12 +135,11 @@ impl Loaded {
         let implied: String =
             self.content.team_stats.iter().filter(is_needed).map(|(name, _)| format!(", {}: 0", name.value)).collect();
         let teams = written.battle.teams.iter().enumerate();
-        let teams: String =
+        let teams: Vec<String> =
             teams.map(|(place, own)| team(own, if place == player { choices } else { &[] }, &implied)).collect();
-        format!(
-            "{text}    teams: [
-{teams}    ],
-"
-        )
+        match &written.battle.fights[..] {
+            [] => format!("{text}    teams: [\n{}    ],\n", lines(&teams)),
+            fights => text + campaign(&teams, fights).as_str(),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod battles;
 mod expectations;
+mod fights;
 mod simulation;
 mod summary;
 mod tally;
@@ -11,6 +12,7 @@ mod words;
 
 pub(crate) use battles::{Battles, stopped_too_soon};
 pub(crate) use expectations::judge;
+pub use fights::{FightSummary, PartyLeft, Supplies};
 pub use simulation::Simulation;
 pub(crate) use simulation::play;
 pub(crate) use summary::SummaryHeader;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Tally;
+use super::fights::{FightSummary, RunHeader, RunTally};
 use super::tally::Total;
 use crate::content::node::FORMAT;
 use crate::scenario::BattleScenario;
@@ -44,6 +45,10 @@ pub struct Summary {
     /// The figures that scripts keep with `tally`, by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tallies: Vec<Figure>,
+    /// A campaign's fights, in order. A battle above is then a whole run, the first team is the party,
+    /// and the figures of a fight's units count only the runs that met them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fights: Vec<FightSummary>,
 }
 
 /// What scripts have passed to `tally` under one name.
@@ -118,6 +123,8 @@ pub(crate) struct SummaryHeader {
     units: Vec<[String; 2]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     summons: Vec<[String; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    run: Option<RunHeader>,
 }
 
 impl SummaryHeader {
@@ -130,6 +137,7 @@ impl SummaryHeader {
             teams: prepared.team_names().map(String::from).collect(),
             units: prepared.unit_names().map(|(name, team)| [name.into(), team.into()]).collect(),
             summons: prepared.summon_names().map(|(name, team)| [name.into(), team.into()]).collect(),
+            run: RunHeader::of(prepared),
         }
     }
 }
@@ -154,6 +162,8 @@ impl Summary {
         let rows = header.units.iter().chain(&header.summons).zip(&tally.units).enumerate();
         let units = rows.filter(|(_, (_, unit))| unit.dealt.count() > 0).map(|(row, ([name, team], unit))| {
             let (survived, mut dealt) = (unit.hp_left.count(), unit.dealt.clone());
+            let met = |run: &RunTally| run.runs_that_met(header.teams.iter().position(|own| own == team)?);
+            let trials = tally.run.as_ref().and_then(met).unwrap_or(trials);
             let lives = survived + unit.fell_in.count();
             dealt.record_many(0, trials - unit.dealt.count());
             UnitSummary {
@@ -190,6 +200,7 @@ impl Summary {
             turns: per_battle(&tally.turns),
             units: units.collect(),
             tallies: tally.figures.iter().map(figure).collect(),
+            fights: tally.run.iter().zip(&header.run).flat_map(|(run, names)| run.summaries(names)).collect(),
         }
     }
 }

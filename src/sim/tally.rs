@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::fights::RunTally;
 use crate::battle::Ending;
 use crate::battle::engine::event::Outcome;
 use crate::battle::engine::ledger::{Ledger, UnitLedger};
@@ -55,7 +56,7 @@ impl Total {
         i128::from(self.0) << 64 | i128::from(self.1)
     }
 
-    fn add(&mut self, more: i128) {
+    pub fn add(&mut self, more: i128) {
         let sum = self.get().saturating_add(more);
         *self = Self((sum >> 64) as i64, sum as u64);
     }
@@ -64,7 +65,12 @@ impl Total {
 impl UnitTally {
     #[inline(always)]
     fn record_end(&mut self, words: &[u64], unit: Unit, sample_scale: u64) {
-        let (samples, sample) = match Unit::SCALED_HP.get(words, unit).cast_unsigned() {
+        self.record_end_at(Unit::SCALED_HP.get(words, unit), words, unit, sample_scale);
+    }
+
+    #[inline(always)]
+    fn record_end_at(&mut self, scaled_hp: i64, words: &[u64], unit: Unit, sample_scale: u64) {
+        let (samples, sample) = match scaled_hp.cast_unsigned() {
             0 => (&mut self.fell_in, Unit::FELL_IN.get(words, unit) * ONE),
             hp => (&mut self.hp_left, hp * sample_scale),
         };
@@ -91,6 +97,9 @@ pub(crate) struct Tally {
     /// The totals of what scripts have passed to `tally`, in millionths.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub figures: BTreeMap<String, Total>,
+    /// A campaign's fights. Their units have samples only for the runs that met them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunTally>,
 }
 
 impl Tally {
@@ -103,6 +112,7 @@ impl Tally {
             turns: Samples::default(),
             units: vec![UnitTally::default(); prepared.rows()],
             figures: BTreeMap::new(),
+            run: RunTally::new(prepared),
         }
     }
 
@@ -122,6 +132,9 @@ impl Tally {
         let (context, words) = (&mut live.game, &live.runtime.memory[..]);
         self.rounds.record(context.clock.round.cast_unsigned() * ONE);
         self.turns.record(context.clock.turns.cast_unsigned() * ONE);
+        if self.run.is_some() {
+            return self.finish_run(trial, live);
+        }
         let Some(ledger) = &mut context.ledger else { return };
         for ((tally, entry), &unit) in self.units.iter_mut().zip(&mut ledger.units).zip(&context.prepared.units) {
             tally.record_dealt(entry, ledger.sample_scale);
@@ -138,6 +151,20 @@ impl Tally {
         }
     }
 
+    #[inline(never)]
+    fn finish_run(&mut self, trial: u64, live: &mut LiveBattle) {
+        let Some(mut ledger) = live.game.ledger.take() else { return };
+        self.run.iter_mut().for_each(|run| run.record(live, ledger.sample_scale));
+        for (unit, hp) in live.units_met() {
+            let (tally, entry) = (&mut self.units[unit.index()], &mut ledger.units[unit.index()]);
+            if std::mem::replace(&mut entry.last_counted, trial) != trial {
+                tally.record_dealt(entry, ledger.sample_scale);
+            }
+            tally.record_end_at(hp, &live.runtime.memory, unit, ledger.sample_scale);
+        }
+        live.game.ledger = Some(ledger);
+    }
+
     pub fn add_the_rest(&mut self, ledger: &Ledger) {
         self.units.iter_mut().zip(ledger.hits()).for_each(|(own, hits)| own.hits.merge(&hits));
         ledger.figures.iter().for_each(|(name, total)| self.figures.entry(name.clone()).or_default().add(*total));
@@ -149,6 +176,7 @@ impl Tally {
         self.timeouts.merge(other.timeouts);
         self.rounds.merge(&other.rounds);
         self.turns.merge(&other.turns);
+        self.run.iter_mut().zip(&other.run).for_each(|(own, other)| own.merge(other));
         other.figures.iter().for_each(|(name, total)| self.figures.entry(name.clone()).or_default().add(total.get()));
         for (own, other) in self.units.iter_mut().zip(&other.units) {
             own.hits.merge(&other.hits);

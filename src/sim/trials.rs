@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn a_battle_is_the_same_however_often_it_asks_to_go_on() {
-        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
+        for (name, _) in crate::scenario::shipped().filter(|(_, text)| !text.contains("Words(")) {
             let prepared = BattleScenario::load(name, &Options::default()).unwrap().prepared;
             let logs = [0, 1, 2, prepared.max_rounds].map(|rounds| {
                 let mut live = LiveBattle::logging(&prepared, 1, 1);
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_battle_saved_after_any_step_goes_on_as_it_would_have() {
-        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
+        for (name, _) in crate::scenario::shipped().filter(|(_, text)| !text.contains("Words(")) {
             let prepared = BattleScenario::load(name, &Options::default()).unwrap().prepared;
             let mut live = LiveBattle::create(&prepared, true);
             live.start_from(prepared.clock, &prepared.words, Dice::new(1, 1));

@@ -3,6 +3,7 @@
 #[cfg(feature = "native")]
 mod agreement;
 mod battle;
+mod campaign;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

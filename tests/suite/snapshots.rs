@@ -11,14 +11,18 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     let _bound = settings.bind_to_scope();
-    for path in shipped("Battle") {
+    for path in [shipped("Battle"), shipped("Campaign")].concat() {
+        let trials = if shipped("Campaign").contains(&path) { 2 } else { 20 };
         let [log, interpreted] = ENGINES.map(|engine| {
             let mut options = Options::default();
             options.engine = engine;
             let scenario = BattleScenario::load(&path, &options).unwrap_or_else(|error| panic!("{error}"));
             assert!(scenario.warnings().is_empty(), "{:#?}", scenario.warnings());
             // A simulation runs as machine code even the hooks that write to the log.
-            (scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}")), simulate(&scenario, 20, 1).unwrap())
+            (
+                scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}")),
+                simulate(&scenario, trials, 1).unwrap(),
+            )
         });
         assert_eq!(log, interpreted);
         insta::assert_snapshot!(stem(&path), log.0);

@@ -287,12 +287,12 @@ fn own_effect(api: &mut Api) {
 
 fn whole_battle(api: &mut Api) {
     api.global("battle", Whole::KIND, BATTLE.word());
-    api.code(Getter, "round", bind!(|live: LiveBattle, _battle: Whole| -> i64 { live.read_clock().round }))
+    api.code(Getter, "round", bind!(|live: LiveBattle, _battle: Whole| -> i64 { live.read_clock().round_of_fight() }))
         .touches(PROGRESS)
-        .doc("The round, from 1. 0 during set-up.");
-    api.code(Getter, "turn", bind!(|live: LiveBattle, _battle: Whole| -> i64 { live.read_clock().turns }))
+        .doc("The round, from 1. 0 during set-up. Each fight of a campaign counts afresh.");
+    api.code(Getter, "turn", bind!(|live: LiveBattle, _battle: Whole| -> i64 { live.read_clock().turn_of_fight() }))
         .touches(PROGRESS)
-        .doc("The turn, counted across rounds from 1.");
+        .doc("The turn, counted across a fight's rounds from 1.");
     let units = bind!(|live: LiveBattle, _battle: Whole| -> Flow<Units> { live.everyone() });
     api.code(Getter, "units", units).touches(ROSTER).doc("Every unit on the field.");
     has_effect(api, ("battle", Whole::TYPE)).doc("Whether the effect is on the whole battle.");

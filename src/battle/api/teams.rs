@@ -30,13 +30,15 @@ pub(super) fn declare(api: &mut Api) {
     effects(api);
 
     let teams = bind!(|live: LiveBattle, _battle: Whole| -> Flow<List<Team>> {
-        live.reserve_list(live.game.prepared.sides.len()).map(|mut teams| {
-            (0..live.game.prepared.sides.len())
-                .for_each(|team| live.push_to(&mut teams, live.game.prepared.sides[team].record));
+        let [first, second] = live.sides_on_stage();
+        live.reserve_list(first.len() + second.len()).map(|mut teams| {
+            first.chain(second).for_each(|team| live.push_to(&mut teams, live.game.prepared.sides[team].record));
             teams
         })
     });
-    api.code(Getter, "teams", teams).touches(Footprint::NONE).doc("Every team, in listed order.");
+    api.code(Getter, "teams", teams)
+        .touches(Footprint::NONE)
+        .doc("Every team, in listed order. In a campaign, the party and the present fight.");
     api.code(
         Function,
         "win",

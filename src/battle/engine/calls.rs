@@ -104,7 +104,7 @@ impl LiveBattle {
     /// Whether its `setup` is still to finish.
     #[inline(always)]
     pub(crate) fn is_being_set_up(&self, unit: Unit) -> bool {
-        self.game.clock.phase == Phase::Setup || self.game.summoning == unit
+        (self.game.clock.phase == Phase::Setup && !self.is_veteran(unit)) || self.game.summoning == unit
     }
 
     /// Refuses something that needs every unit's HP to be settled.

@@ -195,6 +195,7 @@ impl LiveBattle {
         let stop = match self.unit_named(&name.value) {
             Some(target) if self.may_aim(unit, used, target, Aimer::Person)? => return Ok((used, target)),
             Some(target) => self.bad_target([unit, target], used, "this play aims at", HELP),
+            None if self.is_campaign() => self.runtime.fail_with(format!("{} is not in this fight", name.value), HELP),
             None => self.runtime.fail_with(format!("{} has not been summoned", name.value), HELP),
         };
         self.game.scenario_fault = Some(name.span.clone());

@@ -3,7 +3,7 @@
 use super::event::Event;
 use super::live::LiveBattle;
 use crate::battle::rules::handles::{EFFECTS, Effect, Key, List, Record, Team, Unit};
-use crate::battle::rules::hooks::{COUNTS_TURNS, EffectHook};
+use crate::battle::rules::hooks::{COUNTS_TURNS, EffectHook, FROM_THE_FOE, FROM_THE_START};
 use crate::script::{Flow, Word};
 
 impl LiveBattle {
@@ -181,7 +181,14 @@ impl LiveBattle {
         if self.get(effect, Effect::STACKS) == 0 {
             return Ok(());
         }
-        let holder = self.get(effect, Effect::HOLDER);
+        self.take_off(effect)?;
+        self.effect_rules(effect).hook(EffectHook::Removed).map_or(Ok(()), |entry| self.notify(effect, entry))
+    }
+
+    /// Unlinks an effect that is present, with no event and no change to any stat.
+    #[inline(always)]
+    pub(super) fn detach(&mut self, holder: Unit, effect: Effect) {
+        self.set(effect, Effect::HOOKS, (self.hooks_of(effect) & !(FROM_THE_START | FROM_THE_FOE)).cast_signed());
         self.game.clock.timed_effects -= i64::from(self.get(effect, Effect::ROUNDS_LEFT) != Effect::FOREVER);
         self.set(effect, Effect::STACKS, 0);
         self.set(effect, Effect::ROUNDS_LEFT, 0);
@@ -189,6 +196,13 @@ impl LiveBattle {
         self.link_after(holder, before, self.get(effect, Effect::NEXT));
         self.note_presence(holder, effect);
         self.refresh_hooks(holder);
+    }
+
+    /// Removes an effect that is present, without its `on_removed`.
+    #[inline(always)]
+    pub(super) fn take_off(&mut self, effect: Effect) -> Flow<()> {
+        let holder = self.get(effect, Effect::HOLDER);
+        self.detach(holder, effect);
         self.log(|live| Event::EffectEnd {
             target: live.name_if_any(holder),
             effect: live.effect_name(effect),
@@ -198,7 +212,7 @@ impl LiveBattle {
         if self.effect_rules(effect).adjusts_stats() {
             self.refresh_stats(holder, effect)?;
         }
-        self.effect_rules(effect).hook(EffectHook::Removed).map_or(Ok(()), |entry| self.notify(effect, entry))
+        Ok(())
     }
 
     /// `this.stacks = …`, up to the effect's limit. At 0 the effect is removed.

@@ -59,8 +59,28 @@ pub enum StatValue {
 #[expect(missing_docs, reason = "each variant's text covers its fields")]
 pub enum Event {
     /// Always first. `format` is the version of these events, and `packs` are in load order.
+    /// A campaign has so many `fights`, and its `units` are the party.
     #[non_exhaustive]
-    Start { format: u64, packs: Vec<String>, rules_hash: String, seed: u64, trial: u64, units: Vec<Entrant> },
+    Start {
+        format: u64,
+        packs: Vec<String>,
+        rules_hash: String,
+        seed: u64,
+        trial: u64,
+        units: Vec<Entrant>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        fights: Option<u64>,
+    },
+    /// A campaign's `fight`, counted from 1, begins against a `team`: the option, if it is drawn. `units`
+    /// are those of both sides. Rounds and turns count from 1 again.
+    #[non_exhaustive]
+    FightStart { fight: u64, name: String, team: String, units: Vec<Entrant> },
+    /// That fight is over, after so many `rounds` and `turns` of its own.
+    #[non_exhaustive]
+    FightEnd { fight: u64, name: String, outcome: Outcome, winner: Option<String>, rounds: u64, turns: u64 },
+    /// The party rests `after` so many fights. Its foes and its summons have left.
+    #[non_exhaustive]
+    Rest { after: u64 },
     /// A round starts.
     #[non_exhaustive]
     Round { round: u64 },
@@ -147,7 +167,7 @@ pub enum Event {
     /// A script adds a line to the log.
     #[non_exhaustive]
     Say { text: String },
-    /// Always last. `winner` is a team.
+    /// Always last. `winner` is a team. A campaign has only one, with the `rounds` and `turns` of the whole run.
     #[non_exhaustive]
     End { outcome: Outcome, winner: Option<String>, rounds: u64, turns: u64 },
 }

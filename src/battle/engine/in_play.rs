@@ -119,9 +119,10 @@ impl InPlay {
         let (rules, sides) = (&prepared.rules, &prepared.sides);
         let names = rules.data.chart.names().chain(rules.data.table_texts());
         let team_names = prepared.team_names().filter(|_| rules.data.format >= 2);
+        let can_run = |entry: &EntryId| *entry != Formula::Rest.entry() || prepared.campaign.is_some();
         let mut search = Search {
             prepared,
-            entries: rules.called_formulas().chain(rules.curve).collect(),
+            entries: rules.called_formulas().filter(can_run).chain(rules.curve).collect(),
             effects: BTreeSet::new(),
             moves: BTreeSet::new(),
             templates: Default::default(),

@@ -329,7 +329,8 @@ impl LiveBattle {
         let prepared = &self.game.prepared;
         let has_name =
             |unit: &Unit| same_name(prepared.vocabulary.name(self.get(*unit, Unit::NAME).cast_unsigned()), name);
-        prepared.specs.place(name).map(|place| prepared.units[place]).or_else(|| self.summons().find(has_name))
+        let listed = prepared.specs.place(name).map(|place| prepared.units[place]);
+        listed.or_else(|| self.summons().find(has_name)).filter(|&unit| self.is_on_stage(unit))
     }
 
     pub(crate) fn name_if_any(&self, unit: Unit) -> Option<String> {

@@ -1,6 +1,7 @@
 //! A battle's state, and the one turn loop that changes it.
 
 mod calls;
+pub(crate) mod campaign;
 pub(crate) mod changes;
 mod choice;
 pub(crate) mod detail;
@@ -10,6 +11,7 @@ mod effects;
 mod entering;
 pub(crate) mod event;
 mod faints;
+mod fights;
 pub(crate) mod health;
 mod in_play;
 pub(crate) mod ledger;
@@ -19,6 +21,7 @@ mod order;
 pub(crate) mod players;
 pub(crate) mod prepared;
 mod records;
+mod rest;
 mod roster;
 mod round_end;
 mod setup;

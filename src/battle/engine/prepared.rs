@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::campaign::Campaign;
 use super::dice::rolls::FixedDie;
 use super::in_play::InPlay;
 use super::live::Rules;
@@ -48,6 +49,7 @@ pub(crate) struct PreparedBattle {
     pub layout: Layout,
     pub in_play: InPlay,
     pub sides: Vec<Side>,
+    pub campaign: Option<Campaign>,
     /// The scenario's units.
     pub specs: Named<UnitSpec>,
     pub units: Vec<Unit>,
@@ -80,6 +82,7 @@ impl PreparedBattle {
             layout: Layout::new(&rules.data),
             in_play: InPlay::default(),
             sides: Vec::new(),
+            campaign: None,
             specs: Named::default(),
             units: Vec::new(),
             summon_kinds: Vec::new(),
@@ -96,6 +99,7 @@ impl PreparedBattle {
         };
         prepared.read_teams(plan, problems);
         problems.check()?;
+        prepared.campaign = Campaign::new(&plan.fights, &prepared);
         let (in_play, templates) = InPlay::new(&prepared);
         prepared.in_play = in_play;
         prepared.name_summons(templates)?;
@@ -147,6 +151,7 @@ impl PreparedBattle {
     fn check_size(&self) -> Result<()> {
         let team_words = self.team_words() + if self.rules.data.format >= 2 { self.in_play.holder_words } else { 0 };
         let mut words = self.in_play.holder_words + self.move_words() + self.summon_kinds.len();
+        words += self.campaign.as_ref().map_or(0, Campaign::words);
         for (name, spec) in self.specs.iter() {
             // A unit also takes a word in the order, and may have a team to itself.
             words += self.unit_words(spec) + 1 + team_words;

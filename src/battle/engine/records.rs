@@ -58,10 +58,14 @@ impl PreparedBattle {
         }
         self.groups.push(Unit::NONE);
         self.summon_counts = allocate(&mut words, self.summon_kinds.len());
+        self.campaign.iter_mut().for_each(|campaign| campaign.start = allocate(&mut words, campaign.words()));
         self.clock.teams_left = self.sides.len() as i64;
         self.clock.fielded = self.sides.iter().map(|side| side.active).sum();
         (self.clock.order, self.clock.order_room) = (allocate(&mut words, self.units.len()), self.units.len());
         (self.clock.size, self.words) = (words.len(), words);
+        if self.campaign.is_some() {
+            self.hold_back_fights();
+        }
     }
 
     /// Gives a word to each name that a record may hold.

@@ -68,6 +68,9 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn allies(&mut self, unit: Unit) -> Flow<Units> {
         if self.get(unit, Unit::ALLIES) == Units::STALE {
+            if !self.is_on_stage(unit) {
+                return self.party(self.get(unit, Unit::TEAM));
+            }
             let (own, place) = (self.team_places(self.get(unit, Unit::TEAM)), self.place(unit));
             let list = self.list([own.start..place, place + 1..own.end], Status::FIELD)?;
             self.set(unit, Unit::ALLIES, list);
@@ -95,9 +98,9 @@ impl LiveBattle {
 
     /// Its place among its team's units on the field, or where it fell. -1 in reserve.
     pub(crate) fn position(&self, unit: Unit) -> i64 {
-        let before = &self.game.units[self.team_places(self.get(unit, Unit::TEAM)).start..self.place(unit)];
+        let before = || &self.game.units[self.team_places(self.get(unit, Unit::TEAM)).start..self.place(unit)];
         match self.get(unit, Unit::STATUS) {
-            Status::FIELD => before.iter().filter(|&&other| self.is_on_field(other)).count() as i64,
+            Status::FIELD => before().iter().filter(|&&other| self.is_on_field(other)).count() as i64,
             Status::RESERVE => -1,
             _ => self.get(unit, Unit::POSITION_AT_FAINT),
         }

@@ -1,5 +1,6 @@
-//! The first step of a battle.
+//! The first step of a battle, and of each fight of a campaign.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::event::{Entrant, Event};
@@ -14,27 +15,40 @@ use crate::script::{Flow, Word};
 impl LiveBattle {
     #[inline(never)]
     pub(super) fn set_up(&mut self) -> Flow<()> {
+        if self.is_campaign() {
+            self.begin_fight()?;
+        }
         self.derive_units()?;
         self.game.clock.phase = Phase::RoundStart;
         let prepared = Arc::clone(&self.game.prepared);
+        let ([first, second], is_later_fight) = (self.new_sides(), self.fights_won() > 0);
+        let units = || prepared.units_of(first.clone()).iter().chain(prepared.units_of(second.clone())).copied();
         // `start_hp` is a share of the maximum that the starting effects give.
         let waits_for_effects = prepared.in_play.adjusts_max_hp;
         if !waits_for_effects {
             self.announce();
         }
         // Whoever an `on_added` brings on enters with the rest, once every effect is there.
-        self.game.arriving.extend(&prepared.units);
-        let own = prepared.units.iter().map(|&unit| (unit, &prepared.spec(unit).effects));
-        let teams = prepared.groups.iter().copied().zip(prepared.sides.iter().map(|side| &side.spec.effects));
-        for (holder, effects) in own.chain(teams).chain([(Unit::NONE, &prepared.effects)]) {
+        self.game.arriving.extend(&self.game.units);
+        if is_later_fight {
+            units().try_for_each(|unit| self.take_on_shared_effects(unit))?;
+        }
+        let own = units().map(|unit| (unit, &prepared.spec(unit).effects));
+        let sides = first.clone().chain(second.clone());
+        let teams = sides.filter_map(|side| Some((*prepared.groups.get(side)?, &prepared.sides[side].spec.effects)));
+        for (holder, effects) in own.chain(teams).chain((!is_later_fight).then_some((Unit::NONE, &prepared.effects))) {
             for starting in effects {
                 self.begin_action();
                 self.add_effect(holder, starting.effect, starting.rounds, starting.stacks)?;
+                self.note_starting_effects(holder);
             }
         }
         if waits_for_effects {
-            prepared.units.iter().try_for_each(|&unit| self.apply_start_hp(unit, prepared.spec(unit)))?;
+            units().try_for_each(|unit| self.apply_start_hp(unit, prepared.spec(unit)))?;
             self.announce();
+        }
+        if self.is_campaign() {
+            self.note_arrival();
         }
         let words = &self.runtime.memory[..];
         self.game.arriving.retain(|&unit| Unit::STATUS.get(words, unit) == Status::FIELD);
@@ -43,15 +57,17 @@ impl LiveBattle {
         self.ends_here().map(drop)
     }
 
-    /// Runs `setup` for each unit, and settles their HP.
+    /// Runs `setup` for each unit that is new, and settles their HP.
     pub(crate) fn derive_units(&mut self) -> Flow<()> {
         let prepared = Arc::clone(&self.game.prepared);
-        let specs = || prepared.units.iter().map(|&unit| (unit, prepared.spec(unit)));
+        let [first, second] = self.new_sides().map(|sides| prepared.units_of(sides));
+        let specs = || first.iter().chain(second).map(|&unit| (unit, prepared.spec(unit)));
         for (unit, spec) in specs() {
             self.assign_hp(unit, spec.stats[HP])?;
             self.set(unit, Unit::PLAYS_LEFT, spec.plays.len() as i64);
         }
-        specs().try_for_each(|(unit, _)| self.ask(Formula::Setup, unit, 0))?;
+        specs()
+            .try_for_each(|(unit, _)| self.ask(Formula::Setup, unit, 0).map(|()| self.note_starting_effects(unit)))?;
         self.forget_results(reads::STATS);
         specs().try_for_each(|(unit, spec)| {
             self.settle_hp(unit, spec)?;
@@ -98,21 +114,33 @@ impl LiveBattle {
         Ok(())
     }
 
-    /// Fills in the units of the event that the log starts with.
+    /// Fills in the units of the events that the log and the fight start with.
     fn announce(&mut self) {
+        if self.game.log.is_empty() {
+            return;
+        }
         let mut log = std::mem::take(&mut self.game.log);
-        if let Some(Event::Start { units, .. }) = log.first_mut() {
-            let (prepared, chart) = (&self.game.prepared, &self.game.rules.data.chart);
-            let entrant = |(&unit, (name, team)): (&Unit, (&str, &str))| Entrant {
-                name: name.to_owned(),
-                team: team.to_owned(),
-                types: prepared.spec(unit).types.iter().map(|kind| chart[kind.0].0.value.clone()).collect(),
+        let (prepared, chart) = (&self.game.prepared, &self.game.rules.data.chart);
+        let entrants = |sides: Range<usize>| {
+            prepared.units_of(sides).iter().map(|&unit| Entrant {
+                name: self.name(unit),
+                team: self.team_name(self.get(unit, Unit::TEAM)),
+                types: match self.is_veteran(unit) {
+                    true => self.type_names(unit),
+                    false => prepared.spec(unit).types.iter().map(|kind| chart[kind.0].0.value.clone()).collect(),
+                },
                 hp: self.hp(unit),
                 max_hp: self.get(unit, Unit::MAX_HP),
-                reserve: !self.is_on_field(unit),
-            };
-            units.clear();
-            units.extend(prepared.units.iter().zip(prepared.unit_names()).map(entrant));
+                reserve: !self.is_on_field(unit) && (self.is_alive(unit) || !self.is_campaign()),
+            })
+        };
+        let [first, second] = self.sides_on_stage();
+        if let Some(Event::Start { units, .. }) = log.first_mut().filter(|_| self.fights_won() == 0) {
+            *units = entrants(first.clone()).collect();
+        }
+        let is_fight = |event: &&mut Event| matches!(event, Event::FightStart { .. });
+        if let Some(Event::FightStart { units, .. }) = log.iter_mut().rfind(is_fight) {
+            *units = entrants(first).chain(entrants(second)).collect();
         }
         self.game.log = log;
     }

@@ -39,6 +39,8 @@ pub(crate) enum Phase {
     Turn,
     RoundEnd,
     Over,
+    /// A campaign's party has won a fight, and has another to come.
+    Rest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +55,9 @@ impl Status {
     pub const FAINTED: Self = Self(3);
     /// No unit, but the holder of a team's effects or the battle's.
     pub const GROUP: Self = Self(4);
+    /// In a campaign, out of the listed order: its fight has not begun, or is over.
+    pub const WAITING: Self = Self(5);
+    pub const DEPARTED: Self = Self(6);
 }
 
 /// A value of type `T` in each record of kind `R`.
@@ -148,6 +153,7 @@ impl Unit {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Clock {
     pub phase: Phase,
+    /// In a campaign, these two count through the whole run.
     pub round: i64,
     pub turns: i64,
     /// How many words the state has.

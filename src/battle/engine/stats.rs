@@ -2,7 +2,7 @@
 
 use super::event::Event;
 use super::live::LiveBattle;
-use super::state::{Field, reads};
+use super::state::{Field, Phase, reads};
 use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::{Effect, Move, Unit};
 use crate::script::Flow;
@@ -16,7 +16,8 @@ impl LiveBattle {
     fn adjustment(&self, unit: Unit, stat: usize) -> (f64, f64) {
         let (mut sum, mut product) = (0.0, 1.0);
         // What a summon's `setup` gives are its bases, as for a unit that was there before those effects.
-        let holders = self.holders_for(unit).take(if unit == self.game.summoning { 1 } else { 3 });
+        let is_new = unit == self.game.summoning || (self.game.clock.phase == Phase::Setup && self.is_latecomer(unit));
+        let holders = self.holders_for(unit).take(if is_new { 1 } else { 3 });
         for effect in holders.flat_map(|holder| self.effects_on(holder)) {
             let (rules, stacks) = (self.effect_rules(effect), self.get(effect, Effect::STACKS) as f64);
             let for_stat = |(place, _): &&(usize, f64)| *place == stat;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::event::Event;
 use super::live::{Actor, LiveBattle};
 use super::prepared::Side;
-use super::state::Status;
+use super::state::{Phase, Status};
 use crate::battle::rules::handles::{Key, Record, TEMPLATES, Team, Unit};
 use crate::battle::rules::plan::MAX_UNITS;
 use crate::script::{Flow, Word};
@@ -24,7 +24,8 @@ impl LiveBattle {
     pub(super) fn list_units(&mut self) {
         let mut units = std::mem::take(&mut self.game.units);
         units.clear();
-        units.extend(self.game.prepared.units.iter().copied().chain(self.summons()));
+        let all = self.game.prepared.units.iter().copied().chain(self.summons());
+        units.extend(all.filter(|&unit| self.is_on_stage(unit)));
         units.sort_unstable_by_key(|&unit| self.place(unit));
         self.game.units = units;
     }
@@ -45,9 +46,12 @@ impl LiveBattle {
         self.summon(by, kind, position)
     }
 
-    /// Gives no unit if the field is full.
+    /// Gives no unit if the field is full, or if `by` is in no fight.
     fn summon(&mut self, by: Unit, kind: usize, position: Option<f64>) -> Flow<Unit> {
         self.after_setup("summon")?;
+        if self.game.clock.phase == Phase::Rest || !self.is_on_stage(by) {
+            return Ok(Unit::NONE);
+        }
         let (prepared, team) = (Arc::clone(&self.game.prepared), self.get(by, Unit::TEAM));
         let place = self.place_for_summon(by, position)?;
         let spec = prepared.summon_kinds[kind].spec.as_ref().map_err(|error| {
@@ -58,7 +62,7 @@ impl LiveBattle {
         if !self.has_room(team) {
             return Ok(Unit::NONE);
         }
-        if self.unit_count() >= MAX_UNITS {
+        if self.units_so_far() >= MAX_UNITS {
             let message =
                 format!("a battle may have at most {} units, with all that have fallen", count(MAX_UNITS as u64));
             return Err(self.runtime.fail_with(message, "summon less often, or stop at some number of them"));
@@ -81,6 +85,11 @@ impl LiveBattle {
             self.enter_alone(unit)?;
         }
         Ok(unit)
+    }
+
+    /// In a campaign, with those of the other fights, so that the numbers for names never run out.
+    fn units_so_far(&self) -> usize {
+        if self.is_campaign() { self.game.prepared.units.len() + self.summons().count() } else { self.unit_count() }
     }
 
     /// Where it goes in the listed order: at a position in the party, or after `by` and its earlier summons.
@@ -108,7 +117,8 @@ impl LiveBattle {
                 1 => plain,
                 number => prepared.vocabulary.numbered(family, number),
             };
-            if self.game.units.iter().all(|&unit| self.get(unit, Unit::NAME).cast_unsigned() != name) {
+            let is_other = |&unit: &Unit| self.get(unit, Unit::NAME).cast_unsigned() != name;
+            if self.game.units.iter().all(is_other) && (!self.is_campaign() || prepared.units.iter().all(is_other)) {
                 return name;
             }
         }

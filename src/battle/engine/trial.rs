@@ -86,6 +86,7 @@ impl LiveBattle {
             seed,
             trial,
             units: Vec::new(),
+            fights: prepared.campaign.as_ref().map(|campaign| campaign.fights.len() as u64),
         });
         live
     }
@@ -100,7 +101,7 @@ impl LiveBattle {
     pub(crate) fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
         self.game.clock = clock;
         self.runtime.memory[..words.len()].copy_from_slice(words);
-        if clock.last_summon != 0 || self.game.units.len() != self.game.prepared.units.len() {
+        if clock.last_summon != 0 || self.game.units.len() != self.game.prepared.units.len() || self.is_campaign() {
             self.list_units();
         }
         self.game.lists_top = self.game.lists_floor;
@@ -109,7 +110,7 @@ impl LiveBattle {
     }
 
     pub(crate) fn step(&mut self) -> Flow<bool> {
-        self.advance::<true>(self.game.prepared.max_rounds)
+        self.advance::<true>(self.last_round())
     }
 
     #[inline(never)]
@@ -132,12 +133,12 @@ impl LiveBattle {
 
     #[cold]
     fn play_on(&mut self, rounds: i64, goes_on: &dyn Fn(u64) -> bool) -> Flow<bool> {
-        while self.game.clock.phase != Phase::Over && goes_on(self.game.clock.round.cast_unsigned()) {
+        while self.game.clock.phase != Phase::Over && goes_on(self.round_of_fight().cast_unsigned()) {
             if rounds == 0 {
                 self.step()?;
             } else {
                 self.game.clock.phase = Phase::RoundStart;
-                self.play_until(self.game.prepared.max_rounds.min(self.game.clock.round + rounds))?;
+                self.play_until(self.last_round().min(self.game.clock.round + rounds))?;
             }
         }
         Ok(self.game.clock.phase == Phase::Over)
@@ -150,13 +151,16 @@ impl LiveBattle {
         if let Some(span) = self.game.scenario_fault.take() {
             error = error.at(&span);
         }
-        let round = self.game.clock.round;
+        let round = self.round_of_fight();
         let when = match self.game.clock.phase {
+            Phase::Rest => "during the rest".to_owned(),
             _ if round == 0 => "during set-up".to_owned(),
             Phase::RoundStart => format!("at the start of round {round}"),
-            Phase::Turn => format!("in round {round}, turn {}", self.game.clock.turns),
+            Phase::Turn => format!("in round {round}, turn {}", self.turn_of_fight()),
             _ => format!("at the end of round {round}"),
         };
+        let link = if self.game.clock.phase == Phase::Rest { "after" } else { "of" };
+        let when = self.fight_in_words().map(|fight| format!("{when} {link} {fight}")).unwrap_or(when);
         let names: Vec<String> = self.game.involved.iter().map(|&unit| self.name(unit)).collect();
         self.abandon_step();
         error.note(if names.is_empty() { when } else { format!("{when}, with {}", names.join(" and ")) })

@@ -12,7 +12,7 @@ impl LiveBattle {
     /// Plays to the end or, if it `PAUSES`, one step: the set-up, a round's start, a turn or a
     /// round's end. Gives whether there may be more.
     ///
-    /// If `last_round` is short of `max_rounds`, the battle is left in that round's end.
+    /// If `last_round` is short of [`Self::last_round`], the battle is left in that round's end.
     #[inline(always)]
     pub(crate) fn advance<const PAUSES: bool>(&mut self, last_round: i64) -> Flow<bool> {
         loop {
@@ -31,6 +31,7 @@ impl LiveBattle {
             match self.game.clock.phase {
                 Phase::Turn => self.end_round(last_round)?,
                 Phase::Setup => self.set_up()?,
+                Phase::Rest => self.rest_and_go_on()?,
                 _ => return Ok(false),
             }
             if PAUSES {
@@ -42,7 +43,7 @@ impl LiveBattle {
     #[inline(always)]
     fn start_round(&mut self) -> Flow<()> {
         self.game.clock.round += 1;
-        self.log(|live| Event::Round { round: live.game.clock.round.cast_unsigned() });
+        self.log(|live| Event::Round { round: live.round_of_fight().cast_unsigned() });
         if self.game.clock.has_vacancy || self.game.prepared.in_play.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
             self.trigger_for_all(EffectHook::RoundStart)?;
@@ -65,7 +66,7 @@ impl LiveBattle {
             return Ok(());
         }
         self.game.clock.turns += 1;
-        self.log(move |live| Event::Turn { turn: live.game.clock.turns.cast_unsigned(), unit: live.name(unit) });
+        self.log(move |live| Event::Turn { turn: live.turn_of_fight().cast_unsigned(), unit: live.name(unit) });
         let gates = EffectHook::TurnStart.bit() | EffectHook::CanAct.bit();
         if self.hooks(unit) & gates == 0 || self.may_act(unit)? {
             self.act(unit)?;
@@ -181,7 +182,7 @@ impl LiveBattle {
         }
         if self.game.clock.round < last_round {
             self.game.clock.phase = Phase::RoundStart;
-        } else if self.game.clock.round >= self.game.prepared.max_rounds {
+        } else if self.game.clock.round >= self.last_round() {
             self.end();
         }
         Ok(())
@@ -226,6 +227,9 @@ impl LiveBattle {
     #[inline]
     fn end(&mut self) {
         self.game.clock.end();
+        if self.is_campaign() && self.end_fight() {
+            return;
+        }
         self.log(|live| {
             let (outcome, winner) = live.outcome();
             Event::End {

@@ -47,6 +47,7 @@ impl PreparedBattle {
         let mut parts = vec![teams.collect(), effects(&self.effects), dice.collect(), json!(self.max_rounds)];
         // What the first format lacks counts only where it can be given.
         parts.extend(self.has_random_ties.then(|| json!("random ties")));
+        parts.extend(self.fights().iter().map(|fight| json!(fight.describe())));
         if data.format >= 2 {
             let labels = |labels: &[Label]| -> Value {
                 labels.iter().map(|label| json!([label.text(), matches!(label, Label::Flag(true))])).collect()

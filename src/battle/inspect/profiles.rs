@@ -12,9 +12,9 @@ use crate::battle::engine::state::Field;
 use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::{Record, Unit};
 use crate::battle::rules::hooks::Formula;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Problems, Result};
 use crate::dice::Dice;
-use crate::script::Word;
+use crate::script::{Flow, Word};
 use crate::stats::around;
 
 /// Few enough to cost little beside a sweep's cell.
@@ -67,10 +67,7 @@ impl LiveBattle {
 impl PreparedBattle {
     /// Each unit, with any dice in `setup` rolled as in the first trial.
     pub(crate) fn profiles(self: &Arc<Self>, seed: u64) -> Result<Vec<Profile>> {
-        let mut live = LiveBattle::create(self, false);
-        live.start_from(self.clock, &self.words, Dice::new(seed, 1));
-        live.derive_units().map_err(|stop| live.explain(stop))?;
-        let profile = |(&unit, (name, team)): (&Unit, (&str, &str))| {
+        self.look_at_each_unit(seed, LiveBattle::derive_units, |live, unit| {
             let spec = &self.specs[unit.index()].1;
             let stats = self.rules.data.stats.iter().enumerate().map(|(place, (name, stat))| UnitStat {
                 name: name.value.clone(),
@@ -80,16 +77,36 @@ impl PreparedBattle {
                 is_free: !stat.is_derived && stat.share_of.is_none(),
                 limits: stat.limits(),
             });
-            Profile { name: name.to_owned(), team: team.to_owned(), stats: stats.collect() }
+            Profile { name: live.name(unit), team: live.team_name(live.get(unit, Unit::TEAM)), stats: stats.collect() }
+        })
+    }
+
+    /// After the first trial has played its `opening`. Each fight of a campaign opens as if it were the first.
+    fn look_at_each_unit<T>(
+        self: &Arc<Self>,
+        seed: u64,
+        opening: fn(&mut LiveBattle) -> Flow<()>,
+        look: impl Fn(&LiveBattle, Unit) -> T,
+    ) -> Result<Vec<T>> {
+        let open = |mut live: LiveBattle, sides| {
+            opening(&mut live).map_err(|stop| live.explain(stop))?;
+            Ok(self.units_of(sides).iter().map(|&unit| look(&live, unit)).collect::<Vec<T>>())
         };
-        Ok(self.units.iter().zip(self.unit_names()).map(profile).collect())
+        if self.campaign.is_some() {
+            let with_party = |side| if side == 1 { 0..2 } else { side..side + 1 };
+            let fights = (1..self.sides.len()).map(|side| open(LiveBattle::facing(self, seed, side), with_party(side)));
+            return Ok(Problems::all(fights)?.into_iter().flatten().collect());
+        }
+        let mut live = LiveBattle::create(self, false);
+        live.start_from(self.clock, &self.words, Dice::new(seed, 1));
+        open(live, 0..self.sides.len())
     }
 
     /// Each unit's stats as the first trial opens, when its starting effects have done their work.
     pub(crate) fn opening_stats(self: &Arc<Self>, seed: u64) -> Result<Vec<Vec<f64>>> {
-        let live = LiveBattle::after_setup_of(self, seed)?;
-        let stats = |&unit: &Unit| (0..self.rules.data.stats.len()).map(|place| live.stat(unit, place)).collect();
-        Ok(self.units.iter().map(stats).collect())
+        let stats =
+            |live: &LiveBattle, unit| (0..self.rules.data.stats.len()).map(|place| live.stat(unit, place)).collect();
+        self.look_at_each_unit(seed, |live| live.step().map(drop), stats)
     }
 
     /// What the plan's curve can give for these arguments.
@@ -107,11 +124,12 @@ impl PreparedBattle {
         live.answers(&state, seed, MAX_WAYS, call).map(|(outcomes, _)| outcomes)
     }
 
-    /// By the `damage` formula alone, for the first move, as the battle opens.
+    /// By the `damage` formula alone, for the first move, as the battle opens. No such count decides a campaign.
     pub(crate) fn hits_to_win(self: &Arc<Self>, seed: u64) -> Vec<HitsToWin> {
         let Ok(mut live) = LiveBattle::after_setup_of(self, seed) else { return Vec::new() };
         let (state, lead) = (live.save(), |team: usize| self.units[self.sides[team].units.start]);
-        let teams = if self.sides.len() > 1 { self.sides.len().min(TEAMS_FOR_HITS) } else { 0 };
+        let teams =
+            if self.sides.len() > 1 && self.campaign.is_none() { self.sides.len().min(TEAMS_FOR_HITS) } else { 0 };
         let pairs = (0..teams).map(|team| [lead(team), lead(usize::from(team == 0))]);
         let hits = |units: [Unit; 2]| {
             let question = Question { formula: Formula::Damage, units, used: live.move_of(units[0], 0) };

@@ -48,7 +48,7 @@ impl PreparedBattle {
                 if (was, live.game.clock.phase) == (Phase::RoundStart, Phase::Turn) {
                     let tie = live.tied_enemies();
                     (first, rounds, tied_rounds) = (first.or(tie), rounds + 1, tied_rounds + u64::from(tie.is_some()));
-                    always_opens_tied &= tie.is_some() || live.game.clock.round > 1;
+                    always_opens_tied &= tie.is_some() || live.round_of_fight() > 1;
                 }
             }
         }

@@ -23,3 +23,5 @@ fn choose_replacement(team) { team.reserves[0] }
 fn enter_wave(units) { for unit in units { unit.run_on_enter(); } }
 
 fn faint_wave(units) { for unit in units { unit.run_on_faint(); } }
+
+fn rest(unit) {}

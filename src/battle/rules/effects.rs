@@ -18,9 +18,10 @@ pub(crate) const EFFECT_CONSTANTS: [(&str, &str); 4] = [
 ];
 
 /// Those that only a pack of format 2 has.
-pub(crate) const LATER_CONSTANTS: [(&str, &str); 3] = [
+pub(crate) const LATER_CONSTANTS: [(&str, &str); 4] = [
     ("DURATION_IN", "`\"turns\"` counts its duration down after each of its bearer's turns. `\"rounds\"` by default."),
     ("PER_SOURCE", "`true` gives each unit that adds it a copy of its own, with its own stacks, duration and numbers."),
+    ("PERSISTS", "`true` keeps it on a campaign's party, or on the battle, from one fight to the next."),
     ("TAGS", "a list of names, for `has_tag`."),
 ];
 
@@ -33,6 +34,7 @@ pub(crate) struct EffectRules {
     pub priority: f64,
     pub max_stacks: i64,
     pub is_per_source: bool,
+    pub persists: bool,
     pub tags: Vec<String>,
     /// What each number of its own starts at.
     pub numbers: Vec<f64>,
@@ -123,6 +125,7 @@ pub(crate) fn read_constants<G: Game>(
                 _ => return Err(declared.span.error("`DURATION_IN` must be \"turns\" or \"rounds\"")),
             },
             "PER_SOURCE" if is_format_2 => effect.is_per_source = declared.flag()?,
+            "PERSISTS" if is_format_2 => effect.persists = declared.flag()?,
             "TAGS" if is_format_2 => effect.tags.extend(declared.texts()?),
             "MULTIPLY_STATS" => effect.multiplies = by_stat()?,
             _ => {}

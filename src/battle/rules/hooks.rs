@@ -48,13 +48,15 @@ hooks! { FORMULAS, Formula:
         "These have come onto the field together. By default, `on_enter` for each in the order given.";
     FaintWave = "faint_wave" since 2 [UNITS] -> Type::Nothing,
         "These have fainted together. By default, `on_faint` for each in the order given.";
+    Rest = "rest" since 2 [UNIT] -> Type::Nothing,
+        "Between a campaign's fights, for each unit of the party, the fallen too. By default, nothing.";
 }
 
 hooks! { EFFECT_HOOKS, EffectHook:
     Added = "on_added" since 1 [UNIT] -> Type::Nothing,
         "The effect has been added, or added again.";
     Enter = "on_enter" since 1 [UNIT] -> Type::Nothing,
-        "The unit has come onto the field, also at the start of the battle.";
+        "The unit has come onto the field, also at the start of the battle or of each fight.";
     RoundStart = "on_round_start" since 1 [UNIT] -> Type::Nothing,
         "A round is starting, and its order is not yet set.";
     TurnStart = "on_turn_start" since 1 [UNIT] -> Type::Nothing,
@@ -80,7 +82,7 @@ hooks! { EFFECT_HOOKS, EffectHook:
     CanUse = "can_use" since 2 [UNIT, MOVE] -> Type::Bool,
         "Whether the unit may use the move. Every effect and the formula must agree.";
     Exit = "on_exit" since 2 [UNIT] -> Type::Nothing,
-        "The unit is leaving the field alive.";
+        "The unit is leaving the field alive, also between a campaign's fights.";
 }
 
 pub(crate) const ON_USE: &[Hook] = &[Hook {
@@ -112,6 +114,10 @@ impl Formula {
 /// a duration in turns.
 pub(crate) const OWN_HOOKS: u64 = 1 << EFFECT_HOOKS.len();
 pub(crate) const COUNTS_TURNS: u64 = OWN_HOOKS << 1;
+/// These mark, until it is removed, an effect that landed in a campaign's first set-up: by the
+/// party's or the battle's doing, or by the other side's.
+pub(crate) const FROM_THE_START: u64 = COUNTS_TURNS << 1;
+pub(crate) const FROM_THE_FOE: u64 = FROM_THE_START << 1;
 
 impl EffectHook {
     /// Its bit in a set of hooks.

@@ -1,5 +1,7 @@
 //! A battle as a scenario gives it, before any rules have checked it.
 
+use std::ops::Range;
+
 use crate::content::node::{Name, Node};
 use crate::content::table::Row;
 
@@ -30,10 +32,34 @@ impl TeamPlan {
     }
 }
 
+/// One step of a campaign.
+#[derive(Clone)]
+pub(crate) struct FightPlan {
+    pub name: Name,
+    /// The places of the teams that the party may meet there.
+    pub sides: Range<usize>,
+    /// One for each of those, if the fight is drawn.
+    pub weights: Vec<f64>,
+}
+
+impl FightPlan {
+    pub fn is_drawn(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    /// All that it says, for a hash or a comparison.
+    pub fn describe(&self) -> String {
+        let draw = if self.is_drawn() { format!(", drawn with weights {:?}", self.weights) } else { String::new() };
+        format!("{}{draw}", self.name.value)
+    }
+}
+
 /// A battle as a scenario gives it.
 #[derive(Clone)]
 pub(crate) struct BattlePlan {
     pub teams: Vec<TeamPlan>,
+    /// With any, it is a campaign: the first team meets the others one at a time.
+    pub fights: Vec<FightPlan>,
     pub max_rounds: u64,
     /// In place of the packs' `ties`.
     pub has_random_ties: Option<bool>,

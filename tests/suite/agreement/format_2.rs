@@ -101,7 +101,8 @@ pub fn generate(random: &mut Random) -> (Project, String) {
         format!("(name: {team}, active: {ACTIVE}, units: [{}])", units.collect::<Vec<_>>().join(", "))
     });
     let battle = format!("max_rounds: 8, teams: [{}]", teams.join(", "));
-    let description = files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect::<String>() + battle.as_str();
+    let description =
+        files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect::<String>() + battle.as_str();
     (
         files.into_iter().fold(Project::empty(), |project, (path, text)| project.rule(&path, text)).battle(&battle),
         description,

@@ -2,7 +2,7 @@
 
 mod coming_and_going;
 mod data;
-mod game;
+pub mod game;
 mod legal;
 #[cfg(feature = "cli")]
 mod paths;

@@ -145,10 +145,10 @@ impl LiveBattle {
     }
 
     /// The clock, for a script. What a battle does next may then depend on how long it has lasted.
-    pub(crate) fn read_clock(&mut self) -> &Clock {
+    pub(crate) fn read_clock(&mut self) -> &Self {
         if let Some(branches) = &mut self.game.branches {
             branches.read_clock = true;
         }
-        &self.game.clock
+        self
     }
 }

@@ -2,6 +2,7 @@
 
 use super::branches::Halt;
 use crate::battle::engine::live::LiveBattle;
+use crate::battle::rules::plan::FightPlan;
 use crate::content::node::{Node, Value};
 use crate::diagnostic::{Located, Result};
 use crate::script::Flow;
@@ -128,6 +129,35 @@ impl LiveBattle {
             "exact odds need draws with a few results, and `uniform` has endless ones",
             format!("draw in steps, as in `{substitute}`, or use `turnwright sim`"),
         ))
+    }
+
+    /// The place of one of a fight's options, by their weights. A fixed result counts them from 1.
+    pub(crate) fn draw_fight(&mut self, FightPlan { name, weights, .. }: &FightPlan) -> Flow<usize> {
+        let up_to = |option: usize| weights[..=option].iter().sum::<f64>();
+        let (last, total) = (weights.len() - 1, up_to(weights.len() - 1));
+        if self.game.fixed_dice_left == 0 {
+            let mut left = self.runtime.dice.uniform(0.0, total);
+            let is_drawn = |weight: &f64| {
+                left -= weight;
+                left < 0.0
+            };
+            return Ok(weights.iter().position(is_drawn).unwrap_or(last));
+        }
+        if self.fixed_dice_to_come() == 0 {
+            return self.branch(weights.len() as u64, |option| up_to(option as usize) / total).map(|way| way as usize);
+        }
+        let die = &self.game.prepared.fixed_dice[self.game.prepared.fixed_dice.len() - self.fixed_dice_to_come()];
+        self.game.fixed_dice_left -= 1;
+        match die.value {
+            Face::Number(number) if let Some(option) = (0..=last).find(|option| (option + 1) as f64 == number) => {
+                Ok(option)
+            }
+            _ => {
+                self.game.scenario_fault = Some(die.span.clone());
+                let message = format!("the draw of the fight `{}` cannot give {}", name.value, die.span.text());
+                Err(self.runtime.fail_with(message, format!("give the number of an option, from 1 to {}", last + 1)))
+            }
+        }
     }
 
     /// Fixed results that a battle never drew mean that it is not the one they were written for.
