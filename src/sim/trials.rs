@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_battle_saved_after_any_step_goes_on_as_it_would_have() {
-        for (name, _) in crate::scenario::shipped().filter(|(_, text)| !text.contains("Words(")) {
+        for (name, _) in crate::scenario::shipped().filter(|(_, text)| text.contains("Battle(")) {
             let prepared = BattleScenario::load(name, &Options::default()).unwrap().prepared;
             let mut live = LiveBattle::create(&prepared, true);
             live.start_from(prepared.clock, &prepared.words, Dice::new(1, 1));

@@ -141,7 +141,7 @@ fn summons_leave_and_stats_let_go_of_whoever_has() {
         "say(`${unit.party.len()} ${unit.fallen.len()} ${unit.rival == ()};`); unit.rival = unit.summon(\"Imp\");";
     let project = dungeon("")
         .effect("caller", &format!("fn on_enter(unit) {{ {enter} }}"))
-        .formulas("fn rest(unit) { say(`${unit.summon(\"Imp\") == ()};`); }")
+        .formulas("fn rest(unit) { let imp = unit.summon(\"Imp\"); say(`${imp == ()};`); }")
         .campaign("", &format!("units: [({HERO}, effects: [caller])]"), &[RAT, "(units: [(from: Imp)])"]);
     let expected = "1 0 true; summon(Imp 2) true; 1 0 true; summon(Imp 3)";
     assert_eq!(project.told(&["say", "summon"]), expected, "the second fight has taken the name Imp");
@@ -153,13 +153,13 @@ fn summons_leave_and_stats_let_go_of_whoever_has() {
 #[test]
 fn a_source_that_has_left_can_be_read_but_not_touched() {
     let touch = "let s = this.source; if battle.round == 1 && unit.hp < 17 { s.add_effect(\"curse\"); s.max_hp = 3; \
-        say(`${s.name} ${s.atk} ${s.hp} ${s.on_field} ${s.heal(1)} ${s.hurt(1)} ${s.revive(1)} ${s.allies.len()} \
-        ${s.position} ${s.summon(\"Imp\") == ()}`); }";
+        let done = [s.heal(1) > 0, s.hurt(1) > 0, s.revive(1), s.summon(\"Imp\") != ()].contains(true); \
+        say(`${s.name} ${s.atk} ${s.hp} ${s.on_field} ${s.allies.len()} ${s.position} ${done}`); }";
     let project = dungeon("")
         .effect("curse", &format!("const PERSISTS = true; fn on_round_end(unit) {{ {touch} }}"))
         .effect("witch", "fn on_hit(unit, hit) { hit.target.add_effect(\"curse\"); }")
         .campaign("", &format!("units: [({HERO})]"), &["(units: [(from: Rat, effects: [witch])])", RAT]);
-    assert_eq!(project.told(&["say"]), "Rat 1 3.0 0.0 false 0.0 0.0 false 0 0 true");
+    assert_eq!(project.told(&["say"]), "Rat 1 3.0 0.0 false 0 0 false");
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn check_finds_a_campaign_and_a_mistake_in_a_fight_that_no_run_reaches() {
     let fights = ["(units: [(name: Wall, hp: 999, atk: 99)])", "(units: [(from: Rat, start_hp: 11)])"];
     let output = project.campaign("", &format!("units: [({HERO})]"), &fights).run("check");
     assert_eq!(output.status, 1);
-    assert_mentions(&(output.stdout + &output.stderr), &["fight.ron:5", "`start_hp`", "the fight `Fight 2`"]);
+    assert_mentions(&(output.stdout + output.stderr.as_str()), &["fight.ron:5", "`start_hp`", "the fight `Fight 2`"]);
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn test_holds_a_run_to_its_snapshot_and_its_expectations() {
     project.stdout("test fight.ron");
     let project = project.formulas("fn rest(unit) { unit.heal(1); }");
     let output = project.run("test fight.ron");
-    assert_mentions(&(output.stdout + &output.stderr), &["in the rest after fight 1", "but Us wins"]);
+    assert_mentions(&(output.stdout + output.stderr.as_str()), &["in the rest after fight 1", "but Us wins"]);
 }
 
 #[test]
@@ -65,8 +65,12 @@ fn the_studies_measure_the_clear_rate() {
         json!([weights["team"], weights["weights"][0]["stat"], weights["weights"][0]["win_rate"]["value"]]),
         json!(["Us", "hp", 1.0])
     );
-    let builds = project.stdout("builds fight.ron --stats hp,atk --budget 11 --trials 10");
-    assert_mentions(&builds, &["100.0%"]);
+    let builds = project.stdout("builds fight.ron --stats atk,spd --budget 10 --trials 10");
+    assert_eq!(
+        builds.lines().filter(|line| line.contains(" 100.0% ±")).count(),
+        1,
+        "only a kill in one blow:\n{builds}"
+    );
     assert_eq!(
         project
             .json("diff fight.ron --set units.A.hp=7 --trials 10 --json")
@@ -104,11 +108,11 @@ fn merged_shards_are_the_bytes_of_one_run() {
 fn a_played_run_is_saved_as_a_campaign() {
     let project = forked();
     let mut play = project.command("play fight.ron");
-    fs::write(project.root().join("keys"), "attack\nattack\nattack\nsave saved.ron\nquit\n").unwrap();
+    fs::write(project.root().join("keys"), "attack\nattack\nsave saved.ron\nquit\n").unwrap();
     let output = play.stdin(fs::File::open(project.root().join("keys")).unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let saved = fs::read_to_string(project.root().join("saved.ron")).unwrap();
-    assert_mentions(&saved, &["Campaign(", "plays: [\"attack\", \"attack\", \"attack\"]"]);
+    assert_mentions(&saved, &["Campaign(", "plays: [\"attack\", \"attack\"]"]);
     assert_eq!(project.json("sim saved.ron --trials 50 --json"), project.json("sim fight.ron --trials 50 --json"));
 }
 
