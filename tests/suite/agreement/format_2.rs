@@ -62,10 +62,18 @@ const DEEDS: [&str; 19] = [
     "battle.settle_faints();",
     "unit.team.gold += 1;",
 ];
+/// In a campaign, an effect may outlast its source.
+const DEEDS_OF_A_SOURCE: [&str; 5] = [
+    "this.source.summon(\"Imp\");",
+    "pick(this.source.allies)?.hurt(1); pick(this.source.enemies)?.heal(1);",
+    "this.source.add_effect(\"e0\", 2); this.source.team.add_effect(\"e1\", 2);",
+    "unit.mark = this.source; this.source.revive(1); this.source.swap_out();",
+    "this.source.hurt(1); tally(\"place\", this.source.position);",
+];
 const EFFECTS: usize = 4;
 const ACTIVE: usize = 3;
 
-pub fn generate(random: &mut Random) -> (Project, String) {
+pub fn generate(random: &mut Random, is_campaign: bool) -> (Project, String) {
     let settings: String = SETTINGS.iter().map(|choices| random.pick(choices)).collect();
     let manifest = format!(
         "Pack(format: 2, version: \"1.0.0\", {settings} hp_decimals: 0, hooks: [on_ping], move_stats: {{cost: (default: 0)}},
@@ -90,21 +98,38 @@ pub fn generate(random: &mut Random) -> (Project, String) {
             let deed = random.pick(&DEEDS).replace("eN", &format!("e{}", random.below(EFFECTS)));
             lines.extend((random.below(4) == 0).then(|| format!("fn {hook} {{ if chance(0.6) {{ {deed} }} }}")));
         }
+        if is_campaign && random.below(2) == 0 {
+            let deed = random.pick(&DEEDS_OF_A_SOURCE);
+            lines.push(format!("const PERSISTS = true; fn on_turn_start(unit) {{ {deed} }}"));
+        }
         files.push((format!("effects/e{effect}.rhai"), lines.join("\n")));
     }
-    let teams = ["Red", "Blue"].map(|team| {
+    let mut team = |team: &&str| {
         let units = (0..2 + random.below(3)).map(|place| {
             let (hp, spd, effect) = (4 + random.below(6), random.below(2), random.below(EFFECTS));
             let moves = random.pick(&["hit", "smash, hit", "raise, hit", "smash, mend"]);
+            let hp = if is_campaign && *team == "Red" { 4 * hp } else { hp };
             format!("(name: {team}{place}, hp: {hp}, atk: 2, spd: {spd}, moves: [{moves}], effects: [e{effect}])")
         });
         format!("(name: {team}, active: {ACTIVE}, units: [{}])", units.collect::<Vec<_>>().join(", "))
-    });
-    let battle = format!("max_rounds: 8, teams: [{}]", teams.join(", "));
+    };
+    let [red, blue] = ["Red", "Blue"].each_ref().map(&mut team);
+    let battle = if is_campaign {
+        let [left, right, last] = ["Left", "Right", "Last"].each_ref().map(&mut team);
+        files.push(("rest.rhai".into(), format!("fn rest(unit) {{ {} }}", random.pick(&DEEDS).replace("eN", "e2"))));
+        format!(
+            "Campaign(rules: [test], max_rounds: 8, party: {red}, fights: [{blue}, (one_of: [{left}, {right}]), {last}])"
+        )
+    } else {
+        format!("Battle(rules: [test], max_rounds: 8, teams: [{red}, {blue}])")
+    };
     let description =
         files.iter().map(|(path, text)| format!("{path}:\n{text}\n")).collect::<String>() + battle.as_str();
     (
-        files.into_iter().fold(Project::empty(), |project, (path, text)| project.rule(&path, text)).battle(&battle),
+        files
+            .into_iter()
+            .fold(Project::empty(), |project, (path, text)| project.rule(&path, text))
+            .file("fight.ron", &battle),
         description,
     )
 }
@@ -112,7 +137,7 @@ pub fn generate(random: &mut Random) -> (Project, String) {
 /// Follows who is on the field through a log that has reached its end.
 pub fn check_invariants(log: &Log, context: &str) {
     let (mut team_of, mut fielded, mut fainted) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
-    for unit in log.0[0]["units"].as_array().unwrap() {
+    for unit in log.of("start").chain(log.of("fight_start")).flat_map(|start| start["units"].as_array().unwrap()) {
         team_of.insert(unit["name"].as_str().unwrap(), unit["team"].as_str().unwrap());
     }
     for event in &log.0 {

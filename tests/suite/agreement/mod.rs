@@ -94,9 +94,18 @@ fn generated_battles_agree_and_keep_the_invariants() {
 
 #[test]
 fn generated_games_of_format_2_agree_however_they_are_played() {
-    let (total, mut decided) = (cases(12), 0);
+    games_of_format_2_agree(cases(12), false);
+}
+
+#[test]
+fn generated_campaigns_agree_however_they_are_played() {
+    games_of_format_2_agree(cases(2), true);
+}
+
+fn games_of_format_2_agree(total: u64, is_campaign: bool) {
+    let mut decided = 0;
     for seed in 0..total {
-        let (project, description) = format_2::generate(&mut Random::new(seed));
+        let (project, description) = format_2::generate(&mut Random::new(seed), is_campaign);
         let context = format!("seed {seed}:\n{description}");
         let (log, error, is_compiled) = agreed(&project, 4, &context);
         assert!(is_compiled, "{context}");

@@ -66,11 +66,7 @@ fn the_studies_measure_the_clear_rate() {
         json!(["Us", "hp", 1.0])
     );
     let builds = project.stdout("builds fight.ron --stats atk,spd --budget 10 --trials 10");
-    assert_eq!(
-        builds.lines().filter(|line| line.contains(" 100.0% ±")).count(),
-        1,
-        "only a kill in one blow:\n{builds}"
-    );
+    assert_mentions(&builds, &["is atk 10, spd 0, which wins 100.0%", "to every enemy: 10"]);
     assert_eq!(
         project
             .json("diff fight.ron --set units.A.hp=7 --trials 10 --json")

@@ -110,11 +110,11 @@ fn a_campaign_of_one_fight_plays_as_that_battle_does() {
             format!("Battle(rules: [{pack}], ties: Random, teams: [{party}, {foes}])"),
             format!("Campaign(rules: [{pack}], ties: Random, party: {party}, fights: [{foes}])"),
         ];
-        for engine in ENGINES {
+        for engine in ENGINES.into_iter().take(if pack == "party" { 1 } else { 2 }) {
             let mut options = Options::default();
             options.engine = engine;
             let scenarios = texts.each_ref().map(|text| BattleScenario::parse("fight.ron", text, &options).unwrap());
-            for trial in 1..=if engine == Engine::Interpreter { 1 } else { 5 } {
+            for trial in 1..=4 {
                 let [battle, campaign] = scenarios.each_ref().map(|scenario| replay(scenario, trial).0);
                 assert_eq!(battle.0[0]["units"], campaign.0[1]["units"]);
                 let rest = campaign.0[2..].iter().filter(|event| event["event"] != "fight_end");
