@@ -59,12 +59,17 @@ impl Content {
         stats.get(key).map(StatKind::of)
     }
 
-    /// The field that an override gives. On a command line, nothing but the rules tells text from a number.
+    /// The field that an override gives, if the packs' format has its path.
     pub fn field_for(&self, target: &Target) -> Result<Field> {
         if self.format() < 2 && matches!(target.section, Section::Teams | Section::Tables | Section::Effects) {
             let error = target.row.span.error("this path is not there under format 1 packs");
             return Err(error.help("write `format: 2` in the pack's pack.ron"));
         }
+        self.field_in_any_format(target)
+    }
+
+    /// On a command line, nothing but the rules tells text from a number.
+    pub fn field_in_any_format(&self, target: &Target) -> Result<Field> {
         let mut field = target.field.clone();
         match (self.kind_at(target), &field.node.value) {
             (Some(StatKind::Number), Value::Text(word)) => return Err(target.not_a_number(word)),

@@ -12,8 +12,11 @@ pub(super) const FIELDS: [&str; 11] =
     ["rules", "seed", "max_rounds", "ties", "party", "fights", "effects", "dice", "set", "expect", "study"];
 const MAX_WEIGHT: f64 = 1e12;
 
+/// By its label or, if that is missing or wrong, by its fields, so that the error is about the label.
 pub(super) fn is_campaign(document: &Node) -> bool {
+    let has = |field: &str| document.entries().is_ok_and(|mut all| all.any(|(key, _)| same_name(&key.value, field)));
     matches!(&document.value, Value::Record { label: Some(label), .. } if same_name(label, LABEL))
+        || (has("party") && has("fights"))
 }
 
 /// The party and then every fight's side, each with a name of its own, and the fights among them.

@@ -17,7 +17,9 @@ const KEPT_RULES: usize = 64;
 
 /// Changes one of the battle's units or, failing that, the packs' data.
 pub(super) fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
-    let field = content.field_for(target)?;
+    // A fight's units are named together under packs of any format.
+    let is_of_a_fight = !battle.fights.is_empty() && target.team_of_units().is_some();
+    let field = if is_of_a_fight { content.field_in_any_format(target) } else { content.field_for(target) }?;
     if target.section == Section::Teams {
         return super::team_paths::apply(target, &field, battle, content);
     }

@@ -173,4 +173,5 @@ fn a_pack_of_format_1_keeps_its_own_rest_and_persists() {
         .campaign("", &format!("units: [{hero}]"), &[rat; 2]);
     assert_eq!(project.play_compiled().hp("A"), [17.0, 14.0]);
     assert_eq!(project.told(&["effect_end"]), "effect_end(A, curse)");
+    assert_eq!(project.set("teams.Fight 2.units.atk=2").play().hp("A"), [17.0, 16.0]);
 }

@@ -49,4 +49,6 @@ fn a_mistake_in_a_fight_is_refused_with_its_line_and_a_fix() {
     let refusal = |extra: &str| dungeon("").campaign(extra, &format!("units: [({HERO})]"), &[]).refusal();
     assert_mentions(&refusal(""), &["fight.ron:3", "at least one fight"]);
     assert_mentions(&refusal("teams: [],"), &["fight.ron:1", "teams"]);
+    let mislabelled = dungeon("").file("fight.ron", "Campain(rules: [test], party: (), fights: [])");
+    assert_mentions(&mislabelled.refusal(), &["expected `Campaign(…)`"]);
 }
