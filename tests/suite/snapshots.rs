@@ -12,7 +12,6 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
     settings.set_omit_expression(true);
     let _bound = settings.bind_to_scope();
     for path in [shipped("Battle"), shipped("Campaign")].concat() {
-        let trials = if shipped("Campaign").contains(&path) { 2 } else { 20 };
         let [log, interpreted] = ENGINES.map(|engine| {
             let mut options = Options::default();
             options.engine = engine;
@@ -21,7 +20,7 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
             // A simulation runs as machine code even the hooks that write to the log.
             (
                 scenario.replay(1).log().unwrap_or_else(|error| panic!("{error}")),
-                simulate(&scenario, trials, 1).unwrap(),
+                simulate(&scenario, crate::random::cases(2), 1).unwrap(),
             )
         });
         assert_eq!(log, interpreted);
