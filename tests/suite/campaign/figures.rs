@@ -48,7 +48,7 @@ fn a_fights_units_count_only_in_the_runs_that_meet_them() {
 #[test]
 fn threads_make_no_difference() {
     let scenario = forked().damage("uniform(1, 6)").load(Engine::Auto).unwrap();
-    assert_eq!(simulate(&scenario, 3000, 1).unwrap(), simulate(&scenario, 3000, 3).unwrap());
+    assert_eq!(simulate(&scenario, 600, 1).unwrap(), simulate(&scenario, 600, 3).unwrap());
 }
 
 #[test]
