@@ -94,7 +94,15 @@ impl Workers<'_> {
                 let effects = variants.battle().effects.clone();
                 let is_here = |given: &&TeamPlayer| teams.iter().any(|team| given.is_for(&team.name.value));
                 let players = players.iter().filter(is_here).cloned().collect();
-                let battle = BattlePlan { teams, effects, players, dice: None, curve: None, ..*variants.battle() };
+                let battle = BattlePlan {
+                    teams,
+                    fights: Vec::new(),
+                    effects,
+                    players,
+                    dice: None,
+                    curve: None,
+                    ..*variants.battle()
+                };
                 // Every battle has trials of its own, so that the errors of a mean are independent.
                 let first = (2 * job + order) as u64 * half + 1;
                 let tally =

@@ -4,6 +4,7 @@ pub(crate) mod answers;
 #[cfg(feature = "cli")]
 mod board;
 mod breakdown;
+mod campaign;
 pub(crate) mod document;
 pub(crate) mod eval;
 mod explain;

@@ -3,6 +3,7 @@
 mod battles;
 mod breakdown;
 mod expectations;
+mod fights;
 mod simulation;
 mod summary;
 mod tally;
@@ -13,6 +14,7 @@ mod words;
 pub(crate) use battles::{Battles, stopped_too_soon};
 pub use breakdown::{Breakdown, BreakdownRow, CauseKind, HpByRound, HpCurve, Uptime};
 pub(crate) use expectations::judge;
+pub use fights::{FightSummary, PartyLeft, Supplies};
 pub use simulation::Simulation;
 pub(crate) use simulation::play;
 pub(crate) use summary::SummaryHeader;

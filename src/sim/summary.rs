@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::fights::{FightSummary, RunHeader, RunTally};
 use super::tally::Total;
 use super::{Breakdown, Tally};
 use crate::content::node::FORMAT;
@@ -51,6 +52,10 @@ pub struct Summary {
     /// Where the damage and the healing came from, if the simulation asked.
     #[serde(flatten)]
     pub breakdown: Option<Breakdown>,
+    /// A campaign's fights, in order. A battle above is then a whole run, the first team is the party,
+    /// and the figures of a fight's units count only the runs that met them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fights: Vec<FightSummary>,
 }
 
 /// What scripts have passed to `tally` under one name.
@@ -127,6 +132,8 @@ pub(crate) struct SummaryHeader {
     pub(super) units: Vec<[String; 2]>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) summons: Vec<[String; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    run: Option<RunHeader>,
 }
 
 impl SummaryHeader {
@@ -140,6 +147,7 @@ impl SummaryHeader {
             teams: prepared.team_names().map(String::from).collect(),
             units: prepared.unit_names().map(|(name, team)| [name.into(), team.into()]).collect(),
             summons: prepared.summon_names().map(|(name, team)| [name.into(), team.into()]).collect(),
+            run: RunHeader::of(prepared),
         }
     }
 }
@@ -164,6 +172,8 @@ impl Summary {
         let rows = header.units.iter().chain(&header.summons).zip(&tally.units).enumerate();
         let units = rows.filter(|(_, (_, unit))| unit.dealt.count() > 0).map(|(row, ([name, team], unit))| {
             let (survived, mut dealt) = (unit.hp_left.count(), unit.dealt.clone());
+            let met = |run: &RunTally| run.runs_that_met(header.teams.iter().position(|own| own == team)?);
+            let trials = tally.run.as_ref().and_then(met).unwrap_or(trials);
             let lives = survived + unit.fell_in.count();
             dealt.record_many(0, trials - unit.dealt.count());
             UnitSummary {
@@ -202,6 +212,7 @@ impl Summary {
             units: units.collect(),
             tallies: tally.figures.iter().map(figure).collect(),
             breakdown: Breakdown::new(header, tally),
+            fights: tally.run.iter().zip(&header.run).flat_map(|(run, names)| run.summaries(names)).collect(),
         }
     }
 }

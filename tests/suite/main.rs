@@ -4,6 +4,7 @@
 mod agreement;
 mod battle;
 mod breakdown;
+mod campaign;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

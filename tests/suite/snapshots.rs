@@ -11,7 +11,7 @@ fn every_scenario_matches_its_snapshot_on_both_engines() {
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     let _bound = settings.bind_to_scope();
-    for path in shipped("Battle") {
+    for path in [shipped("Battle"), shipped("Campaign")].concat() {
         let [log, interpreted] = ENGINES.map(|engine| {
             let mut options = Options::default();
             options.engine = engine;

@@ -2,6 +2,7 @@
 
 pub(crate) mod accounts;
 mod calls;
+pub(crate) mod campaign;
 pub(crate) mod changes;
 mod choice;
 pub(crate) mod computer;
@@ -13,6 +14,7 @@ mod effects;
 mod entering;
 pub(crate) mod event;
 mod faints;
+mod fights;
 pub(crate) mod health;
 mod in_play;
 pub(crate) mod ledger;
@@ -22,6 +24,7 @@ mod order;
 pub(crate) mod players;
 pub(crate) mod prepared;
 mod records;
+mod rest;
 mod roster;
 mod round_end;
 mod setup;

@@ -12,7 +12,7 @@ impl LiveBattle {
     /// Plays to the end or, if it `PAUSES`, one step: the set-up, a round's start, a turn or a
     /// round's end. Gives whether there may be more.
     ///
-    /// If `last_round` is short of `max_rounds`, the battle is left in that round's end.
+    /// If `last_round` is short of [`Self::last_round`], the battle is left in that round's end.
     #[inline(always)]
     pub(crate) fn advance<const PAUSES: bool>(&mut self, last_round: i64) -> Flow<bool> {
         loop {
@@ -31,6 +31,7 @@ impl LiveBattle {
             match self.game.clock.phase {
                 Phase::Turn => self.end_round(last_round)?,
                 Phase::Setup => self.set_up()?,
+                Phase::Rest => self.rest_and_go_on()?,
                 _ => return Ok(false),
             }
             if PAUSES {
@@ -44,7 +45,7 @@ impl LiveBattle {
         self.game.clock.round += 1;
         self.count_and_log(
             |live| live.count_hp(live.game.clock.round - 1, false),
-            |live| Event::Round { round: live.game.clock.round.cast_unsigned() },
+            |live| Event::Round { round: live.round_of_fight().cast_unsigned() },
         );
         if self.game.clock.has_vacancy || self.game.prepared.in_play.has_hook(EffectHook::RoundStart) {
             self.send_in_reserves()?;
@@ -70,7 +71,7 @@ impl LiveBattle {
         self.game.clock.turns += 1;
         self.count_and_log(
             move |live| live.count_turn(unit),
-            move |live| Event::Turn { turn: live.game.clock.turns.cast_unsigned(), unit: live.name(unit) },
+            move |live| Event::Turn { turn: live.turn_of_fight().cast_unsigned(), unit: live.name(unit) },
         );
         let gates = EffectHook::TurnStart.bit() | EffectHook::CanAct.bit();
         if self.hooks(unit) & gates == 0 || self.may_act(unit)? {
@@ -195,7 +196,7 @@ impl LiveBattle {
         }
         if self.game.clock.round < last_round {
             self.game.clock.phase = Phase::RoundStart;
-        } else if self.game.clock.round >= self.game.prepared.max_rounds {
+        } else if self.game.clock.round >= self.last_round() {
             self.end();
         }
         Ok(())
@@ -240,6 +241,9 @@ impl LiveBattle {
     #[inline]
     fn end(&mut self) {
         self.game.clock.end();
+        if self.is_campaign() && self.end_fight() {
+            return;
+        }
         let count = |live: &mut Self| live.count_hp(live.game.clock.round, true);
         self.count_and_log(count, |live| {
             let (outcome, winner) = live.outcome();

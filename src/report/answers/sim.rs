@@ -1,19 +1,21 @@
 //! A simulation as a document. A terminal has a layout of its own for it.
 
-use super::{Reportable, plain, rate, rules};
+use super::{Reportable, plain, players, rate, rules};
 use crate::lab::Estimate;
-use crate::report::breakdown;
 use crate::report::document::{Cell, Document, Figure, Scale, Table};
 use crate::report::sim::{figure, summary_text};
+use crate::report::{breakdown, campaign};
 use crate::sim::Summary;
 use crate::stats::Distribution;
 use crate::text::{count, plural};
 
 impl Reportable for Summary {
     fn document(&self) -> Document {
-        let sources =
+        let mut sources =
             vec![rules(&self.packs, &self.rules_hash), ("Seed", self.seed.to_string()), ("Trials", count(self.trials))];
+        sources.extend(players(&self.players));
         let title = match &self.teams[..] {
+            [party, ..] if !self.fights.is_empty() => format!("The campaign of {}", party.name),
             [first, second] => format!("{} against {}", first.name, second.name),
             teams => format!("A battle of {}", plural(teams.len() as u64, "team")),
         };
@@ -24,13 +26,15 @@ impl Reportable for Summary {
             .chain(others.into_iter().filter(|(_, battles)| *battles > 0))
             .map(|(name, battles)| (name, Estimate::rate(battles, self.trials)))
             .collect();
-        if let Some((name, share)) = outcomes.iter().rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value)) {
+        let likeliest = outcomes.iter().rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        if let Some((name, share)) = likeliest.filter(|_| self.fights.is_empty()) {
             let (share, rounds) = (Scale::Rate.with_reach(*share), figure(self.rounds.mean));
             document.findings.push(format!("{name}: {share}. A fight lasts {rounds} rounds on average."));
         }
         let rows = outcomes.iter().map(|(name, share)| vec![Cell::text(name), rate(*share)]);
         document.brief.push(("Outcomes".into(), Figure::Table(Table::new(["", "rate"], rows))));
         document.page.push(("Outcomes".into(), Figure::Bars { scale: Scale::Rate, bars: outcomes }));
+        campaign::add_fights(&mut document, self);
         match &self.breakdown {
             Some(found) => breakdown::add_to(&mut document, self, found),
             None => document.data = quantities(self),
@@ -80,6 +84,18 @@ fn quantities(summary: &Summary) -> Table {
         ] {
             found.into_iter().for_each(|found| add(names, quantity, spread(found)));
         }
+    }
+    for fight in summary.fights.iter().flat_map(|fight| [fight].into_iter().chain(&fight.options)) {
+        let entering = fight.party.iter().flat_map(|left| {
+            let own = [("hp", left.total.hp), ("hp_share", left.total.hp_share), ("standing", left.total.standing)];
+            let stats = left.team_stats.iter().chain(&left.total.stats).map(|(name, value)| (name.as_str(), *value));
+            own.into_iter().chain(stats).map(|(name, value)| (format!("party {name}"), value))
+        });
+        let counts = [("reached".to_owned(), fight.reached as f64), ("won".to_owned(), fight.won as f64)];
+        counts
+            .into_iter()
+            .chain(entering)
+            .for_each(|(name, value)| add([&fight.name, ""], &name, vec![Cell::Number(value)]));
     }
     summary.tallies.iter().for_each(|own| add([""; 2], &format!("tally {}", own.name), vec![Cell::Number(own.mean)]));
     Table::new(COLUMNS, rows)

@@ -4,6 +4,7 @@
 //! teams have yet to make the choices that they have not played.
 
 use super::learning::Learning;
+use crate::battle::engine::campaign::PARTY;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::players::{Action, Chooser, Decision};
 use crate::battle::engine::state::Phase;
@@ -109,8 +110,10 @@ impl LiveBattle {
     /// Gives the score of the root's team, from 0 to about 1, and the steps that it took.
     pub(super) fn play_ahead(&mut self, start: &Checkpoint, action: Action, seed: u64) -> Flow<(f64, u64)> {
         self.begin_playout(start, Some(action), seed);
+        // A campaign's foe has only its own fight to think of.
+        let fights = if self.playout().root.team == PARTY { usize::MAX } else { self.fights_won() + 1 };
         let mut steps = 0;
-        while steps < MAX_STEPS && self.game.clock.phase != Phase::Over {
+        while steps < MAX_STEPS && self.game.clock.phase != Phase::Over && self.fights_won() < fights {
             self.step()?;
             self.playout().stage = Stage::Beyond;
             steps += 1;
@@ -125,7 +128,8 @@ impl LiveBattle {
     }
 
     fn score(&mut self, scores: &mut Vec<f64>, steps: u64) {
-        let (is_over, (_, winner)) = (self.game.clock.phase == Phase::Over, self.outcome());
+        let is_foe_beaten = self.game.clock.phase == Phase::Rest && self.playout().root.team != PARTY;
+        let (is_over, (_, winner)) = (self.game.clock.phase == Phase::Over || is_foe_beaten, self.outcome());
         if is_over && !self.is_decided() {
             self.note_clock_read();
         }
@@ -135,11 +139,16 @@ impl LiveBattle {
             let sum = |field| units.iter().map(|&unit| self.get(unit, field) as f64).sum::<f64>();
             (sum(Unit::SCALED_HP), sum(Unit::SCALED_MAX_HP))
         };
-        let (all_hp, all_max) = hp_of(&prepared.units);
+        let on_stage = self.sides_on_stage().map(|sides| hp_of(prepared.units_of(sides)));
+        let (all_hp, all_max) = (on_stage[0].0 + on_stage[1].0, on_stage[0].1 + on_stage[1].1);
+        // A campaign's fights that have yet to begin are so much more of the party's enemy.
+        let (fights, to_come) = (prepared.fights().len().max(1), prepared.fights().len() - self.fights_begun());
         scores.clear();
         for (team, side) in prepared.sides.iter().enumerate() {
             let (hp, max) = hp_of(&prepared.units[side.units.clone()]);
-            let lead = hp / max.max(1.0) - (all_hp - hp) / (all_max - max).max(1.0);
+            let enemy = (all_hp - hp) / (all_max - max).max(1.0);
+            let enemy = if team == PARTY { (enemy + to_come as f64) / fights as f64 } else { enemy };
+            let lead = hp / max.max(1.0) - enemy.clamp(0.0, 1.0);
             let win = if winner == Some(team) { 1.0 - HASTE * steps as f64 } else { 0.0 };
             scores.push((1.0 - hp_weight) * win + hp_weight * (1.0 + lead) / 2.0);
         }

@@ -11,7 +11,7 @@ use crate::battle::engine::trial::Checkpoint;
 use crate::dice::{Dice, scramble};
 use crate::script::Flow;
 
-/// The default budget, in steps times the units that take part: a step costs more in a crowd.
+/// The default budget of steps, times the units and the effects in play: each makes a step dearer.
 const WORK: u64 = 100_000;
 const MAX_OPTIONS: usize = 64;
 /// With fewer playouts than this for each option, later choices are left to the formulas: too few to learn from.
@@ -57,8 +57,8 @@ impl LiveBattle {
         let (root, clock) = (self.root(chooser), self.game.clock);
         let moment = [clock.round as u64, clock.turns as u64, clock.phase as u64, root.made.len() as u64];
         let seed = moment.into_iter().fold(!self.runtime.dice.key(), |seed, part| scramble(seed).wrapping_add(part));
-        let on_field = self.game.units.iter().filter(|&&unit| self.is_on_field(unit)).count();
-        let budget = playouts.map_or(Budget::Steps(WORK / on_field.max(2) as u64), Budget::Playouts);
+        let in_play = self.unit_count() + self.game.prepared.in_play.effects.len();
+        let budget = playouts.map_or(Budget::Steps(WORK / in_play as u64), Budget::Playouts);
 
         let mut ahead =
             self.computers().ahead.take().unwrap_or_else(|| Self::create(&self.game.prepared, false).into());
@@ -86,7 +86,7 @@ impl LiveBattle {
     }
 
     fn race(&mut self, start: &Checkpoint, mut actions: Vec<Action>, budget: Budget, seed: u64) -> Flow<Action> {
-        let has_favourite = self.line_up(start, &mut actions, budget, seed);
+        let has_favourite = self.shortlist(start, &mut actions, budget, seed);
         let mut runners: Vec<Runner> =
             actions.iter().map(|&action| Runner { action, lead: 0.0, squares: 0.0 }).collect();
         let stages = f64::from(runners.len().next_power_of_two().ilog2());
@@ -129,7 +129,7 @@ impl LiveBattle {
 
     /// Keeps as many options as the budget can try, with the formulas' choice first. Gives whether that is their
     /// favourite, and not just a draw of the dice.
-    fn line_up(&mut self, start: &Checkpoint, actions: &mut Vec<Action>, budget: Budget, seed: u64) -> bool {
+    fn shortlist(&mut self, start: &Checkpoint, actions: &mut Vec<Action>, budget: Budget, seed: u64) -> bool {
         let mut dice = Dice::new(seed, 0);
         (1..actions.len()).for_each(|place| actions.swap(place, dice.roll(place as u64 + 1) as usize));
         let suggested = self.formulas_choice(start, !seed);

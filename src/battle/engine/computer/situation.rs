@@ -66,8 +66,9 @@ impl LiveBattle {
     fn all_but_hp(&self, team: Option<usize>, has_clock: bool) -> Hash {
         let (words, prepared, clock) = (&self.runtime.memory[..], &*self.game.prepared, &self.game.clock);
         let (layout, mut hash) = (&self.game.layout, Hash(clock.phase as u64));
+        hash.add(self.fights_won() as u64);
         if has_clock {
-            hash.add_all(&[clock.round.word(), clock.turns.word()]);
+            hash.add_all(&[self.round_of_fight().word(), self.turn_of_fight().word()]);
         }
         if clock.phase == Phase::Turn {
             hash.add_all(&words[clock.cursor..clock.order_end]);
