@@ -32,7 +32,7 @@ impl Dice {
     pub const NEXT_OFFSET: usize = std::mem::offset_of!(Self, next);
 
     /// The dice for one trial of a seed, independent of every other trial.
-    #[inline]
+    #[inline(always)]
     pub fn new(seed: u64, trial: u64) -> Self {
         let key = scramble(scramble(seed).wrapping_add(trial));
         Self { stream: Xoshiro256PlusPlus::seed_from_u64(key), batch: [0; BATCH], next: BATCH, key }
@@ -46,8 +46,12 @@ impl Dice {
     #[inline]
     fn number(&mut self) -> u64 {
         if self.next >= BATCH {
-            self.batch.fill_with(|| self.stream.next_u64());
-            self.next = 0;
+            // A copy stays in registers.
+            let mut stream = self.stream.clone();
+            for four in self.batch.as_chunks_mut::<4>().0 {
+                *four = [stream.next_u64(), stream.next_u64(), stream.next_u64(), stream.next_u64()];
+            }
+            (self.stream, self.next) = (stream, 0);
         }
         self.next += 1;
         self.batch[self.next - 1]

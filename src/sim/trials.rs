@@ -44,7 +44,7 @@ impl Trials {
     }
 
     /// A long battle asks now and then whether it `goes_on` from some round, and if not has no ending.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, trial: u64, goes_on: &dyn Fn(u64) -> bool) -> Result<Option<Ending>> {
         let live = &mut self.live;
         live.start_from(self.opening.clock, &self.opening.words, Dice::new(self.seed, trial));

@@ -45,15 +45,19 @@ fn summons(api: &mut Api) {
 
     let copies = Footprint::ACTS.with(Footprint::CHANGES).with(COPIES);
     let after = bind!(|live: LiveBattle, unit: Unit, original: Unit| -> Flow<Maybe<Unit>> {
-        live.summon_copy(unit, original, None).map(Maybe)
+        live.summon_copy(unit, original, None, None).map(Maybe)
     });
     api.code(Function, "summon_copy", after)
         .touches(copies)
         .doc("Summons a unit as `original` was listed or summoned: with nothing that has happened to it since.");
     let at = bind!(|live: LiveBattle, unit: Unit, original: Unit, position: f64| -> Flow<Maybe<Unit>> {
-        live.summon_copy(unit, original, Some(position)).map(Maybe)
+        live.summon_copy(unit, original, Some(position), None).map(Maybe)
     });
     api.code(Function, "summon_copy", at).touches(copies).doc("The same, at that position.");
+    let wounded = bind!(|live: LiveBattle, unit: Unit, original: Unit, position: f64, hp: f64| -> Flow<Maybe<Unit>> {
+        live.summon_copy(unit, original, Some(position), Some(hp)).map(Maybe)
+    });
+    api.code(Function, "summon_copy", wounded).touches(copies).doc("The same, with so much HP, up to its maximum.");
 
     let template = bind!(|live: LiveBattle, unit: Unit| -> NameId {
         let prepared = &live.game.prepared;

@@ -28,7 +28,8 @@ pub(crate) struct InPlay {
     pub entries: Vec<EntryId>,
     /// The set of the hooks that any of the effects has.
     hook_set: u64,
-    pub adjusts_stats: bool,
+    /// For each stat, whether any of the effects does.
+    pub adjusts: Vec<bool>,
     pub adjusts_max_hp: bool,
     /// Whether anything but the lack of an enemy can stop a move, or say whom it is aimed at.
     pub restricts_moves: bool,
@@ -150,6 +151,7 @@ impl InPlay {
     fn lay_out(&mut self, prepared: &PreparedBattle, reached: &BTreeSet<usize>) {
         let all = &prepared.rules.effects;
         self.holder_words = prepared.layout.effects;
+        self.adjusts = vec![false; prepared.rules.data.stats.len()];
         self.effect_starts = vec![self.holder_words as u64; all.len()];
         if reached.len() < all.len() {
             self.holder_words += Effect::WORDS;
@@ -160,7 +162,7 @@ impl InPlay {
             self.effect_starts[place] = self.holder_words as u64;
             self.holder_words += Effect::WORDS + effect.numbers.len();
             self.hook_set |= effect.hook_set;
-            self.adjusts_stats |= effect.adjusts_stats();
+            effect.adds.iter().chain(&effect.multiplies).for_each(|&(stat, _)| self.adjusts[stat] = true);
             self.adjusts_max_hp |= effect.adds.iter().chain(&effect.multiplies).any(|(stat, _)| *stat == HP);
         }
     }

@@ -99,6 +99,8 @@ pub(crate) struct BattleContext {
     /// Lists of units are built from `lists_floor` up to `lists_top`.
     pub(crate) lists_floor: usize,
     pub(crate) lists_top: usize,
+    /// Past this, their room is used again.
+    pub(crate) lists_ceiling: usize,
     /// Room to sort the round's order in: a move's priority, the initiative, and the unit.
     pub(crate) ranking: Vec<(f64, f64, Unit)>,
 }
@@ -191,6 +193,7 @@ impl LiveBattle {
             next_hit: first_hit(prepared),
             lists_floor: lists,
             lists_top: lists,
+            lists_ceiling: lists + super::roster::RECLAIM_AFTER,
             ranking: Vec::new(),
         };
         let (mut live, starts) =

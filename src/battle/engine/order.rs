@@ -63,17 +63,24 @@ impl LiveBattle {
         Ok(was_drawn)
     }
 
+    /// One that comes on during the turns has none in this round, even if it began the round on the field.
+    #[cold]
+    pub(super) fn take_out_of_order(&mut self, unit: Unit) {
+        let to_come = &mut self.runtime.memory[self.game.clock.cursor..self.game.clock.order_end];
+        to_come.iter_mut().filter(|word| **word == unit.word()).for_each(|word| *word = Unit::NONE.word());
+    }
+
     #[inline(always)]
     fn is_waiting(&self, unit: Unit) -> bool {
         self.is_on_field(unit) && self.get(unit, Unit::DONE_WITH) != self.game.clock.round
     }
 
-    /// No unit, if the next has left the field.
+    /// It may have left the field.
     #[inline(always)]
     pub(super) fn next_in_order(&mut self) -> Unit {
-        let unit = Unit::from_word(self.runtime.memory[self.game.clock.cursor]);
+        let unit = Unit::from_word(self.runtime.memory.read(self.game.clock.cursor as u64));
         self.game.clock.cursor += 1;
-        if self.is_waiting(unit) { unit } else { Unit::NONE }
+        unit
     }
 
     /// No unit, if the round's turns are over or the battle is. The cursor stays put until they are.

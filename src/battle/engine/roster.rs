@@ -8,7 +8,7 @@ use crate::battle::rules::handles::{List, Move, Record, Team, Unit, Units};
 use crate::script::{Flow, Stop, Word};
 
 /// The words of lists that may pile up before the room is used again.
-const RECLAIM_AFTER: usize = 1 << 18;
+pub(super) const RECLAIM_AFTER: usize = 1 << 18;
 
 impl LiveBattle {
     #[inline]
@@ -34,7 +34,7 @@ impl LiveBattle {
             self.game.clock.order_holds = false;
             self.set(unit, Unit::INTENDED_MOVE, Move::NONE);
             if self.game.clock.phase == Phase::Turn {
-                self.set(unit, Unit::DONE_WITH, self.game.clock.round);
+                self.take_out_of_order(unit);
             }
         }
         match fielded {
@@ -185,7 +185,7 @@ impl LiveBattle {
             live.forget_lists();
             live.game.lists_top = live.game.lists_floor;
         }
-        if self.game.lists_top > self.game.lists_floor + RECLAIM_AFTER {
+        if self.game.lists_top > self.game.lists_ceiling {
             reclaim(self);
         }
     }

@@ -11,21 +11,24 @@ impl LiveBattle {
     #[inline(always)]
     pub(crate) fn tick_effects(&mut self) -> Flow<()> {
         self.game.ticking_size = self.game.clock.size;
-        self.each_unit(
-            #[inline(always)]
-            |live, unit| {
-                if !live.has_hook(unit, EffectHook::RoundEnd) || !live.is_on_field(unit) {
-                    return Ok(());
-                }
-                live.game.ticking_unit = unit;
-                live.each_effect(
+        let mut place = 0;
+        while let Some(&unit) = self.game.units.get(place) {
+            if self.has_hook(unit, EffectHook::RoundEnd)
+                && self.is_on_field(unit)
+                && unit.start() < self.game.ticking_size
+            {
+                self.game.ticking_unit = unit;
+                self.each_effect(
                     unit,
                     EffectHook::RoundEnd,
                     #[inline(always)]
                     move |live, effect, entry| live.tick(unit, effect, entry),
-                )
-            },
-        )?;
+                )?;
+                // A summon may have moved it.
+                place = self.place(unit);
+            }
+            place += 1;
+        }
         if !self.game.late_ticks.is_empty() {
             self.run_late_ticks()?;
         }
@@ -98,7 +101,9 @@ impl LiveBattle {
                 count_down_on(unit, None, words, run_out);
             }
         }
-        self.game.prepared.groups.iter().for_each(|&holder| count_down_on(holder, None, words, run_out));
+        for &holder in &self.game.prepared.groups {
+            count_down_on(holder, None, words, run_out);
+        }
         self.remove_run_out()
     }
 

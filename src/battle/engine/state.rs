@@ -122,7 +122,7 @@ impl Unit {
         MOVES: List<Move>,
         /// In the listed order.
         PLACE: u64,
-        /// The last round that it stopped waiting in: it came on during the turns, or `next_actor` chose it.
+        /// The last round in which `next_actor` chose it.
         DONE_WITH: i64,
         /// The round in which it last fainted.
         FELL_IN: u64,

@@ -51,7 +51,7 @@ impl LiveBattle {
     #[inline]
     pub(super) fn set_base(&mut self, unit: Unit, stat: usize, value: f64) -> bool {
         let (sum, product) =
-            if self.game.prepared.in_play.adjusts_stats { self.adjustment(unit, stat) } else { (0.0, 1.0) };
+            if self.game.prepared.in_play.adjusts[stat] { self.adjustment(unit, stat) } else { (0.0, 1.0) };
         let base = value / product - sum;
         if base.is_finite() {
             self.set(unit, self.base(stat), base);

@@ -32,7 +32,7 @@ impl LiveBattle {
 
     pub(crate) fn summon_template(&mut self, by: Unit, template: Key<TEMPLATES>, position: Option<f64>) -> Flow<Unit> {
         match self.game.prepared.in_play.templates.binary_search(&template.0) {
-            Ok(kind) => self.summon(by, kind, position),
+            Ok(kind) => self.summon(by, kind, position, None),
             Err(_) => {
                 Err(self.runtime.fail_with("the battle has no room for this template", "write its name out in full"))
             }
@@ -40,20 +40,27 @@ impl LiveBattle {
     }
 
     /// A new unit, as `original` was listed or summoned.
-    pub(crate) fn summon_copy(&mut self, by: Unit, original: Unit, position: Option<f64>) -> Flow<Unit> {
+    pub(crate) fn summon_copy(
+        &mut self,
+        by: Unit,
+        original: Unit,
+        position: Option<f64>,
+        hp: Option<f64>,
+    ) -> Flow<Unit> {
         let prepared = &self.game.prepared;
         let kind = prepared.summon_kind(original).unwrap_or(prepared.in_play.templates.len() + original.index());
-        self.summon(by, kind, position)
+        self.summon(by, kind, position, hp)
     }
 
     /// Gives no unit if the field is full, or if `by` is in no fight.
-    fn summon(&mut self, by: Unit, kind: usize, position: Option<f64>) -> Flow<Unit> {
+    fn summon(&mut self, by: Unit, kind: usize, position: Option<f64>, hp: Option<f64>) -> Flow<Unit> {
         self.after_setup("summon")?;
         if self.game.clock.phase == Phase::Rest || !self.is_on_stage(by) {
             return Ok(Unit::NONE);
         }
         let (prepared, team) = (Arc::clone(&self.game.prepared), self.get(by, Unit::TEAM));
         let place = self.place_for_summon(by, position)?;
+        let hp = hp.map(|hp| self.amount("`summon_copy` was given", hp)).transpose()?;
         let spec = prepared.summon_kinds[kind].spec.as_ref().map_err(|error| {
             let (name, first) = (&prepared.summon_kinds[kind].name, &error.diagnostics()[0]);
             let help = "a template that is summoned must give every stat that has no default";
@@ -76,6 +83,8 @@ impl LiveBattle {
         self.nested(|live| {
             live.acting(Actor::NOBODY, |live| {
                 live.set_up_summon(unit, spec)?;
+                let start = hp.map(|hp| live.scaled(hp).clamp(1, live.get(unit, Unit::SCALED_MAX_HP)));
+                start.into_iter().for_each(|start| live.set(unit, Unit::SCALED_HP, start));
                 live.count_and_log(|live| live.count_moves(unit), |live| live.summon_event(unit, by));
                 live.take_on_shared_effects(unit)?;
                 spec.effects.iter().try_for_each(|own| live.add_effect(unit, own.effect, own.rounds, own.stacks))

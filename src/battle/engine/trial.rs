@@ -97,7 +97,7 @@ impl LiveBattle {
         State { clock: self.game.clock, words: self.runtime.memory[..self.game.clock.size].to_vec() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_from(&mut self, clock: Clock, words: &[u64], dice: Dice) {
         self.game.clock = clock;
         self.runtime.memory[..words.len()].copy_from_slice(words);

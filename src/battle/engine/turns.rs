@@ -65,7 +65,7 @@ impl LiveBattle {
     #[inline(always)]
     fn next_turn(&mut self) -> Flow<()> {
         let unit = if self.game.asks_next_actor { self.ask_next_actor()? } else { self.next_in_order() };
-        if unit == Unit::NONE {
+        if !self.is_on_field(unit) {
             return Ok(());
         }
         self.game.clock.turns += 1;

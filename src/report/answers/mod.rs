@@ -72,7 +72,11 @@ fn label(paths: &[impl AsRef<str>]) -> String {
     let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
     let field = |path: &&'_ str| path.rsplit('.').next().map(str::to_owned);
     let short = |path: &&str| {
-        path.trim_start_matches("units.").trim_start_matches("params.").trim_end_matches(".from").to_owned()
+        path.trim_start_matches("units.")
+            .trim_start_matches("params.")
+            .trim_start_matches("teams.")
+            .trim_end_matches(".from")
+            .to_owned()
     };
     match field(&paths[0])
         .filter(|first| paths.len() > 1 && paths.iter().all(|path| field(path).as_ref() == Some(first)))

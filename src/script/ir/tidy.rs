@@ -1,7 +1,8 @@
 //! Takes out of a function what cannot run and what nothing uses, and joins blocks that always
 //! follow one another.
 
-use super::{Block, BlockId, Exit, Function, Inst, Reg};
+use super::{Block, BlockId, Class, Exit, Function, Inst, Op, Reg};
+use crate::script::runtime::Register;
 
 impl Inst {
     /// The registers that it sets, and those that it reads.
@@ -46,6 +47,7 @@ impl Function {
         self.keep_reachable();
         self.drop_unused();
         self.join_blocks();
+        self.drop_idle_depth();
         self.keep_reachable();
         self.renumber();
         self
@@ -115,6 +117,37 @@ impl Function {
                 let block = &mut self.blocks[place];
                 block.insts.extend(insts);
                 (block.exit, block.is_cold) = (exit, block.is_cold || is_cold);
+            }
+        }
+    }
+
+    /// An inlined helper that calls nothing need only check that there is depth left for it.
+    fn drop_idle_depth(&mut self) {
+        let uses_depth = |inst: &Inst| matches!(inst, Inst::Call { .. } | Inst::Count(_, Register::DepthLeft, _));
+        let mut entries = vec![0; self.blocks.len()];
+        self.blocks.iter_mut().flat_map(|block| block.exit.targets()).for_each(|target| entries[target.0] += 1);
+        for place in 0..self.blocks.len() {
+            let Exit::Branch(_, BlockId(too_deep), BlockId(body)) = self.blocks[place].exit else { continue };
+            let (Some(enter), Some(leave)) = (
+                self.blocks[place].insts.iter().rposition(uses_depth),
+                self.blocks[body].insts.iter().position(uses_depth),
+            ) else {
+                continue;
+            };
+            if let Inst::Count(left, _, -1) = self.blocks[place].insts[enter]
+                && matches!(self.blocks[body].insts[leave], Inst::Count(_, _, 1))
+                && matches!(self.blocks[too_deep].exit, Exit::Fail(_))
+                && entries[body] == 1
+            {
+                let [had, one] = [0, 1].map(|more| Reg(self.classes.len() as u32 + more));
+                self.classes.extend([Class::Int; 2]);
+                let read = [
+                    Inst::Read(had, Register::DepthLeft),
+                    Inst::Const(one, 1),
+                    Inst::Op(left, Op::IntSub, vec![had, one]),
+                ];
+                self.blocks[place].insts.splice(enter..=enter, read);
+                self.blocks[body].insts.remove(leave);
             }
         }
     }

@@ -17,6 +17,8 @@ use crate::script::types::{Args, Code};
 /// The stack that compiled hooks may take for granted, however deep they nest.
 const ASSUMED_STACK: usize = 256 << 10;
 
+const FIRST_ENTRIES: usize = 8;
+
 /// What scripts need of any game, besides what it declares.
 pub(crate) trait Game {
     /// Takes a line that a script wrote for the log.
@@ -32,6 +34,8 @@ pub(crate) type Machine<G> = Context<G, Callable<G>>;
 pub(crate) struct Callable<G> {
     /// For each entry, its machine code, unless it is interpreted or needs much stack.
     code: Box<[Option<Code<Machine<G>>>]>,
+    /// The same for the first few, which a game that calls one by a constant finds with no search.
+    first_code: [Option<Code<Machine<G>>>; FIRST_ENTRIES],
     /// Also keeps that code alive.
     pub(super) program: Arc<Program<G>>,
     /// The calls of the packs' own hooks that are in progress, the innermost last.
@@ -43,16 +47,23 @@ impl<G: Game> Machine<G> {
     /// `vocabulary` is the program's, with any names that the game has added.
     pub fn new(program: &Arc<Program<G>>, vocabulary: &Arc<Vocabulary>, game: G, keeps_log: bool) -> Self {
         let is_shallow = |native: &&Native<Self>| native.frame * MAX_DEPTH as usize <= ASSUMED_STACK;
-        let code =
+        let code: Box<[_]> =
             program.routines.iter().map(|routine| Some(routine.native(keeps_log).filter(is_shallow)?.code)).collect();
-        let scripts = Callable { code, program: Arc::clone(program), emissions: Vec::new(), keeps_log };
+        let scripts = Callable {
+            first_code: std::array::from_fn(|entry| code.get(entry).copied().flatten()),
+            code,
+            program: Arc::clone(program),
+            emissions: Vec::new(),
+            keeps_log,
+        };
         Self { runtime: Runtime::new(Arc::clone(vocabulary)), game, scripts }
     }
 
     /// Calls a hook. If it has a `this`, that is the first argument.
     #[inline(always)]
     pub fn call(&mut self, entry: EntryId, [a, b, c, d]: Args) -> Flow<u64> {
-        match self.scripts.code[entry.0 as usize] {
+        let place = entry.0 as usize;
+        match if place < FIRST_ENTRIES { self.scripts.first_code[place] } else { self.scripts.code[place] } {
             Some(code) => {
                 let result = code(self, a, b, c, d);
                 self.runtime.status()?;

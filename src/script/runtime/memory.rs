@@ -31,6 +31,7 @@ impl Memory {
     }
 
     /// Reads as compiled code does.
+    #[inline(always)]
     pub(crate) fn read(&self, index: u64) -> u64 {
         self.words[Self::start(index)]
     }

@@ -137,7 +137,8 @@ fn check((project, description): (Project, String), seed: u64) -> Option<Totals>
 
 #[test]
 fn each_point_of_hp_in_a_generated_game_is_in_one_row() {
-    let generators = [battles::generate, format_2::generate];
+    let generators: [fn(&mut Random) -> _; 3] =
+        [battles::generate, |random| format_2::generate(random, false), |random| format_2::generate(random, true)];
     let games = (0..cases(8)).flat_map(|seed| generators.map(|generate| check(generate(&mut Random::new(seed)), seed)));
     let keys: Vec<_> = games.flatten().flat_map(|totals| totals.0.into_keys()).collect();
     // Otherwise the generators are not testing what they are meant to.

@@ -27,7 +27,7 @@ fn a_sample_replays_with_its_players_and_is_explained_as_it_was_played() {
     let (project, flags) = (SMALL.project(), "--player Hero=search:8 --player Foe=random");
     assert_mentions(
         &project.stdout(&format!("sim fight.ron --trials 2 {flags}")),
-        &["Hero=search:8, Foe=random", "--player 'Hero=search:8'"],
+        &["Hero=search:8, Foe=random", "--player Foe=random"],
     );
     let log = project.stdout(&format!("run fight.ron --trial 2 {flags}"));
     let explained = project.stdout(&format!("explain fight.ron --trial 2 --round 2 {flags}"));
@@ -116,9 +116,9 @@ fn a_person_can_face_search_ask_for_a_hint_and_save_the_game() {
     let mut session = Session::piped(project.command("play fight.ron --player B=search:20 --save game.ron"));
     session.until("A can use");
     session.type_line("tap");
-    assert_mentions(&session.until("wins"), &["B hits A for 2"]);
+    assert_mentions(&session.until("wins"), &["B hits A with smash for 2"]);
     assert_eq!(session.status(), Some(0));
-    assert_mentions(&project.stdout("run game.ron"), &["B hits A for 2"]);
+    assert_mentions(&project.stdout("run game.ron"), &["B hits A with smash for 2"]);
 
     let mut session = Session::piped(project.command("play fight.ron --set units.B.hp=2 --set units.A.hp=1"));
     session.until("A can use");

@@ -125,7 +125,7 @@ fn a_game_can_face_it_ask_it_for_a_hint_and_save() {
     let mut options = Options::default();
     options.rules.push(project.root().join("rules"));
     let team = |name: &str, hp| Team::new(name, [Unit::new(name).stat("hp", hp).moves(["tap", "smash"])]);
-    let lineup = Lineup::new([team("Them", 4.0), team("Us", 5.0)]).player("Them", Player::SearchWith(400));
+    let lineup = Lineup::new([team("Us", 4.0), team("Them", 4.0)]).player("Them", Player::SearchWith(20));
     let scenario = Rulebook::load(&["test"], &options).unwrap().scenario(&lineup).unwrap();
     let mut battle = Battle::new(&scenario, 1, &["Us"]).unwrap();
     assert_eq!(battle.hint().unwrap(), None);
@@ -137,7 +137,7 @@ fn a_game_can_face_it_ask_it_for_a_hint_and_save() {
         battle.step().unwrap();
     }
     // Its script would only tap.
-    assert_eq!(battle.units()[1].hp, 3.0);
+    assert_eq!(battle.units()[0].hp, 2.0);
     let saved = battle.save();
     assert!(
         matches!(battle.hint().unwrap(), Some(Hint::Use { r#move, target }) if r#move == "smash" && target.as_deref() == Some("Them"))

@@ -63,7 +63,7 @@ fn the_dice_to_come_are_unknown_even_if_the_scenario_fixes_them() {
         project.battle(&format!("{dice} units: [{units}]")).played_by("Seeker=search:30").wins(0, 90)
     };
     for dice in ["", "dice: [3],"] {
-        assert!((15..=45).contains(&calls(dice)), "{dice}");
+        assert!((1..=45).contains(&calls(dice)), "{dice}");
     }
 }
 

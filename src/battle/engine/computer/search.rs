@@ -5,6 +5,7 @@
 //! the next, so the same situation of the same trial always gives the same choice.
 
 use super::playout::{Playout, Root};
+use crate::battle::engine::campaign::PARTY;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::players::{Action, Chooser};
 use crate::battle::engine::trial::Checkpoint;
@@ -25,6 +26,8 @@ const CURIOSITY: f64 = 1.5;
 const PROBES: u64 = 4;
 /// Their favourite stands unless another option leads it by so many standard errors.
 const DOUBT: f64 = 1.0;
+/// With more fights to come, one choice is lost in the noise of the rest, and a false lead wastes what they need.
+const DOUBT_BEFORE_LAST_FIGHT: f64 = 3.0;
 
 /// One option in the race.
 #[derive(Clone, Copy)]
@@ -57,20 +60,29 @@ impl LiveBattle {
         let (root, clock) = (self.root(chooser), self.game.clock);
         let moment = [clock.round as u64, clock.turns as u64, clock.phase as u64, root.made.len() as u64];
         let seed = moment.into_iter().fold(!self.runtime.dice.key(), |seed, part| scramble(seed).wrapping_add(part));
+        let doubt = if self.fights_ahead_of(root.team) > 0 { DOUBT_BEFORE_LAST_FIGHT } else { DOUBT };
         let in_play = self.unit_count() + self.game.prepared.in_play.effects.len();
-        let budget = playouts.map_or(Budget::Steps(WORK / in_play as u64), Budget::Playouts);
+        let budget = playouts.map_or(
+            Budget::Steps(WORK * (1 + self.fights_ahead_of(root.team)) as u64 / in_play as u64),
+            Budget::Playouts,
+        );
 
         let mut ahead =
             self.computers().ahead.take().unwrap_or_else(|| Self::create(&self.game.prepared, false).into());
         let learning = ahead.computers().playout.take().map(|last| last.learning).unwrap_or_default();
         (ahead.computers().playout, ahead.computers().start) = (Some(Playout::new(root, learning).into()), None);
         let start = self.computers().start.as_ref().expect("each step of a battle with a search is marked");
-        let best = ahead.race(start, actions, budget, seed).map_err(|stop| ahead.explain(stop));
+        let best = ahead.race(start, actions, budget, doubt, seed).map_err(|stop| ahead.explain(stop));
         self.computers().ahead = Some(ahead);
         best.map_err(|error| {
             self.computers().failure = Some(error.note("this did not happen: `search` met it in looking ahead"));
             self.runtime.fail("")
         })
+    }
+
+    /// The fights of a campaign that the team has to think of after this one.
+    fn fights_ahead_of(&self, team: usize) -> usize {
+        if team == PARTY { self.game.prepared.fights().len() - self.fights_begun() } else { 0 }
     }
 
     fn root(&mut self, chooser: Chooser) -> Root {
@@ -85,7 +97,14 @@ impl LiveBattle {
         Root { chooser, team, is_early, thinks, made: self.computers().made.clone() }
     }
 
-    fn race(&mut self, start: &Checkpoint, mut actions: Vec<Action>, budget: Budget, seed: u64) -> Flow<Action> {
+    fn race(
+        &mut self,
+        start: &Checkpoint,
+        mut actions: Vec<Action>,
+        budget: Budget,
+        doubt: f64,
+        seed: u64,
+    ) -> Flow<Action> {
         let has_favourite = self.shortlist(start, &mut actions, budget, seed);
         let mut runners: Vec<Runner> =
             actions.iter().map(|&action| Runner { action, lead: 0.0, squares: 0.0 }).collect();
@@ -119,10 +138,10 @@ impl LiveBattle {
             }
             (laps, weights) = (laps + 1, weights + weight);
         }
-        let doubt = if has_favourite && !self.playout().learns { DOUBT } else { 0.0 };
+        let doubt = if has_favourite && !self.playout().learns { doubt } else { 0.0 };
         let merit = |runner: &Runner| {
             let scatter = runner.squares - runner.lead * runner.lead / f64::max(weights, 1.0);
-            runner.lead - doubt * scatter.max(0.0).sqrt()
+            runner.lead - doubt * (scatter.max(0.0) * weights / f64::max(weights - 1.0, 1.0)).sqrt()
         };
         Ok(runners.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b))).map_or(actions[0], |best| best.action))
     }
