@@ -1,6 +1,6 @@
 //! Who fights, given in code. It becomes the tree that a scenario's file does, and so has the same checks.
 
-use crate::battle::{Effect, TeamPlayer};
+use crate::battle::{Effect, Player, TeamPlayer};
 use crate::content::node::{Node, Value};
 use crate::diagnostic::{Problems, Provenance, Result, Source, Span};
 
@@ -187,7 +187,7 @@ impl Lineup {
     }
 
     /// Who chooses for a team, when it is not among a [`Battle`](super::Battle)'s players. By default its formulas.
-    pub fn player(mut self, team: &str, player: crate::Player) -> Self {
+    pub fn player(mut self, team: &str, player: Player) -> Self {
         self.players.push(TeamPlayer::new(team, player));
         self
     }

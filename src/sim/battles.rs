@@ -34,7 +34,7 @@ impl<'a> Battles<'a> {
     }
 
     /// `None` if it was stopped before its end.
-    #[inline(never)]
+    #[inline(always)]
     pub fn fight(&mut self, trial: u64) -> Result<Option<Ending>> {
         let (progress, max_rounds) = (self.progress, self.max_rounds);
         let ending = self.trials.play(trial, &|round| {

@@ -125,7 +125,7 @@ impl Tally {
     }
 
     /// Counts a battle that has ended. Its strikes and figures stay in the ledger, until [`Self::add_the_rest`].
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, trial: u64, (outcome, winner): Ending, live: &mut LiveBattle) {
         let count = match (winner, outcome) {
             (Some(team), _) => &mut self.wins[team],

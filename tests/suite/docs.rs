@@ -4,9 +4,12 @@
 //! repository has that file, must be the same, unless the path starts with `./`.
 //! In a `console` block, each `$ turnwright` line is
 //! run and must print the lines under it, in order; `…` stands for any text. `$ cd` is followed.
+//! A `console slow` block needs a release build.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::project::{Project, files_in};
 
@@ -30,18 +33,19 @@ fn matches(pattern: &str, line: &str) -> bool {
     }
 }
 
-fn run_session(project: &Project, folder: &mut PathBuf, session: &str, page: &Path) {
+fn run_session(project: &Project, folder: &mut PathBuf, session: &str, page: &Path, binary: Option<&OsStr>) {
     for step in format!("\n{session}").split("\n$ ").skip(1) {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         if let Some(inner) = command.strip_prefix("cd ") {
             folder.push(inner);
             continue;
         }
-        let output = project
-            .command(command.strip_prefix("turnwright").unwrap())
-            .current_dir(project.root().join(&*folder))
-            .output()
-            .unwrap();
+        let mut process = project.command(command.strip_prefix("turnwright").unwrap());
+        if let Some(binary) = binary {
+            let usual = std::mem::replace(&mut process, Command::new(binary));
+            process.args(usual.get_args());
+        }
+        let output = process.current_dir(project.root().join(&*folder)).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap().replace('\\', "/");
         assert_eq!(output.status.success(), !expected.contains("error: "), "{}: {command}\n{text}", page.display());
         let mut lines = text.lines();
@@ -57,13 +61,26 @@ fn run_session(project: &Project, folder: &mut PathBuf, session: &str, page: &Pa
 
 #[test]
 fn every_example_does_what_its_page_says() {
-    for page in pages() {
+    run_pages(pages(), None);
+}
+
+#[test]
+#[ignore = "needs TURNWRIGHT_RELEASE, the binary of a release build"]
+fn every_slow_example_does_too() {
+    let slow: Vec<PathBuf> = pages().into_iter().filter(|page| read(page).contains("```console slow")).collect();
+    assert!(!slow.is_empty());
+    run_pages(slow, Some(&std::env::var_os("TURNWRIGHT_RELEASE").expect("TURNWRIGHT_RELEASE is set")));
+}
+
+fn run_pages(pages: Vec<PathBuf>, release: Option<&OsStr>) {
+    for page in pages {
         let (mut project, mut folder) = (Project::empty(), PathBuf::new());
         for block in read(&page).split("\n```").skip(1).step_by(2) {
             let (language, body) = block.split_once('\n').unwrap();
             let (first, contents) = body.split_once('\n').unwrap_or((body, ""));
             match (language, first.strip_prefix("// ").or(first.strip_prefix("# "))) {
-                ("console", _) => run_session(&project, &mut folder, body, &page),
+                ("console slow", _) if release.is_none() => {}
+                ("console" | "console slow", _) => run_session(&project, &mut folder, body, &page, release),
                 ("ron" | "rhai" | "csv", Some(path))
                     if !path.starts_with("./") && Path::new(ROOT).join(path).is_file() =>
                 {

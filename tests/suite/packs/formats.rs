@@ -8,21 +8,22 @@ use serde_json::{Value, json};
 use turnwright::{Battle, BattleScenario, Outcome, SavedBattle};
 
 use crate::embedding::saves::play_on;
-use crate::project::{ENGINES, Project, assert_mentions, files_in, simulate};
+use crate::project::{ENGINES, Project, assert_mentions, files_in};
 
 fn format_1() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1")
 }
 
+pub(super) fn copy(project: Project, root: &Path, folder: &Path) -> Project {
+    files_in(folder.to_str().unwrap()).iter().fold(project, |project, path| match fs::read(path) {
+        Ok(contents) => project.file(path.strip_prefix(root).unwrap().to_str().unwrap(), contents),
+        Err(_) => copy(project, root, path),
+    })
+}
+
 /// A copy of the fixtures of format 1, with their scenario as the project's.
 pub fn gate() -> Project {
-    fn copy(project: Project, folder: &Path) -> Project {
-        files_in(folder.to_str().unwrap()).iter().fold(project, |project, path| match fs::read(path) {
-            Ok(contents) => project.file(path.strip_prefix(format_1()).unwrap().to_str().unwrap(), contents),
-            Err(_) => copy(project, path),
-        })
-    }
-    copy(Project::empty(), &format_1()).file("fight.ron", text("scenarios/gate.ron"))
+    copy(Project::empty(), &format_1(), &format_1()).file("fight.ron", text("scenarios/gate.ron"))
 }
 
 pub fn text(path: &str) -> String {
@@ -30,7 +31,7 @@ pub fn text(path: &str) -> String {
 }
 
 /// A later build may add keys, and nothing else.
-fn assert_keeps(old: &Value, new: &Value, path: &str) {
+pub(super) fn assert_keeps(old: &Value, new: &Value, path: &str) {
     match (old, new) {
         (Value::Object(old), _) => {
             old.iter().for_each(|(key, old)| assert_keeps(old, &new[key], &format!("{path}/{key}")))
@@ -44,7 +45,8 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
 
 #[test]
 fn there_is_a_folder_for_every_version() {
-    let newest = simulate(&gate().load(ENGINES[0]).unwrap(), 1, 1).unwrap().format;
+    let is_read = |format| Project::new().pack("test", &format!("format: {format}")).load(ENGINES[0]).is_ok();
+    let newest = (1..).take_while(|&format| is_read(format)).last().unwrap();
     let expected: Vec<_> = (1..=newest).map(|version| format_1().with_file_name(format!("format-{version}"))).collect();
     assert_eq!(files_in("tests/fixtures"), expected);
 }

@@ -1,6 +1,8 @@
 //! Loading packs and scenarios, however they were written.
 
 mod bad_input;
+#[cfg(feature = "cli")]
+mod format_2;
 pub mod formats;
 mod in_memory;
 mod layering;
