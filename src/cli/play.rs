@@ -18,7 +18,7 @@ use crate::text::{plural, printable, same_name, suggest};
 use crate::words::Side;
 use crate::{BattleScenario, Error, Event, Result};
 
-const HELP: &str = "Type a move and, if you like, a target: by name, or as in `1 b`. Enter alone takes the first move.\nAlso: hint, undo, save FILE, quit.";
+const HELP: &str = "Type a move and, if you like, a target: by name, or as in `1 b`. Asked who comes in, type a reserve. Enter alone takes the first.\nAlso: hint, undo, save FILE, quit.";
 
 /// Take one side of a battle or a word game, choosing at the keyboard or from a pipe
 #[derive(Args)]
@@ -87,6 +87,13 @@ impl Play {
         output::diagnostics(&std::mem::take(&mut loaded.problems).into_warnings());
         let find = |name: &String| place_among("team", &argument("--team", name), prepared.team_names());
         let team = self.team.as_ref().map_or(Ok(0), find)?;
+        let (side, players) = (&prepared.sides[team], &self.scenario.options().players);
+        if players.iter().any(|given| same_name(&given.team.value, &side.name)) {
+            let warning = Error::new(format!("you play {}, so its `--player` does nothing", side.name));
+            output::diagnostics(
+                &warning.help("name your opponent's team, or take another with `--team`").into_warnings(),
+            );
+        }
         Ok(Version { loaded, prepared, team })
     }
 }

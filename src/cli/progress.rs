@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::output;
 use crate::Progress;
@@ -31,8 +31,14 @@ fn attend<T>(progress: &Progress, noun: Option<&str>, work: impl FnOnce() -> T) 
 }
 
 fn bar(progress: &Progress, noun: &str) -> ProgressBar {
-    let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}, {{eta}} left (Ctrl-C stops)");
+    let template = format!("{{wide_bar}} {{human_pos}} of {{human_len}} {noun}{{left}} (Ctrl-C stops)");
+    let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(out, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
     let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = style.with_key("left", left);
     ProgressBar::new(progress.planned()).with_style(style).with_position(progress.done())
 }
 

@@ -190,9 +190,12 @@ fn timing(summary: &Summary, elapsed: Duration, threads: usize, scenario: &Battl
         false => "rules that are not all compiled",
     };
     let (seconds, threads) = (elapsed.as_secs_f64(), plural((threads as u64).min(summary.trials), "thread"));
-    let rate = count((summary.trials as f64 / seconds) as u64);
+    let rate = match summary.trials as f64 / seconds {
+        slow if slow < 10.0 => format!("{slow:.2}"),
+        rate => count(rate as u64),
+    };
     format!(
         "{DIM}{} in {seconds:.2} s ({rate} a second) on {threads}, with {rules}{DIM:#}",
-        plural(summary.trials, "battle")
+        plural(summary.trials, if summary.fights.is_empty() { "battle" } else { "run" })
     )
 }

@@ -90,6 +90,7 @@ impl Node {
     pub fn text(&self) -> Result<Located<String>> {
         match &self.value {
             Value::Text(text) => Ok(self.located(text.clone())),
+            Value::Absent => Err(self.expected("text").help("leave it out, or write the text in double quotes")),
             _ => Err(self.expected("text").help("put it in double quotes")),
         }
     }

@@ -190,6 +190,13 @@ impl Axis {
         Self { paths: self.paths.at(&span), values: self.values, span }
     }
 
+    /// Makes `*`, for a player, the kinds that exact odds can follow.
+    pub(crate) fn suit_exact_odds(&mut self) {
+        if matches!(self.values, Values::All) && self.paths.targets.iter().all(Target::may_name_player) {
+            self.values = Values::List(["random", "script", "optimal"].map(Setting::from).into());
+        }
+    }
+
     /// Whether any of its values has a team search.
     pub(crate) fn has_search(&self) -> bool {
         let searches = |setting: &Setting| Player::parse(&setting.to_string(), &self.span).is_ok_and(Player::searches);

@@ -4,5 +4,8 @@ fn on_use(user, target, move) {
         return;
     }
     lose_hp(user, share(user, params.decoy_divisor));
-    user.add_effect("decoy");
+    // One with no HP would be gone at once.
+    if share(user, params.decoy_divisor) > 0 {
+        user.add_effect("decoy");
+    }
 }

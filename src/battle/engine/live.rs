@@ -90,6 +90,8 @@ pub(crate) struct BattleContext {
     pub(crate) doomed: Vec<Blow>,
     /// The summon whose `setup` is running.
     pub(crate) summoning: Unit,
+    /// While this holds, a summon waits to enter with the rest.
+    pub(crate) adds_starting_effects: bool,
     /// Whether a script has called `tally`.
     pub(crate) has_tallied: bool,
     /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
@@ -187,6 +189,7 @@ impl LiveBattle {
             falling: Vec::new(),
             doomed: Vec::new(),
             summoning: Unit::NONE,
+            adds_starting_effects: false,
             has_tallied: false,
             ticking_size: 0,
             faints_wait: 0,
@@ -212,7 +215,7 @@ impl LiveBattle {
         context.falling.clear();
         context.doomed.clear();
         context.late_ticks.clear();
-        context.summoning = Unit::NONE;
+        (context.summoning, context.adds_starting_effects) = (Unit::NONE, false);
         context.move_in_use = Move::NONE;
         (context.actor, context.ticking_unit, context.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
         context.next_hit = first_hit(&context.prepared);

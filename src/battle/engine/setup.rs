@@ -15,6 +15,9 @@ use crate::script::{Flow, Word};
 impl LiveBattle {
     #[inline(never)]
     pub(super) fn set_up(&mut self) -> Flow<()> {
+        if self.game.computers.is_some() {
+            self.check_players()?;
+        }
         if self.is_campaign() {
             self.begin_fight()?;
         }
@@ -33,6 +36,7 @@ impl LiveBattle {
         }
         // Whoever an `on_added` brings on enters with the rest, once every effect is there.
         self.game.arriving.extend(&self.game.units);
+        self.game.adds_starting_effects = true;
         if is_later_fight {
             units().try_for_each(|unit| self.take_on_shared_effects(unit))?;
         }
@@ -46,6 +50,7 @@ impl LiveBattle {
                 self.note_starting_effects(holder);
             }
         }
+        self.game.adds_starting_effects = false;
         if waits_for_effects {
             units().try_for_each(|unit| self.apply_start_hp(unit, prepared.spec(unit)))?;
             self.announce();

@@ -90,7 +90,9 @@ impl LiveBattle {
                 spec.effects.iter().try_for_each(|own| live.add_effect(unit, own.effect, own.rounds, own.stacks))
             })
         })?;
-        if self.is_on_field(unit) {
+        if self.game.adds_starting_effects {
+            self.game.arriving.push(unit);
+        } else if self.is_on_field(unit) {
             self.enter_alone(unit)?;
         }
         Ok(unit)

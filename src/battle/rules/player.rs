@@ -101,13 +101,18 @@ impl TeamPlayer {
     }
 
     pub(crate) fn read(node: &Node) -> Result<Self> {
-        Self::parse(&node.text()?.value, &node.span)
+        let wrong = |_| node.span.error("expected TEAM=KIND").help("write it like `players: [\"Red=search\"]`");
+        Self::parse(&node.text().map_err(wrong)?.value, &node.span)
     }
 
     fn parse(text: &str, place: &Span) -> Result<Self> {
         let shapeless =
             || place.error("expected TEAM=KIND").help("write it like Red=search, or *=random for every team");
         let (team, kind) = text.rsplit_once('=').filter(|(team, _)| !team.trim().is_empty()).ok_or_else(shapeless)?;
+        if team.split(',').any(|part| part.rsplit_once('=').is_some_and(|(_, kind)| Player::parse(kind, place).is_ok()))
+        {
+            return Err(place.error("this gives several players at once").help("give each by itself"));
+        }
         Ok(Self {
             team: Located { value: team.trim().into(), span: place.clone() },
             player: Player::parse(kind, place)?,

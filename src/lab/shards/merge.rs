@@ -92,7 +92,9 @@ impl Part {
             Work::Sweep { outline, .. } => ("sweep", serde_json::json!([outline])),
         };
         let fields = shared.as_array().into_iter().flatten().filter_map(Json::as_object).flatten();
-        let own = [("command", kind.into()), ("number of shards", self.place.count.into())];
+        let players =
+            fields.clone().find(|(key, _)| *key == "players").map_or("scripts".into(), |(_, own)| own.clone());
+        let own = [("command", kind.into()), ("number of shards", self.place.count.into()), ("players", players)];
         let own = own.into_iter().map(|(key, value)| (key.to_owned(), value));
         let last = ("scenario".to_owned(), self.scenario.as_str().into());
         own.chain(fields.map(|(key, value)| (key.clone(), value.clone()))).chain([last]).collect()

@@ -2,7 +2,7 @@
 
 use super::findings::findings;
 use super::sheet::Sheet;
-use super::{Side, sides, unit_label};
+use super::{Side, sides, trial, unit_label};
 use crate::lab::Estimate;
 use crate::report::document::{Cell, Curves, Document, Figure, Scale, Series, Table};
 use crate::sim::{Breakdown, BreakdownRow, CauseKind, HpByRound, HpCurve, Summary, Uptime};
@@ -14,16 +14,17 @@ const MOST_BARS: usize = 30;
 const FEW_GOING: f64 = 0.005;
 
 pub(in crate::report) fn add_to(document: &mut Document, summary: &Summary, breakdown: &Breakdown) {
-    document.findings.extend(findings(breakdown));
+    document.findings.extend(findings(summary, breakdown));
     if sides(breakdown).nth(MOST_TEAMS).is_some() {
         document.findings.push(format!("The first {MOST_TEAMS} teams are shown here, and --csv has every row."));
     }
     add_curves(document, summary, &breakdown.hp_by_round);
+    let trial = trial(summary);
     for side in sides(breakdown).take(MOST_TEAMS) {
-        add_bars(document, side, "damage", |row| row.damage);
-        add_bars(document, side, "healing", |row| row.healing);
+        add_bars(document, side, &format!("damage per {trial}"), |row| row.damage);
+        add_bars(document, side, &format!("healing per {trial}"), |row| row.healing);
         document
-            .show(format!("{}: moves and effects, per battle", side.title()), Figure::Table(Sheet::of(side).table()));
+            .show(format!("{}: moves and effects, per {trial}", side.title()), Figure::Table(Sheet::of(side).table()));
     }
     add_uptime(document, &breakdown.uptime);
     let columns = ["team", "unit", "is_summon", "cause", "kind"];
@@ -55,7 +56,7 @@ fn add_ranked(document: &mut Document, title: String, scale: Scale, mut bars: Ve
 
 fn add_bars(document: &mut Document, side: Side<'_>, what: &str, amount: fn(&BreakdownRow) -> f64) {
     let bars = side.rows.iter().filter(|row| amount(row) > 0.0).map(|row| (side.label(row), amount(row)));
-    add_ranked(document, format!("{}: {what} per battle", side.title()), Scale::Plain, bars.collect());
+    add_ranked(document, format!("{}: {what}", side.title()), Scale::Plain, bars.collect());
 }
 
 fn add_uptime(document: &mut Document, uptime: &[Uptime]) {
@@ -84,9 +85,11 @@ fn add_curves(document: &mut Document, summary: &Summary, hp: &HpByRound) {
         document.page.push((title, Figure::Curves(curves)));
     };
     let of = |curve: &HpCurve| series(&curve.name, &curve.hp);
+    // A fight's HP over the rounds of a whole run would show when it is met, and not how it goes.
+    let teams = if summary.fights.is_empty() { MOST_TEAMS } else { 1 };
     let title = "Each team's mean HP after each round (a battle that is over counts as it ended)";
-    add(title.into(), Scale::Plain, hp.teams.iter().take(MOST_TEAMS).map(of).collect());
-    for team in summary.teams.iter().take(MOST_TEAMS) {
+    add(title.into(), Scale::Plain, hp.teams.iter().take(teams).map(of).collect());
+    for team in summary.teams.iter().take(teams) {
         let own = hp.units.iter().zip(&summary.units).filter(|(_, unit)| unit.team == team.name);
         let units: Vec<Series> = own.map(|(curve, _)| of(curve)).collect();
         if units.len() > 1 {

@@ -1,10 +1,10 @@
 //! What stands out in a breakdown, in words.
 
-use super::{Side, cause_of, deed, sides, total, unit_of};
+use super::{Side, cause_of, deed, sides, total, trial, unit_of};
 use crate::report::answers::listed;
 use crate::report::document::Scale;
 use crate::report::sim::figure;
-use crate::sim::{Breakdown, BreakdownRow, CauseKind};
+use crate::sim::{Breakdown, BreakdownRow, CauseKind, Summary};
 use crate::text::count;
 
 /// Of each kind. The tables have the rest.
@@ -16,17 +16,24 @@ const MUCH_OVERHEALING: f64 = 0.3;
 const NOTABLE_SHARE: f64 = 0.05;
 
 /// Whole sentences, the most important first.
-pub(super) fn findings(breakdown: &Breakdown) -> Vec<String> {
-    let teams = || sides(breakdown).filter(|side| side.team.is_some());
+pub(super) fn findings(summary: &Summary, breakdown: &Breakdown) -> Vec<String> {
+    let mut ranked: Vec<Side<'_>> = sides(breakdown).filter(|side| side.team.is_some()).collect();
+    // After a campaign's party come the fights that end the most runs.
+    if let Some(fights) = ranked.get_mut(1..).filter(|_| !summary.fights.is_empty()) {
+        let ended = |side: &Side<'_>| summary.teams.iter().find(|team| team.name == side.title()).map(|team| team.wins);
+        fights.sort_by_cached_key(|side| std::cmp::Reverse(ended(side)));
+    }
+    let teams = || ranked.iter().copied();
     let units = || teams().flat_map(Side::units);
     let mut friendly: Vec<&BreakdownRow> = breakdown.rows.iter().filter(|row| row.friendly_damage > 0.0).collect();
     friendly.sort_by(|a, b| b.friendly_damage.total_cmp(&a.friendly_damage));
+    let trial = trial(summary);
     [
         some(teams().filter_map(main_source), "the other teams' damage"),
         some(units().filter_map(unused_moves), "more moves that are never used"),
-        some(breakdown.rows.iter().filter_map(rarity), "more that is seldom used"),
-        some(sides(breakdown).flat_map(overhealing), "more overhealing"),
-        some(friendly.into_iter().map(friendly_fire), "more friendly fire"),
+        some(breakdown.rows.iter().filter_map(|row| rarity(row, trial)), "more that is seldom used"),
+        some(sides(breakdown).flat_map(|side| overhealing(side, trial)), "more overhealing"),
+        some(friendly.into_iter().map(|row| friendly_fire(row, trial)), "more friendly fire"),
         uncredited(&breakdown.rows).into_iter().collect(),
     ]
     .concat()
@@ -68,28 +75,28 @@ fn unused_moves(own: &[BreakdownRow]) -> Option<String> {
     }
 }
 
-fn rarity(row: &BreakdownRow) -> Option<String> {
+fn rarity(row: &BreakdownRow, trial: &str) -> Option<String> {
     let unit = unit_of(row).filter(|_| row.uses > 0.0 && row.uses < RARE_USES)?;
     let battles = count(row.uses.recip().round() as u64);
     Some(match row.kind {
-        CauseKind::Move => format!("{unit} uses {} only once in {battles} battles.", cause_of(row)),
-        _ => format!("The effect {} hurts or heals for {unit} only once in {battles} battles.", cause_of(row)),
+        CauseKind::Move => format!("{unit} uses {} only once in {battles} {trial}s.", cause_of(row)),
+        _ => format!("The effect {} hurts or heals for {unit} only once in {battles} {trial}s.", cause_of(row)),
     })
 }
 
-fn overhealing(side: Side<'_>) -> impl Iterator<Item = String> {
+fn overhealing(side: Side<'_>, trial: &str) -> impl Iterator<Item = String> {
     let offered = |row: &BreakdownRow| row.healing + row.overhealing;
     let least = NOTABLE_SHARE * total(side.rows, offered);
     let is_wasteful =
         move |row: &&BreakdownRow| offered(row) > least && row.overhealing >= MUCH_OVERHEALING * offered(row);
     side.rows.iter().filter(is_wasteful).map(move |row| {
         let (share, amount) = (share(row.overhealing, offered(row)), figure(row.overhealing));
-        format!("Overhealing wastes {share} of {}: {amount} HP a battle.", deed(row))
+        format!("Overhealing wastes {share} of {}: {amount} HP a {trial}.", deed(row))
     })
 }
 
-fn friendly_fire(row: &BreakdownRow) -> String {
-    format!("Friendly fire: {} costs its own side {} HP a battle.", deed(row), Scale::Plain.write(row.friendly_damage))
+fn friendly_fire(row: &BreakdownRow, trial: &str) -> String {
+    format!("Friendly fire: {} costs its own side {} HP a {trial}.", deed(row), Scale::Plain.write(row.friendly_damage))
 }
 
 fn uncredited(rows: &[BreakdownRow]) -> Option<String> {

@@ -8,7 +8,7 @@ mod terminal;
 pub(super) use charts::add_to;
 pub(super) use terminal::sections;
 
-use crate::sim::{Breakdown, BreakdownRow};
+use crate::sim::{Breakdown, BreakdownRow, Summary};
 
 /// The heading of the rows that no unit is credited with.
 const NOBODY: &str = "Credited to no unit";
@@ -22,6 +22,11 @@ struct Side<'a> {
 
 fn sides(breakdown: &Breakdown) -> impl Iterator<Item = Side<'_>> {
     breakdown.rows.chunk_by(|a, b| a.team == b.team).map(|rows| Side { team: rows[0].team.as_deref(), rows })
+}
+
+/// What each figure is the mean for. A fight that a run does not reach adds 0 to it.
+fn trial(summary: &Summary) -> &'static str {
+    if summary.fights.is_empty() { "battle" } else { "run" }
 }
 
 impl<'a> Side<'a> {

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::findings::findings;
 use super::sheet::{Sheet, SheetRow};
-use super::{Side, sides, unit_label};
+use super::{Side, sides, trial, unit_label};
 use crate::report::document::Scale;
 use crate::report::sim::{bar, headings};
 use crate::report::{BOLD, DIM, Line, table, team_style};
@@ -18,9 +18,9 @@ pub(in crate::report) fn sections(summary: &Summary) -> [Vec<Vec<Line>>; 2] {
     let styles: HashMap<&str, Style> =
         summary.teams.iter().enumerate().map(|(place, team)| (team.name.as_str(), team_style(place))).collect();
     let style = |team: Option<&str>| team.and_then(|team| styles.get(team)).copied().unwrap_or(BOLD);
-    let teams = sides(breakdown).map(|side| abilities(side, style(side.team)));
+    let teams = sides(breakdown).map(|side| abilities(side, style(side.team), summary));
     let uptime = (!breakdown.uptime.is_empty()).then(|| uptime(&breakdown.uptime, &|team| style(Some(team))));
-    let findings: Vec<Line> = findings(breakdown).into_iter().map(Line::from).collect();
+    let findings: Vec<Line> = findings(summary, breakdown).into_iter().map(Line::from).collect();
     [teams.chain(uptime).collect(), Vec::from_iter((!findings.is_empty()).then_some(findings))]
 }
 
@@ -40,7 +40,9 @@ fn written(value: f64, scale: Scale, decimals: usize) -> String {
     }
 }
 
-fn abilities(side: Side<'_>, style: Style) -> Vec<Line> {
+fn abilities(side: Side<'_>, style: Style, summary: &Summary) -> Vec<Line> {
+    let is_fight = !summary.fights.is_empty() && side.team.is_some_and(|team| team != summary.teams[0].name);
+    let basis = format!(", per {}{}", trial(summary), if is_fight { ", met or not" } else { "" });
     let sheet = Sheet::of(side);
     let decimals: Vec<usize> = (0..sheet.columns.len()).map(|column| decimals(&sheet, column)).collect();
     let line = |row: &SheetRow| {
@@ -52,7 +54,7 @@ fn abilities(side: Side<'_>, style: Style) -> Vec<Line> {
         [Line::from(indent) + Line::styled(weight, &row.label)].into_iter().chain(figures).chain([drawn]).collect()
     };
     let names: Vec<&str> = sheet.columns.iter().map(|(name, _)| *name).chain([""]).collect();
-    let heading = [vec![Line::styled(style, side.title()) + Line::styled(DIM, ", per battle")], headings(&names)];
+    let heading = [vec![Line::styled(style, side.title()) + Line::styled(DIM, basis)], headings(&names)];
     let rows = [heading.concat()].into_iter().chain(sheet.rows.iter().map(line));
     table(&format!("<{}<", ">".repeat(sheet.columns.len())), rows.collect())
 }

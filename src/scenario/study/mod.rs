@@ -59,6 +59,9 @@ impl Study {
     /// Lays it over a `saved` study, fills in the defaults, and checks all that needs no rules.
     pub(crate) fn plan(&self, saved: Option<&Self>, has_search: bool) -> Result<StudyPlan> {
         let mut fields = self.fields_over(saved);
+        if fields.exact == Some(true) {
+            fields.vary.iter_mut().chain(&mut fields.along).for_each(super::Axis::suit_exact_odds);
+        }
         fields.has_search = has_search || fields.vary.iter().chain(&fields.along).any(super::Axis::has_search);
         match self {
             Self::Sweep(_) => fields.sweep().map(StudyPlan::Sweep),

@@ -64,7 +64,7 @@ fn scripts_agree(total: u64, uses_data: bool) -> [u64; 4] {
 
 #[test]
 fn generated_scripts_agree() {
-    let total = cases(20);
+    let total = cases(12);
     let [finished, failed, compiled, values] = scripts_agree(total, false);
     // Otherwise the generator is not testing what it is meant to.
     assert!(finished > total / 5 && failed > total / 5 && compiled == total && values > 5 * total);

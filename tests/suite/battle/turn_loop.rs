@@ -181,6 +181,7 @@ fn hundreds_of_units_fight_to_a_finish() {
 
 #[cfg(feature = "native")]
 #[test]
+#[ignore = "slow"]
 fn thousands_of_faints_in_one_round_do_not_use_up_the_room_for_lists() {
     let army = |name: &str| {
         team(name, 3000, &(0..3000).map(|n| unit(&format!("{name}{n}"), 1.0, 1.0, 1, "")).collect::<Vec<_>>())

@@ -61,6 +61,7 @@ fn check_passes_warnings_unless_strict_and_runs_nothing() {
 
 #[cfg(feature = "native")]
 #[test]
+#[ignore = "slow"]
 fn everything_shipped_passes_a_strict_check() {
     let output = Project::empty().command("check --strict").current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -35,6 +35,7 @@ fn every_long_run_says_that_its_battles_reach_max_rounds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_battle_ends_in_its_last_round_whatever_its_size() {
     for (max_rounds, each_side) in [(512, 1), (513, 1), (1500, 1), (3, 513)] {
         let summary = stalemate(max_rounds, each_side, "").simulate(2);

@@ -163,3 +163,13 @@ fn the_first_declared_win_outranks_an_elimination() {
     let summary = survival.simulate(3);
     assert_eq!((summary.teams[1].wins, summary.rounds.mean), (3, 3.0));
 }
+
+#[test]
+fn a_unit_that_a_starting_effect_summons_enters_with_the_rest() {
+    let project = game("")
+        .rule("units.ron", "{Imp: ()}")
+        .effect("caller", "fn on_added(unit) { unit.summon(\"Imp\"); }")
+        .effect("gate", "fn on_enter(unit) { say(unit.name); }")
+        .teams(1, "effects: [gate], units: [(name: A, effects: [caller])]", "units: [(name: B)]");
+    assert_eq!(project.told(&["say"]), "A Imp");
+}

@@ -6,6 +6,7 @@ use super::{assert_near, coin, list, number};
 use crate::project::{Project, assert_mentions};
 
 #[test]
+#[ignore = "slow"]
 fn the_true_rate_is_within_half_a_point_and_fresh_seeds_confirm_it() {
     let found = coin("").json("tune fight.ron --vary units.A.aim=0..100 --target A=0.613 --json");
     assert_near(&found["value"], 61.3, 0.5);

@@ -15,9 +15,9 @@ fn one_table_has_every_kind_of_player() {
         sweep["cells"].as_array().unwrap().iter().map(|cell| cell["teams"][0]["win_rate"].as_f64().unwrap()).collect()
     };
     let project = SMALL.project();
-    let exact = rates(project.json("sweep fight.ron --vary teams.Hero.player=random,optimal --exact --json"));
+    let exact = rates(project.json("sweep fight.ron --vary teams.Hero.player=* --exact --json"));
     assert_close(exact[0], SMALL.chance(false));
-    assert_close(exact[1], SMALL.chance(true));
+    assert_close(exact[2], SMALL.chance(true));
     let sampled = project.stdout("sweep fight.ron --vary teams.Hero.player=* --trials 1 --set units.Foe.hp=1");
     assert_mentions(&sampled, &["random", "script", "search"]);
 }
@@ -47,7 +47,7 @@ fn shards_merge_only_under_the_same_players() {
     }
     let whole = project.stdout("sim fight.ron --trials 6 --player Hero=search:4 --json");
     assert_eq!(project.stdout("merge a b --json"), whole);
-    assert_eq!(project.run("merge a c").status, 1);
+    assert_mentions(&project.run("merge a c").stderr, &["differ in their players", "random"]);
 }
 
 #[test]

@@ -40,6 +40,7 @@ fn a_mistake_in_a_player_is_pointed_at() {
         ("A=serch", ["kind of player", "`search`"]),
         ("A=search:0", ["from 1 to", "search:200"]),
         ("A=random:5", ["only `search`", "`random`"]),
+        ("A=random,B=random", ["several players", "each by itself"]),
         ("search", ["TEAM=KIND", "Red=search"]),
     ] {
         let units = [unit("A", 1.0, 1.0, 2, ""), unit("B", 1.0, 1.0, 1, "")].join(", ");

@@ -144,3 +144,19 @@ fn a_game_can_face_it_ask_it_for_a_hint_and_save() {
     );
     assert_eq!((battle.save(), Battle::restore(&scenario, &saved).unwrap().units()), (saved, battle.units()));
 }
+
+#[test]
+fn in_a_campaign_it_saves_for_the_next_fight_what_this_one_does_not_need() {
+    // The script throws its one bomb at a rat, and then has none for the ogre.
+    let rules = r#"
+        fn can_use(unit, move) { move.name != "bomb" || unit.note == 0 }
+        fn use_move(user, target, move) { if move.name == "bomb" { user.note = 1; } user.strike(target, move); }"#;
+    let fights = "(units: [(name: Rat, hp: 1, moves: [hit])]), (units: [(name: Ogre, hp: 9, moves: [bomb])])";
+    let party = "(name: Us, units: [(name: A, hp: 1, moves: [bomb, hit])])";
+    let project = game("", "{hit: (power: 1), bomb: (power: 9)}", rules)
+        .file("fight.ron", format!("Campaign(rules: [test], party: {party}, fights: [{fights}])"));
+    assert_eq!(project.wins(0, 2), 0);
+    let project = project.played_by("Us=search:8");
+    assert_eq!(project.wins(0, 2), 2);
+    assert_eq!(project.played_by("Us=optimal").chance(0), 1.0);
+}

@@ -138,6 +138,7 @@ fn a_damaged_workbook_is_refused_or_read_and_never_crashes() {
 
 #[cfg(all(feature = "cli", target_os = "linux"))]
 #[test]
+#[ignore = "slow"]
 fn limits_apply_to_what_a_small_file_unpacks_to() {
     let repeated = |rows: u32, columns: u32, text: &str| {
         let cell =

@@ -1,7 +1,7 @@
 //! What a search learns, as it goes, of the choices after the one in hand.
 //!
 //! Playouts that only follow the formulas judge a move by what a poor player would make of it. So
-//! each later choice is learnt by its situation, which many playouts share. HP is taken at three
+//! each later choice is learnt by its situation, which many playouts share. HP is taken at four
 //! grains: a fine one starts from what the coarser has found, and overrules it as it gains samples.
 
 use std::collections::hash_map::Entry;
@@ -12,10 +12,8 @@ use super::situation::GRAINS;
 
 /// The samples that a coarser grain's value counts for.
 const BORROWED: f64 = 2.0;
-/// A new situation is left to the formulas so many times, so that every option is tried on some footing.
-const WARM_UP: f64 = 8.0;
 /// How much of a playout's luck is passed back through each choice. The rest is what is known already.
-const LUCK_KEPT: f64 = 0.7;
+const LUCK_KEPT: f64 = 0.85;
 /// 64 MB of them.
 const MAX_CELLS: usize = 1 << 22;
 
@@ -52,8 +50,14 @@ impl Learning {
         self.path.clear();
     }
 
-    /// Option 0 is to leave it to the formulas. Also gives whether the situation is new even at its coarsest.
-    pub fn choose(&mut self, team: usize, situations: [u64; GRAINS], options: usize) -> (usize, bool) {
+    /// Option 0 is to leave it to the formulas, and is tried first. Also gives whether the situation is new even at its coarsest.
+    pub fn choose(
+        &mut self,
+        team: usize,
+        situations: [u64; GRAINS],
+        options: usize,
+        forced: Option<usize>,
+    ) -> (usize, bool) {
         if self.cells.len() > MAX_CELLS {
             return (0, true);
         }
@@ -64,9 +68,9 @@ impl Learning {
                 *entry.insert_entry(self.cells.len() - options).get()
             }
         });
-        let mut visit = Visit { team, cells, options, taken: 0 };
+        let mut visit = Visit { team, cells, options, taken: forced.unwrap_or(0) };
         let samples = self.cells[cells[0]].samples;
-        if samples >= WARM_UP {
+        if forced.is_none() {
             let mut best = f64::MIN;
             for option in 0..options {
                 let Cell { samples, value } = self.estimate(&visit, option);

@@ -184,14 +184,19 @@ impl LiveBattle {
         self.runtime.fail_with("a move was usable, and then was not", help)
     }
 
+    /// A perfect player can only be followed down every way at once.
+    #[cold]
+    pub(super) fn check_players(&mut self) -> Flow<()> {
+        let perfect = self.game.prepared.sides.iter().find(|side| side.player == Player::Optimal);
+        let Some(side) = perfect.filter(|_| self.game.branches.is_none()) else { return Ok(()) };
+        self.game.scenario_fault = side.player_place.clone();
+        let help = "use `odds`, or `--exact` with `sweep` and `tune`; to play battles, use `search`";
+        Err(self.runtime.fail_with("only exact odds can work out `optimal` play", help))
+    }
+
     /// Takes every option, one on each way of exact odds.
     fn each_in_turn(&mut self, chooser: Chooser) -> Flow<Action> {
         let team = self.team_of(chooser);
-        if self.game.branches.is_none() {
-            self.game.scenario_fault = self.game.prepared.sides[team].player_place.clone();
-            let help = "use `odds`, or `--exact` with `sweep` and `tune`; to play battles, use `search`";
-            return Err(self.runtime.fail_with("only exact odds can work out `optimal` play", help));
-        }
         let mut actions = std::mem::take(&mut self.computers().actions);
         actions.clear();
         self.list_actions(chooser, &mut actions)?;

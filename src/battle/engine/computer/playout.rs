@@ -18,6 +18,10 @@ use crate::script::Flow;
 const MAX_STEPS: u64 = 500;
 /// A playout that has met so many new situations will meet no known one, and is left to the formulas.
 const MAX_NOVELTIES: u32 = 4;
+/// In a playout that explores, how often a unit starts to repeat its last choice, and for how many more at most.
+/// Some moves pay only after several in a row, which choosing one at a time seldom finds.
+const STREAK_CHANCE: f64 = 0.2;
+const MAX_STREAK: u64 = 3;
 /// What a step takes from a win, so that a team that cannot lose gets on with it.
 const HASTE: f64 = 2e-5;
 
@@ -53,6 +57,13 @@ pub(super) struct Playout {
     pub learning: Learning,
     pub learns: bool,
     novelties: u32,
+    /// The share of playouts that explore, whether this one does, and the dice for that.
+    pub restlessness: f64,
+    explores: bool,
+    whims: Dice,
+    /// The last choice of the root's team, and how many more times it is to be made.
+    last: (Chooser, Option<Action>),
+    streak: u64,
     /// Whether the round or the turn has been seen to matter.
     pub has_clock: bool,
     /// The share of a score that is for HP, and not for winning.
@@ -61,9 +72,10 @@ pub(super) struct Playout {
 }
 
 impl Playout {
-    pub fn new(root: Root, mut learning: Learning) -> Self {
+    pub fn new(root: Root, mut learning: Learning, seed: u64) -> Self {
         learning.clear();
         Self {
+            last: (root.chooser, None),
             root,
             stage: Stage::Beyond,
             action: None,
@@ -72,10 +84,26 @@ impl Playout {
             learning,
             learns: false,
             novelties: 0,
+            restlessness: 0.0,
+            explores: false,
+            whims: Dice::new(seed, 1),
+            streak: 0,
             has_clock: false,
             hp_weight: 0.0,
             scores: Vec::new(),
         }
+    }
+
+    /// The option that repeats the chooser's last, if it is on a streak.
+    fn repetition(&mut self, chooser: Chooser, actions: &[Action]) -> Option<usize> {
+        if !self.explores || self.last.0 != chooser {
+            return None;
+        }
+        if self.streak == 0 && self.whims.chance(STREAK_CHANCE) {
+            self.streak = 1 + self.whims.roll(MAX_STREAK);
+        }
+        self.streak = self.streak.checked_sub(1)?;
+        self.last.1.map_or(Some(0), |last| Some(1 + actions.iter().position(|&action| action == last)?))
     }
 }
 
@@ -95,6 +123,8 @@ impl LiveBattle {
         let playout = self.playout();
         (playout.stage, playout.action, playout.seed, playout.novelties) = (Stage::Retracing(0), action, seed, 0);
         playout.choices.clear();
+        (playout.last, playout.streak) = ((playout.root.chooser, action), 0);
+        playout.explores = playout.whims.chance(playout.restlessness);
     }
 
     /// What the formulas would choose at the root. They need not be able to: they are not in charge.
@@ -267,9 +297,13 @@ impl LiveBattle {
             let (team, has_clock) = (self.team_of(chooser), self.playout().has_clock);
             let situations = self.rough_situations(chooser, &actions, has_clock);
             let playout = self.playout();
-            let (option, is_new) = playout.learning.choose(team, situations, actions.len() + 1);
+            let forced = playout.repetition(chooser, &actions);
+            let (option, is_new) = playout.learning.choose(team, situations, actions.len() + 1, forced);
             playout.novelties += u32::from(is_new);
             action = option.checked_sub(1).map(|option| actions[option]);
+            if team == playout.root.team {
+                playout.last = (chooser, action);
+            }
         }
         self.computers().actions = actions;
         Ok(action)

@@ -19,9 +19,11 @@ const MAX_OPTIONS: usize = 64;
 const PLAYOUTS_TO_LEARN: f64 = 100.0;
 /// HP tells options apart on fewer playouts than winning does, but is not what the team is after.
 const HP_WEIGHT_WITH_FEW: f64 = 0.5;
-const HP_WEIGHT_WITH_MANY: f64 = 0.03;
+const HP_WEIGHT_WITH_MANY: f64 = 0.2;
 /// It falls to a tenth of this as the budget runs out.
-const CURIOSITY: f64 = 1.5;
+const CURIOSITY: f64 = 1.0;
+/// Ever fewer playouts explore, and none after this share of the budget.
+const EXPLORING: f64 = 0.6;
 /// The formulas' choice is their favourite if they make it on so many throws of the dice.
 const PROBES: u64 = 4;
 /// Their favourite stands unless another option leads it by so many standard errors.
@@ -70,7 +72,7 @@ impl LiveBattle {
         let mut ahead =
             self.computers().ahead.take().unwrap_or_else(|| Self::create(&self.game.prepared, false).into());
         let learning = ahead.computers().playout.take().map(|last| last.learning).unwrap_or_default();
-        (ahead.computers().playout, ahead.computers().start) = (Some(Playout::new(root, learning).into()), None);
+        (ahead.computers().playout, ahead.computers().start) = (Some(Playout::new(root, learning, seed).into()), None);
         let start = self.computers().start.as_ref().expect("each step of a battle with a search is marked");
         let best = ahead.race(start, actions, budget, doubt, seed).map_err(|stop| ahead.explain(stop));
         self.computers().ahead = Some(ahead);
@@ -122,6 +124,7 @@ impl LiveBattle {
                 runners.iter_mut().for_each(|runner| (runner.lead, runner.squares) = (0.0, 0.0));
                 weights = 0.0;
             }
+            playout.restlessness = 1.0 - progress / EXPLORING;
             playout.learning.curiosity = CURIOSITY * (1.0 - 0.9 * progress);
             // While it learns, early playouts undersell whatever needs following up.
             let (weight, thinning) =

@@ -6,9 +6,9 @@ use crate::battle::engine::state::Phase;
 use crate::battle::rules::handles::{Effect, Record, Team, Unit};
 use crate::script::Word;
 
-/// Search sees HP in 4, 8 and 16 bands.
-pub(super) const GRAINS: usize = 3;
-const BANDS: f64 = 16.0;
+/// Search sees HP not at all, and in 3, 6 and 12 bands.
+pub(super) const GRAINS: usize = 4;
+const BANDS: f64 = 12.0;
 
 #[derive(Clone, Copy)]
 struct Hash(u64);
@@ -58,7 +58,7 @@ impl LiveBattle {
         for &unit in &self.game.units {
             let share = self.get(unit, Unit::SCALED_HP) as f64 / self.get(unit, Unit::SCALED_MAX_HP).max(1) as f64;
             let band = ((share + share.sqrt()) * (BANDS / 2.0)) as u64;
-            hashes.iter_mut().enumerate().for_each(|(grain, hash)| hash.add(band >> (GRAINS - 1 - grain)));
+            hashes.iter_mut().enumerate().skip(1).for_each(|(grain, hash)| hash.add(band >> (GRAINS - 1 - grain)));
         }
         hashes.map(|hash| hash.0)
     }
