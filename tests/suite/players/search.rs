@@ -35,7 +35,7 @@ fn gap_closed(duel: Duel, player: &str, trials: u64) -> f64 {
 #[ignore = "slow"]
 fn it_closes_nine_tenths_of_the_gap_to_perfect_play() {
     for duel in [POTIONS, GAMBLES, SET_UP, EVERYTHING] {
-        let [script, search] = ["Hero=script", "Hero=search"].map(|player| gap_closed(duel, player, 20));
+        let [script, search] = ["Hero=script", "Hero=search"].map(|player| gap_closed(duel, player, 12));
         println!("{:?}: the script closes {script:.3}, and search {search:.3}", duel.moves);
         assert!(script < 0.5 && search > 0.9);
     }

@@ -17,6 +17,9 @@ const WORK: u64 = 100_000;
 const MAX_OPTIONS: usize = 64;
 /// With fewer playouts than this for each option, later choices are left to the formulas: too few to learn from.
 const PLAYOUTS_TO_LEARN: f64 = 100.0;
+/// A game that is short enough to learn repays more work, and is given so many times the steps, up to a limit.
+const LEARNING_FACTOR: u64 = 3;
+const MAX_LEARNING_STEPS: u64 = 75_000;
 /// HP tells options apart on fewer playouts than winning does, but is not what the team is after.
 const HP_WEIGHT_WITH_FEW: f64 = 0.5;
 const HP_WEIGHT_WITH_MANY: f64 = 0.2;
@@ -44,6 +47,23 @@ struct Runner {
 enum Budget {
     Steps(u64),
     Playouts(u64),
+}
+
+impl Budget {
+    /// The share that is spent.
+    fn spent(self, steps: u64, playouts: u64) -> f64 {
+        match self {
+            Self::Steps(most) => steps as f64 / most as f64,
+            Self::Playouts(most) => playouts as f64 / most as f64,
+        }
+    }
+
+    fn for_learning(self) -> Self {
+        match self {
+            Self::Steps(most) => Self::Steps((most * LEARNING_FACTOR).min(MAX_LEARNING_STEPS).max(most)),
+            given => given,
+        }
+    }
 }
 
 impl LiveBattle {
@@ -103,7 +123,7 @@ impl LiveBattle {
         &mut self,
         start: &Checkpoint,
         mut actions: Vec<Action>,
-        budget: Budget,
+        mut budget: Budget,
         doubt: f64,
         seed: u64,
     ) -> Flow<Action> {
@@ -112,18 +132,16 @@ impl LiveBattle {
             actions.iter().map(|&action| Runner { action, lead: 0.0, squares: 0.0 }).collect();
         let stages = f64::from(runners.len().next_power_of_two().ilog2());
         let (mut steps, mut playouts, mut laps, mut weights) = (0, 0, 0, 0.0);
-        let spent = |steps: u64, playouts: u64| match budget {
-            Budget::Steps(most) => steps as f64 / most as f64,
-            Budget::Playouts(most) => playouts as f64 / most as f64,
-        };
         self.playout().hp_weight = HP_WEIGHT_WITH_FEW;
-        while runners.len() > 1 && spent(steps, playouts + runners.len() as u64 - 1) < 1.0 {
-            let (progress, playout) = (spent(steps, playouts), self.playout());
-            if laps == 1 && progress * PLAYOUTS_TO_LEARN <= 1.0 {
+        while runners.len() > 1 && budget.spent(steps, playouts + runners.len() as u64 - 1) < 1.0 {
+            let playout = self.playout();
+            if laps == 1 && budget.spent(steps, playouts) * PLAYOUTS_TO_LEARN <= 1.0 {
+                budget = budget.for_learning();
                 (playout.learns, playout.hp_weight) = (true, HP_WEIGHT_WITH_MANY);
                 runners.iter_mut().for_each(|runner| (runner.lead, runner.squares) = (0.0, 0.0));
                 weights = 0.0;
             }
+            let progress = budget.spent(steps, playouts);
             playout.restlessness = 1.0 - progress / EXPLORING;
             playout.learning.curiosity = CURIOSITY * (1.0 - 0.9 * progress);
             // While it learns, early playouts undersell whatever needs following up.
