@@ -50,7 +50,7 @@ impl Diagnostic {
     }
 
     /// The text that `Display` gives, with terminal colours.
-    #[cfg(feature = "cli")]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())
     }
@@ -198,6 +198,7 @@ impl Error {
         Self { is_usage, ..self }
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn is_usage(&self) -> bool {
         self.is_usage
     }
