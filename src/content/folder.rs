@@ -79,6 +79,12 @@ pub(crate) struct SearchPath {
     nearest: Option<PathBuf>,
 }
 
+impl PartialEq for SearchPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.given == other.given && self.in_memory.is_clone_of(&other.in_memory) && self.nearest == other.nearest
+    }
+}
+
 impl SearchPath {
     /// The `given` folders, then the packs `in_memory`, then the nearest `rules/` in or above `near`.
     pub fn new(given: &[PathBuf], in_memory: &PackFiles, near: Option<&Path>) -> Result<Self> {

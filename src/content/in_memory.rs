@@ -27,6 +27,10 @@ impl PackFiles {
         self
     }
 
+    pub(super) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     #[doc(hidden)]
     pub fn embedded(folder: &Dir<'static>) -> Self {
         let (mut files, mut entries) = (Self::default(), Vec::from_iter(folder.entries()));

@@ -88,6 +88,26 @@ pub(crate) struct Content {
     readers: Vec<(Arc<Source>, Arc<Reader>)>,
 }
 
+/// Some packs by name, and where to look for them.
+pub(crate) struct PackQuery {
+    pub names: Vec<Name>,
+    pub search: SearchPath,
+}
+
+impl PackQuery {
+    pub fn load(&self, problems: &mut Problems) -> Result<Content> {
+        Content::load(&self.names, &self.search, problems)
+    }
+}
+
+/// Where the names were written makes no difference to what is found.
+impl PartialEq for PackQuery {
+    fn eq(&self, other: &Self) -> bool {
+        self.search == other.search
+            && self.names.iter().map(|name| &name.value).eq(other.names.iter().map(|name| &name.value))
+    }
+}
+
 impl Content {
     pub fn load(names: &[Name], search: &SearchPath, problems: &mut Problems) -> Result<Self> {
         let mut content = Self::default();

@@ -265,6 +265,14 @@ impl Problems {
         Error { diagnostics: in_order(std::mem::take(&mut self.errors)), trial: None, is_usage: false }
     }
 
+    /// Does some work, and also gives what it alone found, for whoever uses its result again.
+    pub fn recording<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Self)> {
+        let mut own = Self { errors: Vec::new(), warnings: Vec::new(), ..*self };
+        let result = work(&mut own);
+        self.take_all(own.clone());
+        Ok((result?, own))
+    }
+
     pub fn take_all(&mut self, other: Self) {
         self.errors.extend(other.errors);
         self.warnings.extend(other.warnings);

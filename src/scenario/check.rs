@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::words::check_words;
-use super::{Loaded, Options, Subject, Variants};
-use crate::battle::{PreparedBattle, Rules};
+use super::{Loaded, Options, Shelf, Subject, Variants};
+use crate::battle::PreparedBattle;
 use crate::content::{Genre, MANIFEST};
 use crate::diagnostic::{Diagnostic, Error, Problems, Result, Source};
 use crate::progress::Progress;
@@ -139,12 +139,13 @@ pub fn check(paths: &[PathBuf], options: &Options, progress: &Progress) -> Resul
         );
     }
     let (mut report, mut problems, mut seen) = (Checked::default(), Problems::default(), HashSet::new());
+    let mut shelf = Shelf::new(options);
     let mut check_one = |subject: Result<Subject>, seen: &mut HashSet<PathBuf>| {
         let is_pack =
             subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty() && subject.written.words.is_none());
         let mut own = Problems::default();
         own.is_checking = true;
-        let checked = subject.and_then(|subject| check_subject(subject, options, seen, &mut own));
+        let checked = subject.and_then(|subject| check_subject(subject, &mut shelf, seen, &mut own));
         own.keep(checked);
         problems.take_all(own);
         is_pack
@@ -171,11 +172,11 @@ pub fn check(paths: &[PathBuf], options: &Options, progress: &Progress) -> Resul
 /// Adds to `seen` the manifest of each pack that the subject loads.
 fn check_subject(
     mut subject: Subject,
-    options: &Options,
+    shelf: &mut Shelf,
     seen: &mut HashSet<PathBuf>,
     problems: &mut Problems,
 ) -> Result<()> {
-    let content = subject.merge(options, problems)?;
+    let (content, options) = (shelf.merge(&mut subject, problems)?, &shelf.options().clone());
     seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
     content.row_remarks.iter().for_each(|remark| problems.warn(remark.clone()));
     if subject.written.words.is_some() {
@@ -186,7 +187,7 @@ fn check_subject(
         check_words(&mut subject, &content, options, problems)?;
     }
     problems.wants_fallbacks = options.engine == Engine::Auto;
-    let rules = Rules::load(&content, subject.battle(), options.mode(), problems)?.into();
+    let rules = shelf.bind(&content, subject.battle(), problems)?;
     if !subject.battle().teams.is_empty() {
         let prepared = std::sync::Arc::new(PreparedBattle::new(&rules, subject.battle(), problems)?);
         // A unit's HP is known only after `setup`. A study may give what that needs.

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::variants::apply;
+use super::variants::apply_all;
 use super::{BattleScenario, Options, locate, plan};
 use crate::battle::{BattlePlan, PreparedBattle, Rules, TeamSpec};
 use crate::content::node::Name;
-use crate::content::{Content, Hasher, MANIFEST, SearchPath, ron};
+use crate::content::{Content, Hasher, MANIFEST, PackQuery, SearchPath, ron};
 use crate::diagnostic::{Located, Problems, Result, Source};
 
 /// A name that was given on the command line, after `flag`.
@@ -81,22 +81,32 @@ impl Subject {
 
     /// Merges the packs and the mods, and applies the overrides to them or to the battle's units.
     pub(super) fn merge(&mut self, options: &Options, problems: &mut Problems) -> Result<Content> {
+        let mut content = Cow::Owned(self.packs(options)?.load(problems)?);
+        self.apply_own(options, &mut content)?;
+        self.apply_given(options, &mut content)?;
+        Ok(content.into_owned())
+    }
+
+    pub(super) fn packs(&self, options: &Options) -> Result<PackQuery> {
         let mods = options.mods.iter().map(|name| argument("--mod", name));
-        let packs: Vec<Name> = self.written.packs.iter().cloned().chain(mods).collect();
+        let names = self.written.packs.iter().cloned().chain(mods).collect();
         let folders: Vec<PathBuf> = self.home.iter().chain(&options.rules).cloned().collect();
-        let content =
-            Content::load(&packs, &SearchPath::new(&folders, &options.packs, self.near.as_deref())?, problems)?;
+        Ok(PackQuery { names, search: SearchPath::new(&folders, &options.packs, self.near.as_deref())? })
+    }
+
+    /// Seats the players, and applies the scenario's own overrides.
+    pub(super) fn apply_own(&mut self, options: &Options, content: &mut Cow<'_, Content>) -> Result<()> {
         let battle = &mut self.written.battle;
         battle.players.extend_from_slice(&options.players);
         // In a round robin a template is a team.
         let teams = battle.teams.iter().map(|team| team.name.value.as_str());
         let mut players = battle.players.iter().filter(|given| content.units.get(&given.team.value).is_none());
         players.try_for_each(|given| given.check(teams.clone()))?;
-        let mut content = Cow::Owned(content);
-        for target in self.written.overrides.iter().chain(&options.overrides).flat_map(|change| &change.targets) {
-            apply(target, &mut self.written.battle, &mut content)?;
-        }
-        Ok(content.into_owned())
+        apply_all(&self.written.overrides, battle, content)
+    }
+
+    pub(super) fn apply_given(&mut self, options: &Options, content: &mut Cow<'_, Content>) -> Result<()> {
+        apply_all(&options.overrides, &mut self.written.battle, content)
     }
 }
 
@@ -104,7 +114,7 @@ impl Subject {
 #[derive(Clone)]
 pub(crate) struct Loaded {
     pub(super) subject: Subject,
-    pub content: Content,
+    pub content: Arc<Content>,
     pub rules: Arc<Rules>,
     /// The warnings so far.
     pub problems: Problems,
@@ -115,11 +125,21 @@ impl Loaded {
         let mut problems = Problems::default();
         let content = subject.merge(options, &mut problems)?;
         let rules = Rules::load(&content, subject.battle(), options.mode(), &mut problems)?;
+        Self::from_parts(subject, Arc::new(content), Arc::new(rules), options, problems)
+    }
+
+    pub(super) fn from_parts(
+        mut subject: Subject,
+        content: Arc<Content>,
+        rules: Arc<Rules>,
+        options: &Options,
+        mut problems: Problems,
+    ) -> Result<Self> {
         problems
             .keep(Problems::all(subject.battle().teams.iter().map(|team| TeamSpec::check_names(team, &rules.data))));
         problems.check()?;
         subject.written.seed = options.seed.unwrap_or(subject.written.seed);
-        Ok(Self { subject, content, rules: Arc::new(rules), problems })
+        Ok(Self { subject, content, rules, problems })
     }
 
     pub fn seed(&self) -> u64 {

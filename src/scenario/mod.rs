@@ -11,6 +11,7 @@ mod locate;
 mod origins;
 mod plan;
 mod save;
+mod shelf;
 mod study;
 mod team_paths;
 mod variants;
@@ -26,6 +27,7 @@ pub(crate) use expect::Range;
 pub(crate) use load::{Loaded, Subject, argument};
 pub(crate) use locate::{candidates, shipped};
 pub(crate) use origins::Origin;
+pub(crate) use shelf::Shelf;
 pub(crate) use study::{
     BuildsPlan, MatchupsPlan, MovesPlan, SEARCH_TRIALS, StudyPlan, SweepPlan, TunePlan, WeightsPlan, parse_share,
 };

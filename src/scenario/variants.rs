@@ -15,8 +15,12 @@ use crate::text::same_name;
 /// How many compiled rule sets are kept for the next variant that needs them.
 const KEPT_RULES: usize = 64;
 
+pub(super) fn apply_all(changes: &[Override], battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
+    changes.iter().flat_map(|change| &change.targets).try_for_each(|target| apply(target, battle, content))
+}
+
 /// Changes one of the battle's units or, failing that, the packs' data.
-pub(super) fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
+fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content>) -> Result<()> {
     if super::team_paths::names_player(target, content) {
         return super::team_paths::seat_player(target, battle);
     }
@@ -99,9 +103,8 @@ impl Variants {
 
     /// Another battle under the same rules.
     pub fn of(&self, mut battle: BattlePlan, changes: Vec<Override>) -> Result<Variant> {
-        let (mut content, mut problems) = (Cow::Borrowed(&self.loaded.content), Problems::default());
-        let mut targets = changes.iter().flat_map(|change| &change.targets);
-        targets.try_for_each(|target| apply(target, &mut battle, &mut content))?;
+        let (mut content, mut problems) = (Cow::Borrowed(&*self.loaded.content), Problems::default());
+        apply_all(&changes, &mut battle, &mut content)?;
         let rules = match content {
             Cow::Borrowed(_) => Arc::clone(&self.loaded.rules),
             Cow::Owned(content) => self.compile(&content, &battle)?,

@@ -82,11 +82,9 @@ impl<G: Game> BoundRules<G> {
         let curve = curve.map(|(function, hook)| add(function, hook, None));
 
         let api = declare(content, &data, &effect_files);
-        let (known, units) = (&content.units, battle.teams.iter().flat_map(|team| &team.units));
+        let known = &content.units;
         let templates = known.iter().map(|(name, row)| UnitSpec::check_template(name, row, known, &data, &effects));
-        let units = units.map(|(name, row)| UnitSpec::read(name, row, known, &data, &effects).map(drop));
-        problems.keep(Problems::all(templates.chain(units)));
-        problems.keep(battle.effects.as_ref().map(|list| starting_effects(list, &effects)).transpose());
+        problems.keep(Problems::all(templates.chain(line_up_checks(battle, known, &data, &effects))));
         let effect_scripts =
             effect_files.iter().filter_map(|(name, effect)| Some((format!("effects.{}", name.value), effect.file?)));
         let script_files = effect_scripts
@@ -119,6 +117,11 @@ impl<G: Game> BoundRules<G> {
             packs: content.packs.iter().map(|pack| pack.name.clone()).collect(),
             hash: content.fingerprint(),
         })
+    }
+
+    /// Finds in another battle the mistakes that [`Self::bind`] would.
+    pub fn check_line_up(&self, battle: &BattlePlan, problems: &mut Problems) {
+        problems.keep(Problems::all(line_up_checks(battle, &self.templates, &self.data, &self.effects)));
     }
 
     /// Whether a pack has replaced the host's default.
@@ -182,6 +185,17 @@ impl<G: Game> BoundRules<G> {
     pub fn is_compiled(&self) -> bool {
         self.program.is_compiled()
     }
+}
+
+fn line_up_checks(
+    battle: &BattlePlan,
+    templates: &Table,
+    data: &Data,
+    effects: &Named<EffectRules>,
+) -> impl Iterator<Item = Result<()>> {
+    let units = battle.teams.iter().flat_map(|team| &team.units);
+    let units = units.map(move |(name, row)| UnitSpec::read(name, row, templates, data, effects).map(drop));
+    units.chain(battle.effects.iter().map(move |list| starting_effects(list, effects).map(drop)))
 }
 
 /// The host asks what is legal as often as it needs to, so the answer must not be left to chance.

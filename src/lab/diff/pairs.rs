@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::impact::{LeftOut, ScenarioPair};
 use super::revision::Revision;
 use crate::diagnostic::{Error, Result};
-use crate::scenario::{Loaded, Options, Subject, Variants, is_word_game, scenarios_under};
+use crate::scenario::{Options, Shelf, Subject, Variants, is_word_game, scenarios_under};
 
 /// A scenario is read from the revision too, if that has it.
 pub(super) fn load(
@@ -16,17 +16,19 @@ pub(super) fn load(
     left_out: &mut Vec<LeftOut>,
 ) -> Result<Vec<ScenarioPair>> {
     let (mut found, mut first_misfit) = (Vec::new(), None);
+    let [mut earlier_shelf, mut later_shelf] = [before, after].map(Shelf::new);
+    let mut unchanged_shelf = Shelf::new(&Options { overrides: Vec::new(), players: Vec::new(), ..after.clone() });
     let mut leave_out =
         |name: &str, reason: &str| left_out.push(LeftOut { scenario: name.into(), reason: reason.into() });
     for path in scenarios_under(paths).into_iter().filter(|path| !is_word_game(path).unwrap_or_default()) {
         let name = path.with_extension("").display().to_string().replace('\\', "/");
-        let load = |options: &Options| Loaded::new(Subject::read(&path)?, options);
-        let later = match load(after) {
+        let load = |shelf: &mut Shelf| shelf.load(Subject::read(&path)?);
+        let later = match load(&mut later_shelf) {
             Ok(later) => Variants::new(later, after),
             // Among several, a scenario need not have everything that is set.
             Err(error)
                 if error.is_unknown_name()
-                    && load(&Options { overrides: Vec::new(), players: Vec::new(), ..after.clone() }).is_ok() =>
+                    && load(&mut unchanged_shelf).is_ok() =>
             {
                 leave_out(&name, error.diagnostics()[0].message());
                 first_misfit.get_or_insert(error);
@@ -42,7 +44,7 @@ pub(super) fn load(
             if let Some(revision) = revision.filter(|_| old_file.is_none()) {
                 subject.near = subject.near.map(|near| revision.folder_of(&near));
             }
-            Loaded::new(subject, before)
+            earlier_shelf.load(subject)
         });
         match earlier {
             Ok(earlier) => {
@@ -63,7 +65,7 @@ pub(super) fn load(
 pub(super) fn vet(revision: &Revision, scenarios: &[ScenarioPair], named: Option<&Path>) -> Result<Vec<PathBuf>> {
     let mut outside = BTreeSet::new();
     for ScenarioPair { name, versions } in scenarios {
-        let vetted = revision.vet(versions.each_ref().map(|version| &version.loaded.content), named);
+        let vetted = revision.vet(versions.each_ref().map(|version| &*version.loaded.content), named);
         outside.extend(vetted.map_err(|error| error.note(format!("in {name}")))?);
     }
     Ok(outside.into_iter().collect())

@@ -5,6 +5,7 @@ mod recording;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use owners::{Owners, SCENARIOS, home, snapshot_of};
 pub use recording::DiffLine;
@@ -16,7 +17,7 @@ use crate::battle::Event;
 use crate::diagnostic::{Diagnostic, Error, Problems, Result};
 use crate::play::Replay;
 use crate::progress::Progress;
-use crate::scenario::{BattleScenario, Options, WordScenario, is_word_game, scenarios_under};
+use crate::scenario::{Options, Shelf, Subject, WordScenario, is_word_game, scenarios_under};
 use crate::sim::{judge, thread_count};
 use crate::words::WordEvent;
 
@@ -102,12 +103,13 @@ impl Serialize for TestResults {
     }
 }
 
-/// Some scenarios to test.
+/// Some scenarios to test. Those that share packs share one reading of them, so find it again after a pack changes.
 #[derive(Debug)]
 pub struct TestSuite {
     scenarios: Vec<PathBuf>,
     owners: Owners,
     options: Options,
+    shelf: Mutex<Shelf>,
     blesses: bool,
     threads: usize,
 }
@@ -124,7 +126,7 @@ impl TestSuite {
             return Err(Error::new("found no scenario to test").help("put them in a folder `scenarios`, or name them"));
         }
         let (owners, threads) = (Owners::beside(&scenarios), thread_count(None));
-        Ok(Self { scenarios, owners, options: options.clone(), blesses: false, threads })
+        Ok(Self { scenarios, owners, options: options.clone(), shelf: Shelf::new(options).into(), blesses: false, threads })
     }
 
     /// What a suite of these `paths` reads besides its packs: they, and the folders of their snapshots.
@@ -192,7 +194,8 @@ impl TestSuite {
             failures.into_iter().for_each(|failure| problems.error(failure));
             return Ok((narration.words)(&events));
         }
-        let scenario = BattleScenario::load(path, &self.options)?;
+        let loaded = self.shelf.lock().unwrap_or_else(PoisonError::into_inner).load(Subject::read(path)?)?;
+        let scenario = loaded.into_scenario()?;
         let (recording, end) = (narration.battle)(scenario.replay(1))?;
         end.map_or(Ok(()), |end| judge(&scenario, &end, self.threads, progress, problems))?;
         Ok(recording)
