@@ -93,8 +93,13 @@ fn build_lineup(units: usize) -> Outcome<Work> {
     }))
 }
 
-fn play(units: usize) -> Outcome<Work> {
-    let scenario = Rulebook::load(&["lucky"], &Options::default())?.scenario(&two_armies(units))?;
+fn free_for_all(units: usize) -> Lineup {
+    let names = (0..units).map(|count| format!("u{count}"));
+    Lineup::new(names.map(|name| Team::new(&name, [Unit::new(&name).template("Nettlefang")])))
+}
+
+fn play(units: usize, lineup: fn(usize) -> Lineup) -> Outcome<Work> {
+    let scenario = Rulebook::load(&["lucky"], &Options::default())?.scenario(&lineup(units))?;
     let mut simulation = Simulation::default();
     // A unit takes about ten turns.
     (simulation.trials, simulation.threads) = (Some(TURNS / 10 / units as u64), NonZero::new(1));
@@ -103,14 +108,15 @@ fn play(units: usize) -> Outcome<Work> {
 
 fn main() -> Outcome<()> {
     type Prepare = fn(usize) -> Outcome<Work>;
-    let rows: [(&str, usize, Prepare); 7] = [
+    let rows: [(&str, usize, Prepare); 8] = [
         ("Load units", 10, load_units),
         ("Load templates from RON", 200, load_ron),
         ("Load templates from CSV", 200, load_csv),
         ("Load effects", 15, load_effects),
         ("Load mods", 5, load_mods),
         ("Build a line-up of units", 10, build_lineup),
-        ("Play a battle of units", 10, play),
+        ("Play a battle of units", 10, |units| play(units, two_armies)),
+        ("Play a free-for-all of units", 10, |units| play(units, free_for_all)),
     ];
     println!("| Work | Usual size | Its time | At 10× | At 100× |\n|---|--:|--:|--:|--:|");
     for (name, usual, prepare) in rows {

@@ -94,6 +94,13 @@ pub(crate) fn plural(value: u64, noun: &str) -> String {
 
 /// Whether two names differ only in letter case, or in how their accents are stored.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    // Scripts ask this as they run, and most names differ at once.
+    if let (Some(x), Some(y)) = (a.bytes().next(), b.bytes().next())
+        && (x | y).is_ascii()
+        && !x.eq_ignore_ascii_case(&y)
+    {
+        return false;
+    }
     if a.is_ascii() && b.is_ascii() {
         return a.eq_ignore_ascii_case(b);
     }

@@ -4,6 +4,7 @@
 
 #[path = "../figures.rs"]
 mod figures;
+mod growth;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -89,6 +90,7 @@ fn main() {
     for (row, (name, decimals, _)) in rounds[0].iter().enumerate() {
         println!("| {name} | {:.decimals$} |", median(rounds.iter().map(|round| round[row].2)));
     }
+    growth::print_rows();
     let start = Instant::now();
     let (status, peak) = peak_memory(turnwright("odds ../battles/teams.ron"));
     assert_eq!(status.code(), Some(1));

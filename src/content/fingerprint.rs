@@ -67,7 +67,7 @@ impl Content {
     /// encoded, and the layout and comments of data files make no difference.
     pub fn fingerprint(&self) -> String {
         let mut hasher = Hasher::for_format(self.format());
-        for pack in &self.packs {
+        for pack in self.packs.iter() {
             hasher.text(&pack.name);
             hasher.text(&pack.version.value.to_string());
             pack.offers.iter().for_each(|offered| hasher.text(&offered.value));
@@ -78,7 +78,7 @@ impl Content {
             hasher.text(name);
             table.iter().for_each(|(name, row)| hasher.row(&name.value, row));
         }
-        for script in &self.scripts {
+        for script in self.scripts.iter() {
             hasher.text(&format!("{}/{}/{}", script.pack, script.folder.unwrap_or_default(), script.name.value));
             hasher.text(script.source.text.trim_end());
         }

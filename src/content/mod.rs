@@ -54,11 +54,11 @@ pub(crate) struct ScriptFile {
     pub source: Arc<Source>,
 }
 
-/// Everything that a list of packs says, merged.
+/// Everything that a list of packs says, merged. Cheap to clone.
 #[derive(Clone, Default)]
 pub(crate) struct Content {
-    pub packs: Vec<Pack>,
-    pub scripts: Vec<ScriptFile>,
+    pub packs: Arc<[Pack]>,
+    pub scripts: Arc<Vec<ScriptFile>>,
     pub settings: Row,
     pub params: Row,
     pub stats: Table,
@@ -77,7 +77,7 @@ pub(crate) struct Content {
     /// The columns of each of those, the empty ones too.
     pub lookup_columns: Named<Named<()>>,
     /// The rows that a format 2 pack was the first to name, by table and key.
-    format_2_rows: HashSet<(String, String)>,
+    format_2_rows: Arc<HashSet<(String, String)>>,
     /// The word list of the last pack that has one.
     pub words: Option<Arc<Source>>,
     /// What `check` says of the rows of tables that are there for people.
@@ -109,7 +109,7 @@ impl PartialEq for PackQuery {
 }
 
 impl Content {
-    pub fn load(names: &[Name], search: &SearchPath, problems: &mut Problems) -> Result<Self> {
+    fn load(names: &[Name], search: &SearchPath, problems: &mut Problems) -> Result<Self> {
         let mut content = Self::default();
         let packs = pack::load_in_order(names, search)?;
         // A word game never looks at the tables of its packs.
@@ -133,8 +133,8 @@ impl Content {
             }
         }
         content.find_headings(&laying.bare_rows);
-        content.format_2_rows = laying.format_2_rows;
-        content.packs = packs;
+        content.format_2_rows = laying.format_2_rows.into();
+        content.packs = packs.into();
         content.warn_of_near_misses(problems);
         problems.check()?;
         Ok(content)
@@ -210,7 +210,7 @@ impl Content {
             laying.note_row("moves", &self.moves, &script.name);
             self.moves.entry(&script.name);
         }
-        self.scripts.push(script);
+        Arc::make_mut(&mut self.scripts).push(script);
     }
 
     pub fn tables(&self) -> [(&'static str, &Table); 5] {

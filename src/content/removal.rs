@@ -50,7 +50,7 @@ impl Content {
             let attackers: Vec<Name> = table.iter().map(|(name, _)| name.clone()).collect();
             attackers.iter().for_each(|name| table.entry(name).retain(|defender| !keys.contains(&name_key(defender))));
         } else if table_name == "moves" {
-            self.scripts
+            std::sync::Arc::make_mut(&mut self.scripts)
                 .retain(|script| script.folder != Some("moves") || !keys.contains(&name_key(&script.name.value)));
             let places = self.scripts.iter().enumerate();
             laying.scripts =

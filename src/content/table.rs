@@ -2,6 +2,7 @@
 //! and how an accent is stored.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::node::{Name, Node, Value, given_twice, unknown};
 use crate::diagnostic::{Error, Problems, Result};
@@ -11,16 +12,18 @@ use crate::text::{name_key, same_name};
 pub(crate) type Layer = Option<usize>;
 
 /// Items in the order of their first mention, under their first spelling.
+///
+/// A clone shares them until it is changed, so a variant of large rules costs only what it changes.
 #[derive(Clone, Debug)]
 pub(crate) struct Named<T> {
-    items: Vec<(Name, T)>,
-    places: HashMap<String, usize>,
+    items: Arc<Vec<(Name, T)>>,
+    places: Arc<HashMap<String, usize>>,
     removed: Vec<(Name, String)>,
 }
 
 impl<T> Default for Named<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), places: HashMap::new(), removed: Vec::new() }
+        Self { items: Arc::default(), places: Arc::default(), removed: Vec::new() }
     }
 }
 
@@ -47,12 +50,6 @@ impl<T> Named<T> {
         Some(error.also(&removed.span, "removed here").help("leave it out, or define it afresh in a later pack"))
     }
 
-    pub fn remove(&mut self, names: &[Name], pack: &str) {
-        let keys: HashSet<String> = names.iter().map(|name| name_key(&name.value)).collect();
-        self.retain(|name| !keys.contains(&name_key(name)));
-        self.removed.extend(names.iter().map(|name| (name.clone(), pack.to_owned())));
-    }
-
     /// Takes over what was removed from the items that these were made from.
     pub fn note_removals<U>(&mut self, original: &Named<U>) {
         self.removed.clone_from(&original.removed);
@@ -62,8 +59,33 @@ impl<T> Named<T> {
         self.place(name).map(|place| &self.items[place].1)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.items.iter().map(|(name, _)| name.value.as_str())
+    }
+
+    /// Whether one is a clone of the other, and no item of either has been touched since.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.items, &other.items)
+    }
+}
+
+impl<T> Named<Named<T>> {
+    /// The items, with their places, that have been touched since this was cloned from `old`. It has gained none.
+    pub fn changed_from<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = (usize, &'a (Name, Named<T>))> {
+        let items = if self.is_clone_of(old) { &[] } else { &self.items[..] };
+        items.iter().enumerate().filter(|(place, (_, item))| !item.is_clone_of(&old[*place].1))
+    }
+}
+
+impl<T: Clone> Named<T> {
+    pub fn remove(&mut self, names: &[Name], pack: &str) {
+        let keys: HashSet<String> = names.iter().map(|name| name_key(&name.value)).collect();
+        self.retain(|name| !keys.contains(&name_key(name)));
+        self.removed.extend(names.iter().map(|name| (name.clone(), pack.to_owned())));
+    }
+
     pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
-        self.place(name).map(|place| &mut self.items[place].1)
+        self.place(name).map(|place| &mut Arc::make_mut(&mut self.items)[place].1)
     }
 
     /// Returns the item that this one replaces.
@@ -72,8 +94,8 @@ impl<T> Named<T> {
             Some(old) => Some(std::mem::replace(old, item)),
             None => {
                 self.removed.retain(|(removed, _)| !same_name(&removed.value, &name.value));
-                self.places.insert(name_key(&name.value), self.items.len());
-                self.items.push((name.clone(), item));
+                Arc::make_mut(&mut self.places).insert(name_key(&name.value), self.items.len());
+                Arc::make_mut(&mut self.items).push((name.clone(), item));
                 None
             }
         }
@@ -98,21 +120,17 @@ impl<T> Named<T> {
             self.insert(name, T::default());
             self.items.len() - 1
         });
-        &mut self.items[place].1
+        &mut Arc::make_mut(&mut self.items)[place].1
     }
 
     pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
         if !self.names().all(&keeps) {
             let Self { items, removed, .. } = std::mem::take(self);
-            for (name, item) in items.into_iter().filter(|(name, _)| keeps(&name.value)) {
+            for (name, item) in Arc::unwrap_or_clone(items).into_iter().filter(|(name, _)| keeps(&name.value)) {
                 self.insert(&name, item);
             }
             self.removed = removed;
         }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.items.iter().map(|(name, _)| name.value.as_str())
     }
 }
 

@@ -44,7 +44,7 @@ impl Battle {
     pub fn save(&self) -> SavedBattle {
         SavedBattle {
             format: if self.stepper.asks_for_replacements() { 2 } else { 1 },
-            rules_hash: self.prepared.rules.hash.clone(),
+            rules_hash: self.prepared.rules.hash().to_owned(),
             lineup_hash: self.prepared.lineup_hash(),
             seed: self.seed,
             trial: self.trial,
@@ -62,7 +62,7 @@ impl Battle {
     pub fn restore(scenario: &BattleScenario, saved: &SavedBattle) -> Result<Self> {
         let prepared = &scenario.prepared;
         let differences = [
-            ("under other rules", &saved.rules_hash, &prepared.rules.hash),
+            ("under other rules", &saved.rules_hash, prepared.rules.hash()),
             ("with another line-up", &saved.lineup_hash, &prepared.lineup_hash()),
         ];
         if let Some((how, then, now)) = differences.into_iter().find(|(_, then, now)| then != now) {

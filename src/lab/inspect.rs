@@ -191,7 +191,7 @@ impl Lab {
             let sections = origins.iter().filter_map(|origin| origin.path.split('.').next());
             return Err(Error::new(format!("no path starts with `{prefix}`")).help(suggest(&prefix, sections)));
         }
-        Ok(RuleValues { rules_hash: loaded.rules.hash.clone(), values })
+        Ok(RuleValues { rules_hash: loaded.rules.hash().to_owned(), values })
     }
 
     /// What each hook of this name compiles to.

@@ -58,7 +58,7 @@ impl Lab {
             name: profile.name,
             team: profile.team,
         });
-        let (packs, rules_hash) = (prepared.rules.packs.clone(), prepared.rules.hash.clone());
+        let (packs, rules_hash) = (prepared.rules.packs.clone(), prepared.rules.hash().to_owned());
         Ok(Units { packs, rules_hash, units: units.collect(), hits_to_win: prepared.hits_to_win(seed) })
     }
 }

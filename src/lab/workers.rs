@@ -61,7 +61,7 @@ pub(super) fn settings(changes: &[Override], values: Vec<Setting>) -> Settings {
 impl Workers<'_> {
     pub fn basis(&self, variants: &Variants) -> Basis {
         let (rules, seed) = (&variants.loaded.rules, variants.loaded.seed());
-        let (packs, rules_hash) = (rules.packs.clone(), rules.hash.clone());
+        let (packs, rules_hash) = (rules.packs.clone(), rules.hash().to_owned());
         Basis {
             format: FORMAT,
             packs,

@@ -328,7 +328,7 @@ impl<'a> Flow<'a> {
         Odds {
             format: FORMAT,
             packs: prepared.rules.packs.clone(),
-            rules_hash: prepared.rules.hash.clone(),
+            rules_hash: prepared.rules.hash().to_owned(),
             players: prepared.players(),
             partial,
             teams: teams.map(|(name, wins)| TeamOdds { name: name.to_owned(), probability: wins.min(1.0) }).collect(),

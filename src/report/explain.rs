@@ -19,7 +19,7 @@ impl Lab {
         let searched = if has_search { self.scenario()?.prepared.searched(seed, trial, moment) } else { Vec::new() };
         let explanation = scenario.prepared.explain(seed, trial, moment, searched)?;
         Ok(Explained {
-            rules_hash: scenario.prepared.rules.hash.clone(),
+            rules_hash: scenario.prepared.rules.hash().to_owned(),
             trial,
             round: explanation.round,
             steps: steps(&explanation, &self.variants.loaded.content),

@@ -1,7 +1,7 @@
 //! One scenario, many times over with some values changed.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Axis, BattleScenario, Grid, Loaded, Options, Study, StudyPlan};
@@ -43,11 +43,13 @@ fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content
     }
 }
 
-/// A loaded scenario, from which variants are made. They compile only if they change the packs.
+/// A loaded scenario, from which variants are made. They share its machine code where they can.
 pub(crate) struct Variants {
     pub loaded: Loaded,
     mode: Mode,
-    /// By the hash of the rules.
+    /// For each set of params that has been varied, rules that read them as data, if there can be such.
+    open: Mutex<HashMap<Vec<usize>, Option<Arc<Rules>>>>,
+    /// The variants that needed code of their own, by the hash of the rules.
     compiled: Mutex<HashMap<String, Arc<Rules>>>,
 }
 
@@ -59,7 +61,7 @@ pub(crate) struct Variant {
 
 impl Variants {
     pub fn new(loaded: Loaded, options: &Options) -> Self {
-        Self { loaded, mode: options.mode(), compiled: Mutex::default() }
+        Self { loaded, mode: options.mode(), open: Mutex::default(), compiled: Mutex::default() }
     }
 
     pub fn battle(&self) -> &BattlePlan {
@@ -107,11 +109,35 @@ impl Variants {
         apply_all(&changes, &mut battle, &mut content)?;
         let rules = match content {
             Cow::Borrowed(_) => Arc::clone(&self.loaded.rules),
-            Cow::Owned(content) => self.compile(&content, &battle)?,
+            Cow::Owned(content) => self.rules_for(&content, &battle, &changes)?,
         };
         let prepared = Arc::new(PreparedBattle::new(&rules, &battle, &mut problems)?);
         let (expectations, warnings) = (Arc::default(), Arc::default());
         Ok(Variant { scenario: BattleScenario { prepared, expectations, seed: self.loaded.seed(), warnings }, changes })
+    }
+
+    fn rules_for(&self, content: &Content, battle: &BattlePlan, changes: &[Override]) -> Result<Arc<Rules>> {
+        let targets = changes.iter().flat_map(|change| &change.targets);
+        let params = targets.filter(|target| target.section == Section::Params);
+        let places: BTreeSet<usize> = params.filter_map(|target| content.params.place(&target.row.value)).collect();
+        match self.open_to(places.into_iter().collect()).with_values(content)? {
+            Some(rules) => Ok(Arc::new(rules)),
+            None => self.compile(content, battle),
+        }
+    }
+
+    /// Rules that read these params as data or, failing that, the scenario's own.
+    fn open_to(&self, params: Vec<usize>) -> Arc<Rules> {
+        let Loaded { content, rules, .. } = &self.loaded;
+        if params.is_empty() {
+            return Arc::clone(rules);
+        }
+        let load = |params: &Vec<usize>| {
+            let open = Rules::load_open(content, self.battle(), self.mode, params);
+            open.filter(|open| open.fallbacks().len() <= rules.fallbacks().len()).map(Arc::new)
+        };
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(open.entry(params).or_insert_with_key(load).as_ref().unwrap_or(rules))
     }
 
     fn compile(&self, content: &Content, battle: &BattlePlan) -> Result<Arc<Rules>> {
@@ -124,7 +150,7 @@ impl Variants {
         if kept.len() >= KEPT_RULES {
             kept.clear();
         }
-        kept.insert(rules.hash.clone(), Arc::clone(&rules));
+        kept.insert(rules.hash().to_owned(), Arc::clone(&rules));
         Ok(rules)
     }
 

@@ -141,7 +141,7 @@ impl SummaryHeader {
         let prepared = &scenario.prepared;
         Self {
             packs: prepared.rules.packs.clone(),
-            rules_hash: prepared.rules.hash.clone(),
+            rules_hash: prepared.rules.hash().to_owned(),
             seed: scenario.seed(),
             players: prepared.players(),
             teams: prepared.team_names().map(String::from).collect(),

@@ -202,7 +202,7 @@ macro_rules! board {
 
 pub(super) fn declare(params: &Named<f64>) -> Api {
     let mut api = Api::new(Vec::new());
-    api.params(params);
+    api.params(params, |_| None);
     board!(api, KeepersGame);
     board!(api, GuessersGame);
     keepers(&mut api);

@@ -2,7 +2,7 @@
 
 use crate::battle::engine::live::{BattleContext, LiveBattle};
 use crate::battle::engine::state::reads::{HEALTH, PROGRESS, ROSTER, STATS};
-use crate::battle::engine::state::{EFFECT_STARTS, Field, Layout, Status};
+use crate::battle::engine::state::{EFFECT_STARTS, Field, Layout, OPEN_PARAMS, Status};
 use crate::battle::rules::data::{Data, HP};
 use crate::battle::rules::effects::{EffectFile, effect_kind};
 use crate::battle::rules::handles::{BATTLE, EFFECTS, Effect, Hit, Key, Move, Record, TYPES, Unit, Units, Whole};
@@ -13,7 +13,7 @@ use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind}
 
 pub(super) type Api = script::Api<BattleContext>;
 
-pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile>) -> Api {
+pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile>, open_params: &[usize]) -> Api {
     let layout = &Layout::new(data);
     let mut domains = vec![
         Domain::new("type", data.chart.names()).without(data.chart.removed()),
@@ -30,6 +30,7 @@ pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile
     }
     let mut api = Api::new(domains);
     // What packs name comes first, so that it hides any property that the host gains later.
+    api.params(&data.params, |place| Some(OPEN_PARAMS + open_params.iter().position(|&open| open == place)?));
     declared_by_packs(&mut api, data, layout, effects);
     super::data::declared_by_packs(&mut api, data, layout);
     units(&mut api, layout, data);
@@ -82,7 +83,6 @@ fn has_effect<'a>(api: &'a mut Api, holder: (&'static str, Type)) -> &'a mut scr
 }
 
 fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Named<EffectFile>) {
-    api.params(&data.params);
     for (stat, name) in data.stats.names().enumerate().filter(|&(stat, _)| stat != HP) {
         api.field(Unit::KIND, name, Type::Float, layout.stats + stat).touches(STATS);
         let assign = bind!(|live: LiveBattle, unit: Unit, value: f64, stat: i64| -> Flow<()> {
@@ -135,12 +135,10 @@ fn units(api: &mut Api, layout: &Layout, data: &Data) {
     field(api, "type", Unit::FIRST_TYPE)
         .touches(may_change)
         .doc("Its first type, or `\"\"`. `has_type` looks at them all.");
+    let enemies = bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.enemies(unit) });
+    let head = bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.head_of_enemies(unit) });
+    api.list("enemies", enemies, head).touches(ROSTER).doc("The units of other teams on the field.");
     let rosters = [
-        (
-            "enemies",
-            bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.enemies(unit) }),
-            "The units of other teams on the field.",
-        ),
         (
             "allies",
             bind!(|live: LiveBattle, unit: Unit| -> Flow<Units> { live.allies(unit) }),

@@ -20,7 +20,7 @@ const LATER: &str = " ²";
 
 fn declared(format: u64) -> Api {
     let content = Content::default();
-    declare(&content, &Data { format, ..Data::read(&content, &mut Problems::default()) }, &Named::default())
+    declare(&content, &Data { format, ..Data::read(&content, &mut Problems::default()) }, &Named::default(), &[])
 }
 
 /// The whole page, as Markdown.

@@ -158,7 +158,10 @@ impl LiveBattle {
         {
             return Ok(unit);
         }
-        let target = self.ask(Formula::ChooseTarget, unit, used.word())?;
+        let target = match self.game.aims_at_front.then(|| self.first_enemy(unit)).flatten() {
+            Some(first) => first,
+            None => self.ask(Formula::ChooseTarget, unit, used.word())?,
+        };
         let is_legal = match is_restricted {
             true => {
                 !self.game.rules.is_defined(Formula::ChooseTarget)

@@ -82,8 +82,8 @@ impl Search<'_> {
     fn add_template(&mut self, template: usize) {
         let rules = &self.prepared.rules;
         if !self.templates.contains_key(&template) {
-            let name = &rules.templates[template].0;
-            let spec = UnitSpec::read(name, &Row::from_template(name), &rules.templates, &rules.data, &rules.effects);
+            let name = &rules.templates()[template].0;
+            let spec = UnitSpec::read(name, &Row::from_template(name), rules.templates(), &rules.data, &rules.effects);
             spec.iter().for_each(|spec| self.add_unit(spec));
             self.templates.insert(template, spec);
         }

@@ -10,7 +10,7 @@ use super::event::Event;
 use super::ledger::Ledger;
 use super::players::Players;
 use super::prepared::PreparedBattle;
-use super::state::{Blow, Clock, EFFECT_STARTS, Field, Layout, MAX_STATE_WORDS, Status, reads};
+use super::state::{Blow, Clock, EFFECT_STARTS, Field, Layout, MAX_STATE_WORDS, OPEN_PARAMS, Status, reads};
 use crate::battle::rules::bound::BoundRules;
 use crate::battle::rules::handles::{Effect, Hit, Move, Record, Team, Unit};
 use crate::battle::rules::hooks::Formula;
@@ -103,6 +103,12 @@ pub(crate) struct BattleContext {
     pub(crate) lists_top: usize,
     /// Past this, their room is used again.
     pub(crate) lists_ceiling: usize,
+    /// Whether a team's list has ever been made.
+    pub(crate) uses_team_lists: bool,
+    /// Places before which there is no unit on the field, and none but those of the first one's team.
+    pub(crate) front: [usize; 2],
+    /// Whether `choose_target` is known to give the first enemy.
+    pub(crate) aims_at_front: bool,
     /// Room to sort the round's order in: a move's priority, the initiative, and the unit.
     pub(crate) ranking: Vec<(f64, f64, Unit)>,
 }
@@ -197,11 +203,19 @@ impl LiveBattle {
             lists_floor: lists,
             lists_top: lists,
             lists_ceiling: lists + super::roster::RECLAIM_AFTER,
+            uses_team_lists: false,
+            front: [0; 2],
+            aims_at_front: rules.is_compiled()
+                && !rules.is_defined(Formula::ChooseTarget)
+                && !prepared.in_play.restricts_moves,
             ranking: Vec::new(),
         };
         let (mut live, starts) =
             (Self::new(&rules.program, &prepared.vocabulary, context, keeps_log), &prepared.in_play.effect_starts);
         live.runtime.memory[EFFECT_STARTS..][..starts.len()].copy_from_slice(starts);
+        for (word, &place) in live.runtime.memory[OPEN_PARAMS..].iter_mut().zip(&rules.open_params) {
+            *word = rules.data.params[place].1.word();
+        }
         live
     }
 

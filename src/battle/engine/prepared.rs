@@ -123,7 +123,7 @@ impl PreparedBattle {
         for team in &plan.teams {
             let first = self.specs.len();
             for (name, row) in &team.units {
-                let spec = problems.keep(UnitSpec::read(name, row, &rules.templates, &rules.data, &rules.effects));
+                let spec = problems.keep(UnitSpec::read(name, row, rules.templates(), &rules.data, &rules.effects));
                 problems.keep(spec.map(|spec| self.specs.add(name, spec)).transpose());
             }
             let room = team.active.or(rules.data.active).unwrap_or(MAX_UNITS + 1);
@@ -164,7 +164,7 @@ impl PreparedBattle {
     }
 
     fn name_summons(&mut self, templates: Vec<Result<UnitSpec>>) -> Result<()> {
-        let names = self.in_play.templates.iter().map(|&template| &self.rules.templates[template].0);
+        let names = self.in_play.templates.iter().map(|&template| &self.rules.templates()[template].0);
         let copies =
             self.specs.iter().filter(|_| self.in_play.makes_copies).map(|(name, spec)| (name, Ok(spec.clone())));
         let vocabulary = Arc::make_mut(&mut self.vocabulary);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::live::LiveBattle;
-use super::state::{EFFECT_STARTS, Phase, Status, reads};
+use super::state::{LIST_HEAD, Phase, Status, reads};
 use crate::battle::rules::handles::{List, Move, Record, Team, Unit, Units};
 use crate::script::{Flow, Stop, Word};
 
@@ -52,8 +52,39 @@ impl LiveBattle {
             let own = self.team_places(team);
             let list = self.list([0..own.start, own.end..self.unit_count()], Status::FIELD)?;
             self.set(team, Team::ENEMIES, list);
+            self.game.uses_team_lists = true;
         }
         Ok(self.get(team, Team::ENEMIES))
+    }
+
+    /// A list that starts as [`Self::enemies`] does.
+    #[inline]
+    pub(crate) fn head_of_enemies(&mut self, unit: Unit) -> Flow<Units> {
+        let Some(first) = self.first_enemy(unit) else { return self.enemies(unit) };
+        self.runtime.memory[LIST_HEAD] = first.word();
+        Ok(List::new(LIST_HEAD, 1))
+    }
+
+    /// For a unit on the field, the first of [`Self::enemies`]. A list for each of many teams would cost their square.
+    #[inline]
+    pub(super) fn first_enemy(&mut self, unit: Unit) -> Option<Unit> {
+        if !self.is_on_field(unit) {
+            return None;
+        }
+        let team = self.get(unit, Unit::TEAM);
+        let first = self.advance_front(0, 0)?;
+        if self.get(first, Unit::TEAM) == team {
+            self.advance_front(1, self.team_places(team).end)
+        } else {
+            Some(first)
+        }
+    }
+
+    #[inline(always)]
+    fn advance_front(&mut self, mark: usize, least: usize) -> Option<Unit> {
+        let mut places = self.game.front[mark].max(least)..self.unit_count();
+        self.game.front[mark] = places.find(|&place| self.is_on_field(self.unit(place)))?;
+        Some(self.unit(self.game.front[mark]))
     }
 
     #[inline]
@@ -61,6 +92,7 @@ impl LiveBattle {
         if self.get(team, Team::PARTY) == Units::STALE {
             let list = self.teammates(team, Status::FIELD)?;
             self.set(team, Team::PARTY, list);
+            self.game.uses_team_lists = true;
         }
         Ok(self.get(team, Team::PARTY))
     }
@@ -111,7 +143,7 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn reserve_list<R: Record>(&mut self, room: usize) -> Flow<List<R>> {
         let start = self.game.lists_top;
-        if start + room >= EFFECT_STARTS {
+        if start + room >= LIST_HEAD {
             return Err(self.too_many_lists());
         }
         self.game.lists_top += room;
@@ -147,6 +179,7 @@ impl LiveBattle {
     }
 
     pub(crate) fn forget_lists(&mut self) {
+        self.game.front = [0; 2];
         let words = &mut self.runtime.memory[..];
         for side in &self.game.prepared.sides {
             Team::ENEMIES.set(words, side.record, Units::STALE);
@@ -158,6 +191,10 @@ impl LiveBattle {
     /// Keeps the lists that a unit leaving the field was not in, and the rest of those that it led.
     /// Building each again would make a battle's cost grow with the square of its units.
     fn drop_from_lists(&mut self, unit: Unit) {
+        self.forget_allies();
+        if !self.game.uses_team_lists {
+            return;
+        }
         let (team, words) = (self.get(unit, Unit::TEAM), &mut self.runtime.memory[..]);
         for side in &self.game.prepared.sides {
             let field = if side.record == team { Team::PARTY } else { Team::ENEMIES };
@@ -166,7 +203,6 @@ impl LiveBattle {
             let led = length > 0 && words[start] == unit.word();
             field.set(words, side.record, if led { List::new(start + 1, length - 1) } else { Units::STALE });
         }
-        self.forget_allies();
     }
 
     #[inline]

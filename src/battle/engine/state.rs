@@ -276,6 +276,13 @@ pub(crate) const MAX_STATE_WORDS: usize = Memory::WORDS / 2;
 /// Where scripts find the start of each effect's record in its holder's. It is no part of the state.
 pub(crate) const EFFECT_STARTS: usize = Memory::WORDS - crate::battle::rules::limits::MAX_EFFECTS;
 
+/// Below that, the same for the params that a study varies.
+pub(crate) const OPEN_PARAMS: usize = EFFECT_STARTS - MAX_OPEN_PARAMS;
+pub(crate) const MAX_OPEN_PARAMS: usize = 256;
+
+/// Holds a list of one item for as long as a script takes to read it. Scratch space ends here.
+pub(crate) const LIST_HEAD: usize = OPEN_PARAMS - 1;
+
 /// Where the parts of a unit's record start that depend on the rules.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Layout {

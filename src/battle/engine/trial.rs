@@ -82,7 +82,7 @@ impl LiveBattle {
         live.log(|_| Event::Start {
             format: prepared.rules.data.format,
             packs: prepared.rules.packs.clone(),
-            rules_hash: prepared.rules.hash.clone(),
+            rules_hash: prepared.rules.hash().to_owned(),
             seed,
             trial,
             units: Vec::new(),
@@ -104,7 +104,7 @@ impl LiveBattle {
         if clock.last_summon != 0 || self.game.units.len() != self.game.prepared.units.len() || self.is_campaign() {
             self.list_units();
         }
-        self.game.lists_top = self.game.lists_floor;
+        (self.game.lists_top, self.game.front) = (self.game.lists_floor, [0; 2]);
         self.runtime.dice = dice;
         self.game.fixed_dice_left = self.game.prepared.fixed_dice.len();
     }

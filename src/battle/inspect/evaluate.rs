@@ -123,7 +123,7 @@ impl PreparedBattle {
                 .map(|amount| hits_needed(Unit::SCALED_HP.get(&after_setup.words, defender), live.scaled_loss(amount)))
         });
         Ok(Evaluation {
-            rules_hash: self.rules.hash.clone(),
+            rules_hash: self.rules.hash().to_owned(),
             formula: hook(formula).name,
             arguments,
             value: outcomes.first().filter(|_| outcomes.len() == 1).map(|only| only.value.clone()),

@@ -1,6 +1,6 @@
 //! A battle's rules: the packs' data and scripts, bound together at load.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::data::Data;
 use super::effects::{EffectFile, EffectRules, effect_kind, read_constants};
@@ -18,23 +18,25 @@ use crate::script::{Api, Entry, EntryId, Footprint, Game, Hook, Mode, Program};
 /// `G` is what the host's functions work on, which the rules need not know.
 pub(crate) struct BoundRules<G> {
     pub(crate) data: Data,
-    pub(crate) templates: Table,
+    pub(super) content: Content,
     pub(crate) effects: Named<EffectRules>,
     /// For each move, its `on_use`.
     pub(crate) move_scripts: Vec<Option<EntryId>>,
-    /// The set of those that a pack defines.
-    defined_formulas: u64,
+    /// The places of the params that scripts read from the battle's memory. The rest are part of their code.
+    pub(crate) open_params: Vec<usize>,
+    /// The set of the formulas that a pack defines.
+    pub(super) defined_formulas: u64,
     pub(crate) curve: Option<EntryId>,
     pub(crate) program: Arc<Program<G>>,
     /// Why no battle can be fought under these rules, as with a mod on its own.
     pub(crate) lacks: Option<Error>,
     /// The file in force for each effect and scripted move, under its path.
-    script_files: Vec<(String, usize)>,
+    pub(super) script_files: Arc<[(String, usize)]>,
     /// The names that the curve gives its parameters.
     pub curve_parameters: Vec<String>,
     /// In load order.
     pub packs: Vec<String>,
-    pub hash: String,
+    pub(super) hash: OnceLock<String>,
 }
 
 impl<G: Game> BoundRules<G> {
@@ -43,7 +45,8 @@ impl<G: Game> BoundRules<G> {
         content: &Content,
         battle: &BattlePlan,
         mode: Mode,
-        declare: fn(&Content, &Data, &Named<EffectFile>) -> Api<G>,
+        open_params: &[usize],
+        declare: fn(&Content, &Data, &Named<EffectFile>, &[usize]) -> Api<G>,
         problems: &mut Problems,
     ) -> Result<Self> {
         super::limits::check_counts(content)?;
@@ -81,7 +84,7 @@ impl<G: Game> BoundRules<G> {
         let curve_parameters = curve.iter().flat_map(|&(id, _)| library.definition(id).params.clone()).collect();
         let curve = curve.map(|(function, hook)| add(function, hook, None));
 
-        let api = declare(content, &data, &effect_files);
+        let api = declare(content, &data, &effect_files, open_params);
         let known = &content.units;
         let templates = known.iter().map(|(name, row)| UnitSpec::check_template(name, row, known, &data, &effects));
         problems.keep(Problems::all(templates.chain(line_up_checks(battle, known, &data, &effects))));
@@ -102,10 +105,10 @@ impl<G: Game> BoundRules<G> {
         }
         warn_of_dice(&program, &effects, data.format, problems);
         problems.check()?;
-        let (templates, program) = (content.units.clone(), Arc::new(program));
         Ok(Self {
             data,
-            templates,
+            content: content.clone(),
+            open_params: open_params.to_vec(),
             effects,
             move_scripts,
             defined_formulas,
@@ -113,15 +116,24 @@ impl<G: Game> BoundRules<G> {
             curve_parameters,
             lacks,
             script_files,
-            program,
+            program: Arc::new(program),
             packs: content.packs.iter().map(|pack| pack.name.clone()).collect(),
-            hash: content.fingerprint(),
+            hash: OnceLock::new(),
         })
+    }
+
+    pub fn templates(&self) -> &Table {
+        &self.content.units
+    }
+
+    /// Tells these rules from any others.
+    pub fn hash(&self) -> &str {
+        self.hash.get_or_init(|| self.content.fingerprint())
     }
 
     /// Finds in another battle the mistakes that [`Self::bind`] would.
     pub fn check_line_up(&self, battle: &BattlePlan, problems: &mut Problems) {
-        problems.keep(Problems::all(line_up_checks(battle, &self.templates, &self.data, &self.effects)));
+        problems.keep(Problems::all(line_up_checks(battle, self.templates(), &self.data, &self.effects)));
     }
 
     /// Whether a pack has replaced the host's default.
@@ -157,7 +169,7 @@ impl<G: Game> BoundRules<G> {
             }
         }
         scripts.sort_by(|a, b| a.0.cmp(&b.0));
-        for (path, file) in &self.script_files {
+        for (path, file) in self.script_files.iter() {
             let hooks = EFFECT_HOOKS
                 .iter()
                 .chain(ON_USE)

@@ -78,6 +78,7 @@ pub(crate) struct MoveData {
     pub is_format_1: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Data {
     /// The highest of the packs' formats.
     pub format: u64,
@@ -119,7 +120,7 @@ fn built_in(name: &str) -> Name {
     Located { value: name.to_owned(), span: source.whole() }
 }
 
-fn named<T>(items: impl IntoIterator<Item = (&'static str, T)>) -> Named<T> {
+fn named<T: Clone>(items: impl IntoIterator<Item = (&'static str, T)>) -> Named<T> {
     let mut named = Named::default();
     items.into_iter().for_each(|(name, item)| drop(named.insert(&built_in(name), item)));
     named
@@ -169,7 +170,7 @@ impl Data {
             has_random_ties: problems.keep(ties).flatten().unwrap_or_default(),
             replace: problems.keep(replace).flatten().unwrap_or(Replace::RoundStart),
             faints_after_action: problems.keep(faints).flatten().unwrap_or_default(),
-            chart: named([("", Vec::new())]),
+            chart: Named::default(),
             moves: Named::default(),
             hp_scale: 10u64.pow(problems.keep(decimals).flatten().unwrap_or(DEFAULT_HP_DECIMALS) as u32) as f64,
             active: problems.keep(active).flatten().map(|active| active as usize),
@@ -204,9 +205,7 @@ impl Data {
         };
         self.moves = named([("", plain.clone()), (PLAIN_ATTACK, plain.clone())]);
         for (name, row) in content.moves.iter() {
-            let is_plain = same_name(&name.value, PLAIN_ATTACK);
-            let is_older = if is_plain { plain.is_format_1 } else { !content.is_from_format_2("moves", &name.value) };
-            let read = problems.keep(self.read_move(name, row, is_older));
+            let read = problems.keep(self.read_move(name, row, content));
             self.moves.insert(name, read.unwrap_or_else(|| plain.clone()));
         }
         self.moves.note_removals(&content.moves);
@@ -227,7 +226,8 @@ impl Data {
         cells.filter_map(|cell| if let Some(Cell::Text(text)) = cell { Some(text.as_str()) } else { None })
     }
 
-    fn read_chart(&mut self, content: &Content, problems: &mut Problems) {
+    pub(super) fn read_chart(&mut self, content: &Content, problems: &mut Problems) {
+        self.chart = named([("", Vec::new())]);
         for (name, _) in content.types.iter() {
             self.chart.entry(name);
         }
@@ -249,7 +249,11 @@ impl Data {
         self.chart.find("type", name).map(Key)
     }
 
-    fn read_move(&self, name: &Name, row: &Row, is_from_format_1: bool) -> Result<MoveData> {
+    pub(super) fn read_move(&self, name: &Name, row: &Row, content: &Content) -> Result<MoveData> {
+        let is_from_format_1 = match same_name(&name.value, PLAIN_ATTACK) {
+            true => self.moves[NO_MOVE].1.is_format_1,
+            false => !content.is_from_format_2("moves", &name.value),
+        };
         let mut problems = Problems::default();
         let known = self.move_stats.names().chain(self.move_labels.names()).chain(["type"]);
         let owner = problems.keep(self.check_fields(row, known, &FORMAT_2_MOVE_WORDS)).map(|()| name);

@@ -62,7 +62,7 @@ impl EffectRules {
 }
 
 /// An effect's file, before its constants have been worked out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct EffectFile {
     /// `None` for one that is only a row of a table.
     pub file: Option<usize>,

@@ -17,3 +17,4 @@ pub(crate) mod player;
 mod stats;
 pub(crate) mod team_spec;
 pub(crate) mod unit_spec;
+mod varied;

@@ -180,7 +180,7 @@ impl Workers<'_> {
         Ok(Impact {
             scenario: name.clone(),
             seed: after.scenario.seed(),
-            rules_hashes: loaded.map(|loaded| loaded.rules.hash.clone()),
+            rules_hashes: loaded.map(|loaded| loaded.rules.hash().to_owned()),
             verdict: tests.into_iter().find_map(|(holds, verdict)| holds.then_some(verdict)).unwrap_or(Verdict::Noise),
             change: change.value,
             comparison,

@@ -26,10 +26,7 @@ pub(super) fn load(
         let later = match load(&mut later_shelf) {
             Ok(later) => Variants::new(later, after),
             // Among several, a scenario need not have everything that is set.
-            Err(error)
-                if error.is_unknown_name()
-                    && load(&mut unchanged_shelf).is_ok() =>
-            {
+            Err(error) if error.is_unknown_name() && load(&mut unchanged_shelf).is_ok() => {
                 leave_out(&name, error.diagnostics()[0].message());
                 first_misfit.get_or_insert(error);
                 continue;
@@ -73,7 +70,7 @@ pub(super) fn vet(revision: &Revision, scenarios: &[ScenarioPair], named: Option
 
 /// Refuses a folder of packs that no scenario takes any from, which would compare the rules with themselves.
 pub(super) fn check_used(folder: &Path, scenarios: &[ScenarioPair], version: usize) -> Result<()> {
-    let mut packs = scenarios.iter().flat_map(|scenario| &scenario.versions[version].loaded.content.packs);
+    let mut packs = scenarios.iter().flat_map(|scenario| scenario.versions[version].loaded.content.packs.iter());
     let unused = || {
         Error::new(format!("no scenario uses a pack in {}", folder.display()))
             .help("a pack's folder must have the name that scenarios give it")

@@ -158,7 +158,7 @@ impl Revision {
     /// was `named` as the later version. Gives the folder of each pack that is not the revision's.
     pub fn vet(&self, [earlier, later]: [&Content; 2], named: Option<&Path>) -> Result<Vec<PathBuf>> {
         let (mut outside, revision) = (Vec::new(), &self.name);
-        for old in &earlier.packs {
+        for old in earlier.packs.iter() {
             let new = later.packs.iter().find(|new| new.name == old.name).map(folder_on_disk);
             match (folder_on_disk(old), new) {
                 (None, Some(Some(own))) if named.is_none_or(|named| !own.starts_with(named)) => {

@@ -126,7 +126,14 @@ impl TestSuite {
             return Err(Error::new("found no scenario to test").help("put them in a folder `scenarios`, or name them"));
         }
         let (owners, threads) = (Owners::beside(&scenarios), thread_count(None));
-        Ok(Self { scenarios, owners, options: options.clone(), shelf: Shelf::new(options).into(), blesses: false, threads })
+        Ok(Self {
+            scenarios,
+            owners,
+            options: options.clone(),
+            shelf: Shelf::new(options).into(),
+            blesses: false,
+            threads,
+        })
     }
 
     /// What a suite of these `paths` reads besides its packs: they, and the folders of their snapshots.

@@ -150,6 +150,8 @@ pub(crate) struct Function {
     pub bound: Option<u64>,
     pub footprint: Footprint,
     pub draw: Option<Draw>,
+    /// For a list: the game's code for one that starts the same, and may stop after its first item.
+    pub head: Option<usize>,
     /// Whether it brings what its key names into play, with that thing's own hooks.
     pub activates: bool,
     /// Whether it came after the first release, and so gives way to a pack's method of its name.
@@ -174,6 +176,7 @@ impl Function {
             bound: None,
             footprint: Footprint::NONE,
             draw: None,
+            head: None,
             activates: false,
             is_late: false,
             is_private: false,

@@ -33,7 +33,7 @@ impl Comparison {
 
     /// With Rhai's tolerance, which would make nonsense of an infinity or NaN.
     pub fn of_floats(self, x: f64, y: f64) -> bool {
-        if !(x.is_finite() && y.is_finite()) {
+        if x == y || !(x.is_finite() && y.is_finite()) {
             return self.exactly(x, y);
         }
         let scale = if x * y == 0.0 { 1.0 } else { x.abs().max(y.abs()) };

@@ -96,6 +96,12 @@ impl<'a> Lowerer<'a> {
         let part = match (&link.access, write) {
             (Access::Method(call, nodes), _) => self.method(slot, call, args, nodes),
             (_, Some(write)) if rest.is_empty() => return self.store(slot, step, write),
+            (Access::Property(name), None)
+                if self.takes_first_item(rest)
+                    && let Some(head) = self.head_of_property(&owner, name, link.at) =>
+            {
+                head
+            }
             (Access::Property(name), _) => self.property(&owner, name, link.at),
             (Access::Index(_), _) => self.index(&owner, &args[0], link),
         };
@@ -108,6 +114,11 @@ impl<'a> Lowerer<'a> {
             self.put_back(slot, step, &part, value.ty == Ty::Nothing);
         }
         value
+    }
+
+    fn takes_first_item(&self, steps: &[Step<'a>]) -> bool {
+        let [Step { link, args }, ..] = steps else { return false };
+        matches!(link.access, Access::Index(_)) && args[0].ty == Ty::Int && self.code.known(args[0].reg()) == Some(0)
     }
 
     /// After most methods that are not the host's, Rhai assigns to the properties that led there.

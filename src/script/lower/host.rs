@@ -137,6 +137,14 @@ impl Lowerer<'_> {
         self.scripts.library.files.iter().any(|file| file.script.uses_maps || file.script.keys.contains(name))
     }
 
+    /// A list that starts as this property does, if the game has a quicker way to one.
+    pub(super) fn head_of_property(&mut self, owner: &Value, name: &str, at: usize) -> Option<Value> {
+        let Ty::Handle(kind) = owner.ty else { return None };
+        let getter = self.scripts.host.named_for(Form::Getter, name, kind.variant).next()?;
+        let head = Function { body: Body::Game(getter.head?), ..getter.clone() };
+        self.call_host(&[&head], vec![owner.clone()], &[at], at)
+    }
+
     pub(super) fn property(&mut self, owner: &Value, name: &str, at: usize) -> Value {
         let getters: Vec<&Function> = self.scripts.host.named_for(Form::Getter, name, owner.ty.variant()).collect();
         let is_hosts = self.scripts.host.named(Form::Getter, name).next().is_some();

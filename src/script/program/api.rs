@@ -76,6 +76,16 @@ impl<G> Api<G> {
         })
     }
 
+    /// Declares a property that is a list. Compiled code calls `head` instead if it wants only the first item,
+    /// which it reads before it calls anything else.
+    pub fn list(&mut self, name: &str, whole: Binding<Machine<G>>, head: Binding<Machine<G>>) -> &mut Function {
+        let place = self.code.len();
+        self.code.push(head.code);
+        let function = self.code(Form::Getter, name, whole);
+        function.head = Some(place);
+        function
+    }
+
     /// Declares a property that is the word at `offset` from a handle.
     pub fn field(&mut self, kind: Kind, name: &str, returns: Type, offset: usize) -> &mut Function {
         let owner = [(kind.noun, Type::Handle(kind))];

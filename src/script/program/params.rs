@@ -5,7 +5,7 @@ use crate::content::node::Name;
 use crate::content::table::{Named, Row};
 use crate::diagnostic::{Problems, Result};
 use crate::script::syntax::parse::is_property_name;
-use crate::script::types::Kind;
+use crate::script::types::{Kind, Type};
 
 const PARAMS: Kind = Kind::new("set of params");
 
@@ -28,10 +28,14 @@ pub(crate) fn read_params(row: &Row, problems: &mut Problems) -> Named<f64> {
 }
 
 impl<G> Api<G> {
-    pub fn params(&mut self, params: &Named<f64>) {
+    /// Each is a constant, unless the game gives for its place the `address` in memory where it will be.
+    pub fn params(&mut self, params: &Named<f64>, address: impl Fn(usize) -> Option<usize>) {
         self.global("params", PARAMS, 0);
-        for (name, value) in params.iter() {
-            self.constant(PARAMS, &name.value, *value);
+        for (place, (name, value)) in params.iter().enumerate() {
+            match address(place) {
+                Some(address) => self.field(PARAMS, &name.value, Type::Float, address),
+                None => self.constant(PARAMS, &name.value, *value),
+            };
         }
     }
 }

@@ -78,3 +78,23 @@ fn falling_on_entry_and_rising_for_ever_is_an_error() {
     let error = crate::project::simulate(&scenario.unwrap(), 1, 1).unwrap_err();
     crate::project::assert_mentions(&error.to_string(), &["during set-up"]);
 }
+
+#[test]
+fn among_many_teams_each_unit_aims_at_the_first_enemy_who_stands() {
+    let red = [unit("A", 1.0, 1.0, 1, ""), unit("R", 50.0, 1.0, 2, "effects: [raise]")];
+    let [blue, green] = [unit("B", 2.0, 1.0, 9, ""), unit("C", 50.0, 1.0, 8, "")];
+    let teams = [team("Red", 2, &red), team("Blue", 1, &[blue]), team("Green", 1, &[green])];
+    let project = Project::new()
+        .effect("raise", "fn on_round_end(unit) { for other in unit.fallen { other.revive(1); } }")
+        .battle(&format!("max_rounds: 3, teams: [{}]", teams.join(", ")));
+    let expected = "| B>A:1 C>R:1 R>B:1 revive(A) | B>A:1 C>R:1 R>B:1 revive(A) | C>A:1 R>C:1 revive(A)";
+    assert_eq!(story(&project), expected);
+    // With no `choose_target`, in either format.
+    let project = project.damage("1").rule("turns.rhai", "fn initiative(unit) { unit.spd }");
+    [1, 2].into_iter().fold(project, |project, format| {
+        let stats = r#"{"hp": (), "atk": (), "def": (), "spd": ()}"#;
+        let project = project.rule("pack.ron", format!(r#"Pack(format: {format}, version: "1.0.0", stats: {stats})"#));
+        assert_eq!(story(&project), expected, "format {format}");
+        project
+    });
+}

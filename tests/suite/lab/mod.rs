@@ -7,9 +7,11 @@ mod formats;
 mod git;
 mod library;
 mod odds;
+mod shared_rules;
 mod studies;
 mod sweep;
 mod tune;
+mod varied;
 
 use serde_json::Value;
 
