@@ -2,27 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
-use super::REPEATS;
 use super::figures::{median, peak_memory};
+use super::{REPEATS, seconds, turnwright};
 
 const SCENARIOS: usize = 500;
 const TEMPLATES: usize = 20_000;
 const VALUES: usize = 250;
-
-fn turnwright(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_turnwright"));
-    command.args(line.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
-    command
-}
-
-fn seconds(folder: &Path, line: &str) -> f64 {
-    let start = Instant::now();
-    assert!(turnwright(folder, line).status().unwrap().success(), "{line}");
-    start.elapsed().as_secs_f64()
-}
 
 fn megabytes(folder: &Path, line: &str) -> String {
     let (status, peak) = peak_memory(turnwright(folder, line));

@@ -20,16 +20,16 @@ fn file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/lab").join(name)
 }
 
-fn turnwright(line: &str) -> Command {
+fn turnwright(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_turnwright"));
-    command.args(line.split(' ')).current_dir(file(""));
+    command.args(line.split(' ')).current_dir(folder);
     command
 }
 
 /// The whole life of a process, in seconds.
-fn seconds(line: &str) -> f64 {
+fn seconds(folder: &Path, line: &str) -> f64 {
     let start = Instant::now();
-    let output = turnwright(line).output().unwrap();
+    let output = turnwright(folder, line).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     start.elapsed().as_secs_f64()
 }
@@ -69,6 +69,8 @@ fn main() {
     if std::env::args().any(|argument| argument == "--check") {
         return;
     }
+    let here = &file("");
+    let seconds = |line: &str| seconds(here, line);
     let round = |_| {
         // Every cell of this sweep is the same battle.
         let same = format!("sweep arena --json --vary units.Hero.level={}", ["20"; CELLS as usize].join(","));
@@ -92,7 +94,7 @@ fn main() {
     }
     growth::print_rows();
     let start = Instant::now();
-    let (status, peak) = peak_memory(turnwright("odds ../battles/teams.ron"));
+    let (status, peak) = peak_memory(turnwright(here, "odds ../battles/teams.ron"));
     assert_eq!(status.code(), Some(1));
     println!(
         "| Refusing exact odds of five against five: s, and peak MB | {:.1}, {peak} |",

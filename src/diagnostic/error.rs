@@ -50,7 +50,7 @@ impl Diagnostic {
     }
 
     /// The text that `Display` gives, with terminal colours.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    #[cfg(feature = "cli")]
     pub(crate) fn styled(&self) -> String {
         self.render(&Renderer::styled())
     }

@@ -145,7 +145,7 @@ pub fn check(paths: &[PathBuf], options: &Options, progress: &Progress) -> Resul
             subject.as_ref().is_ok_and(|subject| subject.battle().teams.is_empty() && subject.written.words.is_none());
         let mut own = Problems::default();
         own.is_checking = true;
-        let checked = subject.and_then(|subject| check_subject(subject, &mut shelf, seen, &mut own));
+        let checked = subject.and_then(|subject| check_subject(subject, options, &mut shelf, seen, &mut own));
         own.keep(checked);
         problems.take_all(own);
         is_pack
@@ -172,11 +172,12 @@ pub fn check(paths: &[PathBuf], options: &Options, progress: &Progress) -> Resul
 /// Adds to `seen` the manifest of each pack that the subject loads.
 fn check_subject(
     mut subject: Subject,
+    options: &Options,
     shelf: &mut Shelf,
     seen: &mut HashSet<PathBuf>,
     problems: &mut Problems,
 ) -> Result<()> {
-    let (content, options) = (shelf.merge(&mut subject, problems)?, &shelf.options().clone());
+    let content = shelf.merge(&mut subject, problems)?;
     seen.extend(content.packs.iter().filter_map(|pack| Path::new(&pack.version.span.source.name).canonicalize().ok()));
     content.row_remarks.iter().for_each(|remark| problems.warn(remark.clone()));
     if subject.written.words.is_some() {

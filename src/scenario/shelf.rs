@@ -49,10 +49,6 @@ impl Shelf {
         Self { options: options.clone(), lists: VecDeque::new() }
     }
 
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
-
     pub fn load(&mut self, mut subject: Subject) -> Result<Loaded> {
         let mut problems = Problems::default();
         let content = self.merge(&mut subject, &mut problems)?;

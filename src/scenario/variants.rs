@@ -142,7 +142,8 @@ impl Variants {
 
     fn compile(&self, content: &Content, battle: &BattlePlan) -> Result<Arc<Rules>> {
         let kept = || self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(rules) = kept().get(&content.fingerprint()) {
+        let hash = content.fingerprint();
+        if let Some(rules) = kept().get(&hash) {
             return Ok(Arc::clone(rules));
         }
         let rules = Arc::new(Rules::load(content, battle, self.mode, &mut Problems::default())?);
@@ -150,7 +151,7 @@ impl Variants {
         if kept.len() >= KEPT_RULES {
             kept.clear();
         }
-        kept.insert(rules.hash().to_owned(), Arc::clone(&rules));
+        kept.insert(hash, Arc::clone(&rules));
         Ok(rules)
     }
 
