@@ -30,6 +30,7 @@ mod tune;
 mod units;
 mod weights;
 mod workers;
+mod write;
 
 pub use breakpoints::{Break, Breakpoint};
 pub(crate) use builds::PODIUM;
@@ -47,7 +48,7 @@ pub use open::Lab;
 pub use paired::{Comparison, Shift, TeamShift};
 pub use plot::{Plot, PlotQuestion, Point};
 pub use shards::{Merged, MergedAnswer, Shard, ShardFile, merge};
-pub use study::{Destinations, Replaced, StudyAnswer};
+pub use study::StudyAnswer;
 pub(crate) use sweep::Strand;
 pub use sweep::{Cell, Outline, Sweep, SweptAxis};
 pub use testing::{DiffLine, Snapshot, TestResults, TestSuite, Tested};
@@ -57,6 +58,7 @@ pub use units::{UnitStats, Units};
 pub use weights::{Weight, Weights};
 pub use workers::{Basis, Settings};
 use workers::{Workers, settings};
+pub use write::{Destinations, Replaced};
 
 pub use crate::battle::{Evaluation, FormulaValue, HitsToWin, Moment, Possibility};
 pub use crate::content::Setting;

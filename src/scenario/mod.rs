@@ -9,6 +9,7 @@ mod expect;
 mod load;
 mod locate;
 mod origins;
+mod places;
 mod plan;
 mod save;
 mod shelf;

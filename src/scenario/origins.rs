@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::{Loaded, team_paths};
+use super::Loaded;
 use crate::battle::TIES;
+use crate::content::Genre;
 use crate::content::node::{Node, Value};
 use crate::content::table::Row;
-use crate::content::{Genre, Section, Target};
-use crate::diagnostic::{Provenance, Result, Span};
-use crate::text::{name_key, same_name};
+use crate::diagnostic::Span;
+use crate::text::name_key;
 
 pub(crate) struct Origin {
     /// As `--set` writes it, where that can set it.
@@ -52,60 +52,6 @@ impl Loaded {
         let fights = (1..).zip(&battle.fights).map(|(number, own)| (format!("fights.{number}"), own.describe().into()));
         let newer = replacements.chain(ties.map(|&(ties, _)| ("ties".into(), ties.into()))).chain(fights);
         [("max_rounds".into(), battle.max_rounds.into())].into_iter().chain(lists).chain(teams).chain(newer).collect()
-    }
-
-    /// Where files that can be changed give this very value: one place, or one for each unit of a team.
-    pub fn places_to_write(&self, target: &Target) -> Result<Vec<Span>> {
-        let row = &target.row.value;
-        let mut units = self.subject.battle().teams.iter().flat_map(|team| &team.units);
-        let fields = match target.section {
-            Section::Params => Some(&self.content.params),
-            Section::Types => self.content.types.get(row),
-            Section::Templates => self.content.units.get(row),
-            Section::Moves => self.content.moves.get(row),
-            Section::Effects => self.content.effects.get(row),
-            Section::Tables => {
-                let (table, row) = self.content.find_lookup_row(&target.row)?;
-                Some(&self.content.lookups[table].1[row].1)
-            }
-            Section::Teams => {
-                let owners = team_paths::owners(target, self.subject.battle())?.into_iter();
-                return owners.map(|(name, own)| Self::place_among(Some(own), &name.value, target)).collect();
-            }
-            Section::Units => {
-                units.find(|(name, _)| same_name(&name.value, row)).map(|(_, own)| own).or(self.content.units.get(row))
-            }
-        };
-        Self::place_among(fields, row, target).map(|place| vec![place])
-    }
-
-    /// `fields` are those of `row`.
-    fn place_among(fields: Option<&Row>, row: &str, target: &Target) -> Result<Span> {
-        let key = &target.field.key.value;
-        let Some(field) = fields.and_then(|fields| fields.get(key)) else {
-            let error = target.row.span.error(format!("`{row}` has no `{key}` of its own to write to"));
-            return Err(error.help(format!(
-                "add `{key}` to it, or tune what the value comes from, as with `templates.NAME.{key}`"
-            )));
-        };
-        let span = &field.node.span;
-        // One in a scenario's `set` has the same place for its path and its value.
-        let is_override = field.key.span.range == span.range;
-        let (message, help) = match &span.source.provenance {
-            Provenance::BuiltIn => (
-                "this value is built in, and cannot be written to",
-                "copy the pack with `turnwright new --copy PACK`, or work on a scenario file of your own",
-            ),
-            Provenance::Memory => ("this value is in memory, and cannot be written to", "load its pack from a folder"),
-            provenance if is_override || matches!(provenance, Provenance::Given) => {
-                ("this value is set by an override", "remove the override, or leave out `--write`")
-            }
-            Provenance::File(path) if !path.is_file() => {
-                ("this value came down a pipe, and cannot be written to", "save the scenario as a file")
-            }
-            _ => return Ok(span.clone()),
-        };
-        Err(span.error(message).help(help))
     }
 
     pub fn origins(&self) -> Vec<Origin> {

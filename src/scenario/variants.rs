@@ -116,6 +116,16 @@ impl Variants {
         Ok(Variant { scenario: BattleScenario { prepared, expectations, seed: self.loaded.seed(), warnings }, changes })
     }
 
+    /// Finds what is wrong with some changes, also to a pack, which has no battle.
+    pub fn allow(&self, changes: Vec<Override>) -> Result<()> {
+        if !self.battle().teams.is_empty() {
+            return self.with(changes).map(drop);
+        }
+        let (mut battle, mut content) = (self.battle().clone(), Cow::Borrowed(&*self.loaded.content));
+        apply_all(&changes, &mut battle, &mut content)?;
+        self.rules_for(&content, &battle, &changes).map(drop)
+    }
+
     fn rules_for(&self, content: &Content, battle: &BattlePlan, changes: &[Override]) -> Result<Arc<Rules>> {
         let targets = changes.iter().flat_map(|change| &change.targets);
         let params = targets.filter(|target| target.section == Section::Params);

@@ -298,7 +298,7 @@ fn conclude(tuning: &Tuning, destinations: Option<Destinations>) -> Result<()> {
         return Err(Error::new("stopped before the search was done"));
     }
     let Some((destinations, value)) = destinations.zip(tuning.value) else { return Ok(()) };
-    for Replaced { file, line, before } in destinations.write(value)? {
+    for Replaced { file, line, before, .. } in destinations.write(value)? {
         output::message(&printable(&format!("Wrote {file}:{line}: {before} → {value}")));
     }
     Ok(())

@@ -118,3 +118,22 @@ pub(super) fn edit(cell: &Cell, text: String, separator: u8) -> Edit {
     let end = file.len() - file[own.end..].trim_start_matches(is_padding).len();
     Edit { range: start..end, text: format!("\"{}{text}{}\"", &file[start..own.start], &file[own.end..end]) }
 }
+
+/// Gives a text to an empty cell, which may lie past the last that its row has.
+pub(super) fn fill(row: &Row, column: usize, text: String, separator: u8) -> Edit {
+    if let Some(cell) = row.cells.get(column) {
+        return edit(cell, text, separator);
+    }
+    let (last, separator) = (&row.cells[row.cells.len() - 1].span, char::from(separator));
+    let (rest, wanted) =
+        (last.source.text[last.range.end..].lines().next().unwrap_or_default(), column + 1 - row.cells.len());
+    let text = if text.contains(separator) { format!("\"{text}\"") } else { text };
+    let (within, text) = match rest.match_indices(separator).nth(wanted - 1) {
+        Some((at, _)) => (at + 1..rest[at + 1..].find(separator).map_or(rest.len(), |length| at + 1 + length), text),
+        None => {
+            let missing = separator.to_string().repeat(wanted - rest.matches(separator).count());
+            (rest.len()..rest.len(), format!("{missing}{text}"))
+        }
+    };
+    Edit { range: last.range.end + within.start..last.range.end + within.end, text }
+}

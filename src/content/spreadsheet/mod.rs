@@ -80,7 +80,15 @@ impl Reading {
     /// What to write, and over which stretch of the file, so that the number at `place` reads as `value`.
     pub fn edit(&self, grid: &Grid, place: &Span, value: f64, shows_mark: bool) -> Option<Edit> {
         let cell = grid.cells().find(|cell| cell.span.range == place.range)?;
-        Some(delimited::edit(cell, self.notation.spell(cell, value, shows_mark), grid.separator?))
+        Some(delimited::edit(cell, self.notation.spell(&cell.text, value, shows_mark), grid.separator?))
+    }
+
+    /// The same for the empty cell under `field`, in the row that has its name at `name`.
+    pub fn fill(&self, grid: &Grid, name: &Span, field: &str, value: f64, shows_mark: bool) -> Option<Edit> {
+        let heading = self.columns.iter().find(|column| same_name(&column.value, field))?;
+        let column = grid.header.cells.iter().position(|cell| cell.span.range == heading.span.range)?;
+        let row = grid.body.iter().find(|row| row.cells.iter().any(|cell| cell.span.range == name.range))?;
+        Some(delimited::fill(row, column, self.notation.spell("", value, shows_mark), grid.separator?))
     }
 }
 

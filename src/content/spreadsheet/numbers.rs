@@ -122,13 +122,13 @@ impl Notation {
         Ok(plain.parse().ok().filter(|_| groups[1..].iter().all(|group| group.len() == 3)))
     }
 
-    /// The text that `cell` should have, to read as `value`. A percentage or a multiplier stays one.
+    /// The text to put in place of a cell's `old` one, to read as `value`. A percentage or a multiplier stays one.
     ///
     /// With `shows_mark`, the number leaves no doubt of the file's decimal mark, which other cells may rest on.
-    pub fn spell(&self, cell: &Cell, value: f64, shows_mark: bool) -> String {
+    pub fn spell(&self, old: &str, value: f64, shows_mark: bool) -> String {
         let is_affix = |c: char| TIMES.contains(&c) || PERCENT.contains(&c) || c.is_whitespace();
-        let prefix = &cell.text[..cell.text.len() - cell.text.trim_start_matches(is_affix).len()];
-        let mut suffix = &cell.text[cell.text.trim_end_matches(is_affix).len()..];
+        let prefix = &old[..old.len() - old.trim_start_matches(is_affix).len()];
+        let mut suffix = &old[old.trim_end_matches(is_affix).len()..];
         let mut digits = value.to_string();
         if suffix.contains(PERCENT) {
             let shifted = |number: f64, by: i32| format!("{number}e{by}").parse().unwrap_or(f64::NAN);

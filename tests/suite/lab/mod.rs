@@ -12,6 +12,7 @@ mod studies;
 mod sweep;
 mod tune;
 mod varied;
+mod writing;
 
 use serde_json::Value;
 

@@ -1,9 +1,6 @@
 //! Turns a saved or typed question into an answer.
 
-mod write;
-
 use serde::Serialize;
-pub use write::{Destinations, Replaced};
 
 use super::{Basis, Builds, Lab, Matchups, MoveWeights, Sweep, Tuning, Weights};
 use crate::diagnostic::{Diagnostic, Error, Result};
