@@ -1,34 +1,10 @@
--- Both workloads written for LuaJIT, each as a whole battle.
--- Usage: luajit battles.lua duel|teams TRIALS same|own
--- `same` uses Turnwright's dice, so that the totals can be compared, and `own` uses LuaJIT's.
+-- The duel and five against five written for LuaJIT, each as a whole battle.
+-- Usage, from this folder: luajit battles.lua duel|teams TRIALS same|own
 -- Prints the first team's wins, the rounds in all, and the seconds taken.
 
-local workload, trials, dice = arg[1], tonumber(arg[2]), arg[3]
+local workload, trials, dice = arg[1], tonumber(arg[2]), require("dice")[arg[3]]
+local reseed, fraction = dice.reseed, dice.fraction
 local floor, min, max = math.floor, math.min, math.max
-
-local reseed, fraction = function() end, math.random
-if dice == "same" then
-  local bxor, shl, shr, rol = bit.bxor, bit.lshift, bit.rshift, bit.rol
-  local s = require("ffi").new("uint64_t[4]")
-  local function scramble(v)
-    v = bxor(v, shr(v, 30)) * 0xBF58476D1CE4E5B9ULL
-    v = bxor(v, shr(v, 27)) * 0x94D049BB133111EBULL
-    return bxor(v, shr(v, 31))
-  end
-  local seed, gamma = scramble(1ULL), 0x9E3779B97F4A7C15ULL
-  function reseed(trial)
-    local key = scramble(seed + trial)
-    s[0], s[1] = scramble(key + gamma), scramble(key + gamma * 2)
-    s[2], s[3] = scramble(key + gamma * 3), scramble(key + gamma * 4)
-  end
-  function fraction()
-    local a, b, c, d = s[0], s[1], bxor(s[2], s[0]), bxor(s[3], s[1])
-    local result = rol(a + s[3], 23) + a
-    s[0], s[1], s[2], s[3] = bxor(a, d), bxor(b, c), bxor(c, shl(b, 17)), rol(d, 45)
-    return tonumber(shr(result, 11)) * 2 ^ -53
-  end
-end
-local reseed, fraction = reseed, fraction
 
 local FIRE, WATER, GRASS = 1, 2, 3
 local CHART = { { 1, 1, 1.5 }, { 1.5, 1, 1 }, { 1, 1.5, 1 } }

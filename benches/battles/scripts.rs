@@ -8,7 +8,7 @@ use std::{env, fs};
 use turnwright::Engine;
 
 use crate::figures::{median, peak_memory};
-use crate::{REPEATS, file, simulate};
+use crate::timing::{REPEATS, file, simulate};
 
 const UNUSED_EFFECTS: usize = 900;
 const UNUSED_MOVES: usize = 700;
