@@ -1,4 +1,10 @@
 const { configs } = require("@eslint/js");
-const { browser } = require("globals");
+const { browser, node } = require("globals");
 
-module.exports = [configs.recommended, { languageOptions: { sourceType: "module", globals: browser } }];
+module.exports = [
+  configs.recommended,
+  { languageOptions: { sourceType: "module", globals: browser } },
+  { files: ["src/workbench/**"], languageOptions: { globals: { drawFigure: "readonly" } } },
+  // These run in Node, and hand some of their functions to the page.
+  { files: ["tests/**", "benches/**"], languageOptions: { sourceType: "commonjs", globals: node } },
+];

@@ -44,6 +44,8 @@ mod stats;
 mod text;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod words;
+#[cfg(feature = "cli")]
+mod workbench;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -15,6 +15,7 @@ mod reference;
 mod rules;
 mod run;
 mod scenario;
+mod serve;
 mod shard;
 mod sim;
 mod solve;
@@ -42,6 +43,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Serve),
     Run(run::Run),
     Sim(sim::Sim),
     #[command(flatten)]
@@ -63,6 +65,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = stacker::grow(STACK_BYTES, || match Cli::parse().command {
         None => welcome::print(),
+        Some(Command::Serve(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Sim(command)) => command.execute(),
         Some(Command::Lab(command)) => command.execute(),

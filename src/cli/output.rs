@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::diagnostic::{Diagnostic, Error};
 pub(super) use crate::lab::write_atomically;
 use crate::report::{Format, Line, Report, render};
+pub(super) use crate::workbench::shell_word;
 
 static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
 
@@ -105,12 +106,6 @@ pub(super) fn catch_up<E: Clone + PartialEq + serde::Serialize>(
     }
     *shown = events.to_vec();
     print(&text)
-}
-
-/// An argument as it must be typed in a command.
-pub(super) fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./=,:%+".contains(c));
-    shlex::try_quote(word).ok().filter(|_| !is_plain).map_or_else(|| word.to_owned(), String::from)
 }
 
 pub(super) fn message(text: &str) {

@@ -5,7 +5,8 @@ use crate::report::{BOLD, Line, render, table};
 use crate::scenario::shipped;
 
 const FIRST_SCENARIO: &str = "duel";
-const FIRST_STEPS: [(&str, &str); 4] = [
+const FIRST_STEPS: [(&str, &str); 5] = [
+    ("turnwright serve", "balance a game in the browser"),
     ("turnwright run SCENARIO", "watch one battle"),
     ("turnwright sim SCENARIO", "play 100,000, and see who wins"),
     ("turnwright new NAME", "start a game of your own"),

@@ -10,11 +10,13 @@
 mod batches;
 mod breakpoints;
 mod builds;
+mod built_in;
 #[cfg(all(test, feature = "native"))]
 mod coverage;
 mod diff;
 mod files;
 mod inspect;
+mod knobs;
 mod matchups;
 mod measure;
 mod move_weights;
@@ -26,8 +28,10 @@ mod stats_of;
 mod study;
 mod sweep;
 mod testing;
+mod text_file;
 mod tune;
 mod units;
+mod variations;
 mod weights;
 mod workers;
 mod write;
@@ -35,12 +39,14 @@ mod write;
 pub use breakpoints::{Break, Breakpoint};
 pub(crate) use builds::PODIUM;
 pub use builds::{Build, Builds, Points};
+pub use built_in::{built_in_file, built_in_pack, built_in_scenarios, script_reference};
 pub use diff::{
     Diff, DiffQuestion, Impact, LeftOut, Objection, ScriptChange, ValueChange, Verdict, Versions, clean_up_and_exit,
 };
 #[cfg(feature = "cli")]
 pub(crate) use files::write_atomically;
 pub use inspect::{EvalQuestion, Evaluated, Explained, Listing, RuleValue, RuleValues, Step, StepKind};
+pub use knobs::{Knob, KnobKind, KnobSource, Knobs};
 pub use matchups::{Matchup, Matchups, Standing};
 pub use measure::{Estimate, Histogram, Measure, Spread, TeamRate, UnitMeasure};
 pub use move_weights::{MoveWeight, MoveWeights};
@@ -53,6 +59,7 @@ pub(crate) use sweep::Strand;
 pub use sweep::{Cell, Outline, Sweep, SweptAxis};
 pub use testing::{DiffLine, Snapshot, TestResults, TestSuite, Tested};
 pub(crate) use testing::{Narration, Recording};
+pub use text_file::TextFile;
 pub use tune::{Aim, Fit, Miss, Reading, Tuning};
 pub use units::{UnitStats, Units};
 pub use weights::{Weight, Weights};
@@ -62,6 +69,7 @@ pub use write::{Destinations, Replaced};
 
 pub use crate::battle::{Evaluation, FormulaValue, HitsToWin, Moment, Possibility};
 pub use crate::content::Setting;
+pub use crate::scenario::amend::{ScenarioKind, amend_scenario, packs_of_scenario};
 pub use crate::scenario::{
     Axis, BuildsQuestion, Checked, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance,
     TuneQuestion, UnitValue, WeightsQuestion, check,

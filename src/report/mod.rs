@@ -10,6 +10,7 @@ pub(crate) mod eval;
 mod explain;
 mod format;
 mod log;
+mod scenes;
 mod sim;
 mod table;
 pub(crate) mod testing;
@@ -20,6 +21,7 @@ use anstyle::{AnsiColor, Style};
 pub(crate) use board::{move_board, unit_label, vacancy_board};
 pub use format::{Format, Report};
 pub(crate) use log::Narrator;
+pub use scenes::Scene;
 #[cfg(feature = "cli")]
 pub(crate) use sim::{comparison, summary_text};
 pub(crate) use table::table;

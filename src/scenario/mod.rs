@@ -1,5 +1,6 @@
 //! A scenario file becomes a game that is ready to play.
 
+pub(crate) mod amend;
 mod assemble;
 mod axis;
 mod campaign;
@@ -9,6 +10,7 @@ mod expect;
 mod load;
 mod locate;
 mod origins;
+mod pairing;
 mod places;
 mod plan;
 mod save;

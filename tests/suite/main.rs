@@ -27,3 +27,5 @@ mod session;
 mod snapshots;
 mod tables;
 mod words;
+#[cfg(feature = "cli")]
+mod workbench;

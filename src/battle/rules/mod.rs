@@ -14,7 +14,7 @@ pub(crate) mod lookup;
 mod own_hooks;
 pub(crate) mod plan;
 pub(crate) mod player;
-mod stats;
+pub(crate) mod stats;
 pub(crate) mod team_spec;
 pub(crate) mod unit_spec;
 mod varied;

@@ -65,7 +65,7 @@ pub(in crate::scenario) fn is_words(document: &Node) -> bool {
 }
 
 /// The same, also of a file that is too broken to parse.
-pub(super) fn looks_like_words(source: &Arc<Source>) -> bool {
+pub(in crate::scenario) fn looks_like_words(source: &Arc<Source>) -> bool {
     let (text, label) = (source.text.to_ascii_lowercase(), LABEL.to_ascii_lowercase());
     let is_labelled = || text.contains(&format!("{label}("));
     text.contains(&label) && ron::parse(source).map_or_else(|_| is_labelled(), |document| is_words(&document))
