@@ -1,10 +1,11 @@
 //! The lab's speed, as ratios in one run. See `docs/performance.md`.
 //!
-//! `cargo bench --bench lab -- --check` only checks that icepool gives the same odds.
+//! `cargo bench --bench lab -- --check` only checks that icepool gives the same odds, and nashpy the same pick rates.
 
 #[path = "../figures.rs"]
 mod figures;
 mod growth;
+mod rosters;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,6 +27,10 @@ fn turnwright(folder: &Path, line: &str) -> Command {
     command
 }
 
+fn python() -> String {
+    std::env::var("PYTHON").unwrap_or("python3".into())
+}
+
 /// The whole life of a process, in seconds.
 fn seconds(folder: &Path, line: &str) -> f64 {
     let start = Instant::now();
@@ -43,9 +48,9 @@ fn own_odds() -> [f64; 2] {
 
 /// The same without Python's start and the import, and then the seconds of the whole process.
 fn icepool_odds() -> [f64; 3] {
-    let python = std::env::var("PYTHON").unwrap_or("python3".into());
     let start = Instant::now();
-    let output = Command::new(python).arg(file("known.py")).output().expect("the benchmark needs Python, with icepool");
+    let output =
+        Command::new(python()).arg(file("known.py")).output().expect("the benchmark needs Python, with icepool");
     let numbers: Vec<f64> =
         String::from_utf8_lossy(&output.stdout).split_whitespace().filter_map(|word| word.parse().ok()).collect();
     let numbers: Vec<f64> = numbers.into_iter().chain([start.elapsed().as_secs_f64()]).collect();
@@ -66,6 +71,7 @@ fn main() {
     let (own, theirs) = (own_odds()[0], icepool_odds()[0]);
     assert!((own - theirs).abs() < 1e-14, "{own}, and icepool has {theirs}");
     println!("A wins with probability {own}, and icepool agrees");
+    rosters::check_pick_rates();
     if std::env::args().any(|argument| argument == "--check") {
         return;
     }
@@ -93,6 +99,7 @@ fn main() {
         println!("| {name} | {:.decimals$} |", median(rounds.iter().map(|round| round[row].2)));
     }
     growth::print_rows();
+    rosters::print_rows();
     let start = Instant::now();
     let (status, peak) = peak_memory(turnwright(here, "odds ../battles/teams.ron"));
     assert_eq!(status.code(), Some(1));

@@ -26,7 +26,7 @@ pub(crate) use folder::{MANIFEST, SearchPath, WORD_LIST, built_in_files, is_cont
 pub(crate) use genre::Genre;
 pub use in_memory::PackFiles;
 pub use overrides::{Override, Setting};
-pub(crate) use overrides::{Section, Target, split_paths};
+pub(crate) use overrides::{Section, Target, split_paths, starts_path};
 pub(crate) use pack::Pack;
 pub(crate) use stat_kind::StatKind;
 
@@ -211,6 +211,17 @@ impl Content {
             self.moves.entry(&script.name);
         }
         Arc::make_mut(&mut self.scripts).push(script);
+    }
+
+    /// The template that a row is `from`, the one that that is from, and so on.
+    pub fn lineage<'a>(&'a self, row: &Row) -> impl Iterator<Item = &'a (Name, Row)> + use<'a> {
+        let parent = |row: &Row| Some(&self.units[self.units.place(&row.get("from")?.node.name().ok()?.value)?]);
+        std::iter::successors(parent(row), move |(_, row)| parent(row)).take(self.units.len())
+    }
+
+    /// A field of a unit or a template, which may be its own.
+    pub fn inherited<'a>(&'a self, row: &'a Row, key: &str) -> Option<&'a Field> {
+        row.get(key).or_else(|| self.lineage(row).find_map(|(_, row)| row.get(key)))
     }
 
     pub fn tables(&self) -> [(&'static str, &Table); 5] {

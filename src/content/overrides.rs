@@ -183,6 +183,28 @@ impl Override {
         &self.paths
     }
 
+    /// The same, with only the paths that it `keeps`, if it keeps any.
+    pub(crate) fn only(&self, keeps: impl Fn(&Target) -> bool) -> Option<Self> {
+        let kept = self.targets.iter().zip(&self.each_path).filter(|(target, _)| keeps(target));
+        let (targets, each_path): (Vec<_>, Vec<_>) = kept.map(|(target, path)| (target.clone(), path.clone())).unzip();
+        if targets.is_empty() {
+            return None;
+        }
+        let paths = each_path.join(",");
+        let text = self.text.rsplit_once('=').map(|(_, value)| format!("{paths}={value}")).unwrap_or_default();
+        Some(Self { targets, text, paths, each_path })
+    }
+
+    /// The same paths, with a `name` in place of each row that is `blank`.
+    pub(crate) fn naming(&self, blank: &str, name: &str) -> Self {
+        let mut named = self.clone();
+        for (target, path) in named.targets.iter_mut().zip(&mut named.each_path).filter(|(it, _)| it.row.value == blank)
+        {
+            (target.row.value, *path) = (name.to_owned(), path.replacen(blank, name, 1));
+        }
+        Self { paths: named.each_path.join(","), ..named }
+    }
+
     /// The same paths, set to something else.
     pub(crate) fn with(&self, setting: &Setting) -> Self {
         let mut targets = self.targets.clone();
@@ -242,6 +264,11 @@ fn parse_setting(value: &str, takes_name: bool, may_be_word: bool, place: &Span)
     }
 }
 
+/// Whether a text begins as a path does.
+pub(crate) fn starts_path(text: &str) -> bool {
+    text.split_once('.').is_some_and(|(first, _)| SECTIONS.iter().any(|(name, ..)| *name == first.trim()))
+}
+
 /// Each of the paths that commas join. A comma that no path follows is part of a name.
 pub(crate) fn split_paths(paths: &str) -> Vec<&str> {
     let sections = SECTIONS.map(|(name, ..)| name);
@@ -251,11 +278,11 @@ pub(crate) fn split_paths(paths: &str) -> Vec<&str> {
         let (before, after) = (&paths[start..comma], &paths[comma + 1..]);
         let first = after.split('.').next().unwrap_or_default().trim();
         // A misspelt section starts a path too, so that the error is about it.
-        let starts_path = match is_whole(before) {
+        let is_new_path = match is_whole(before) {
             true => after.trim().is_empty() || nearest(first, sections).is_some(),
             false => sections.contains(&first) && is_whole(after),
         };
-        if starts_path {
+        if is_new_path {
             split.push(before);
             start = comma + 1;
         }

@@ -26,11 +26,24 @@ const SHOT: &str =
 /// A has one shot before B fells it, so it wins `aim` times in a hundred.
 const ONE_SHOT: &str = "units: [(name: A, aim: 30), (name: B, aim: 100)]";
 
+const TEMPLATES: &str = "name,aim\nP,20\nQ,20\nR,20\nS,20\n";
+
 /// Each figure's name, its interval and its truth.
 type Claims = Vec<(&'static str, [f64; 2], f64)>;
 
 /// Asks a scenario's study on every seed, and holds each kind of claim to its 95%.
 fn assert_covers(
+    case: &str,
+    damage: &str,
+    scenario: &str,
+    claims: impl Fn(Workers<'_>, &Variants, &StudyPlan) -> Claims,
+) {
+    assert_covers_on(SEEDS, case, damage, scenario, claims);
+}
+
+/// A case that makes several claims of a kind on each seed needs fewer seeds.
+fn assert_covers_on(
+    seeds: u64,
     case: &str,
     damage: &str,
     scenario: &str,
@@ -42,17 +55,18 @@ fn assert_covers(
     for (file, text) in [
         ("rules/dice/pack.ron", PACK.to_owned()),
         ("rules/dice/rules.rhai", format!("{setup}\nfn damage(attacker, defender, move) {{ {damage} }}")),
+        ("rules/dice/units.csv", TEMPLATES.to_owned()),
         ("fight.ron", format!("Battle(rules: [dice], {scenario})")),
     ] {
         fs::write(folder.path().join(file), text).unwrap();
     }
     let (subject, options) = (Subject::read(&folder.path().join("fight.ron")).unwrap(), Options::default());
-    let question = subject.study().unwrap().plan(None, false).unwrap();
+    let question = subject.study().unwrap().plan(None, false, &[]).unwrap();
     let mut variants = Variants::new(Loaded::new(subject, &options).unwrap(), &options);
     let mut counts = IndexMap::<_, [f64; 2]>::new();
     let times = std::env::var("TURNWRIGHT_CASES").map_or(1, |times| times.parse().unwrap());
-    for seed in 0..SEEDS * times {
-        // `tune` also uses the seed after its own.
+    for seed in 0..seeds * times {
+        // `tune` also uses the seeds after its own.
         variants.loaded.reseed(10 * seed);
         let workers = Workers { threads: 1, progress: &Progress::default(), replay: None };
         for (name, [low, high], truth) in claims(workers, &variants, &question) {
@@ -164,7 +178,7 @@ fn the_first_and_last_of_equal_entrants() {
     let coin = "if chance(0.5) { 1 } else { attacker.hurt(1); 0 }";
     assert_covers("matchups", coin, &scenario, |workers, variants, question| {
         let StudyPlan::Matchups(plan) = question else { unreachable!() };
-        let found = workers.matchups(variants, plan).unwrap();
+        let found = workers.round_robin(variants, plan).unwrap();
         let pairs = found.matrix[0].iter().flatten().map(|pair| ("a pair", pair.win_rate.interval, 0.5));
         let ends =
             [("the first", 0), ("the last", 5)].map(|(name, at)| (name, found.ranking[at].win_rate.interval, 0.5));
@@ -192,5 +206,66 @@ fn a_tuned_value_near_the_edge_of_its_tolerance() {
         let StudyPlan::Tune(plan) = question else { unreachable!() };
         let fit = workers.tune(variants, plan).unwrap().fits.remove(0);
         fit.found.iter().chain(&fit.nearest).map(|found| ("win rate", found.interval, found.value / 100.0)).collect()
+    });
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_best_of_equal_parties_and_what_pairs_gain() {
+    let teams = "teams: [(name: Us, units: [(from: P)]), (name: Them, units: [(name: B)])]";
+    for (seeds, limit, names) in [(SEEDS, 6, ["the best", "a pair"]), (SEEDS / 16, 5, ["", "a pair, after a search"])] {
+        let study = format!(r#"Builds(pick: 2, from: "*", trials: 30, limit: {limit})"#);
+        assert_covers_on(
+            seeds,
+            "picks",
+            SHOT,
+            &format!("max_rounds: 1, {teams}, study: {study}"),
+            |workers, variants, question| {
+                let StudyPlan::Picks(plan) = question else { unreachable!() };
+                let found = workers.picks(variants, plan).unwrap();
+                let best =
+                    found.best.filter(|_| !found.searched).map(|best| (names[0], best.interval, 1.0 - 0.8 * 0.8));
+                found.pairs.iter().map(|pair| (names[1], pair.gain.interval, 0.0)).chain(best).collect()
+            },
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn pick_rates_in_a_cycle() {
+    // Each beats the next as often as its aim says. Each share is as the margin between the other two.
+    let units = "units: [(name: A, aim: 60), (name: B, aim: 90, spare: 1), (name: C, aim: 80, spare: 2)]";
+    let blow = "let hits = if (attacker.spare + 1) % 3 == defender.spare { attacker.aim } else { 100 - defender.aim };
+        if chance(hits / 100) { 1 } else { attacker.hurt(1); 0 }";
+    assert_covers_on(
+        SEEDS / 2,
+        "pick rates",
+        blow,
+        &format!("{units}, study: Matchups(trials: 200)"),
+        |workers, variants, question| {
+            let StudyPlan::Matchups(plan) = question else { unreachable!() };
+            let rates = workers.matchups(variants, plan).unwrap().equilibrium;
+            rates.iter().zip([0.5, 0.375, 0.125]).map(|(rate, share)| ("a share", rate.interval, share)).collect()
+        },
+    );
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_evened_roster() {
+    let blow = "if chance(attacker.aim / (attacker.aim + defender.aim)) { 1 } else { attacker.hurt(1); 0 }";
+    let units = "units: [(name: A, aim: 4), (name: B, aim: 20), (name: C, aim: 60)]";
+    let scenario =
+        format!(r#"{units}, study: Tune(vary: ["units.A.aim=1..99", "units.C.aim=1..99"], even: "20%", trials: 50)"#);
+    assert_covers_on(SEEDS / 4, "an even roster", blow, &scenario, |workers, variants, question| {
+        let StudyPlan::Balance(plan) = question else { unreachable!() };
+        let found = workers.balance(variants, plan).unwrap();
+        let aims = [found.values[0], 20.0, found.values[1]];
+        let truths = aims.map(|own| (aims.iter().map(|other| own / (own + other)).sum::<f64>() - 0.5) / 2.0);
+        let claims = found.targets.iter().zip(truths).map(|(target, truth)| {
+            [("a mean win rate", target.after.unwrap().interval, truth), ("its band", target.band, truth)]
+        });
+        claims.flatten().collect()
     });
 }

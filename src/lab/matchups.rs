@@ -5,10 +5,9 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use super::measure::Estimate;
-use super::{Basis, Workers};
-use crate::battle::{BattlePlan, TeamPlan, TeamPlayer};
-use crate::diagnostic::{Error, Result};
-use crate::scenario::{MAX_CELLS, MatchupsPlan, Variants, enlist};
+use super::{Basis, PickRate, Workers};
+use crate::diagnostic::Result;
+use crate::scenario::{MatchupsPlan, RoundRobin, Variant, Variants};
 use crate::stats::{mean_of_rates, wilson_at, z_among, z_for_ranking};
 
 /// One entrant against another.
@@ -56,71 +55,61 @@ pub struct Matchups {
     pub ranking: Vec<Standing>,
     /// Each beats the next, and the last beats the first.
     pub cycles: Vec<Vec<String>>,
-}
-
-fn entrants(variants: &Variants, plan: &MatchupsPlan) -> Result<Vec<TeamPlan>> {
-    let (mut battle, templates) = (variants.battle().clone(), &variants.loaded.content.units);
-    let wants_all = plan.templates.iter().any(|name| name.value == "*");
-    if wants_all || (battle.teams.is_empty() && plan.templates.is_empty()) {
-        battle.teams = variants.loaded.content.templates().map(TeamPlan::of_template).collect();
-    } else if !plan.templates.is_empty() {
-        battle.teams.clear();
-        enlist(&mut battle, templates, &plan.templates)?;
-    }
-    match battle.teams.len() {
-        ..2 => Err(Error::new("a round robin needs two entrants").help("name a scenario, or two or more templates")),
-        many if many * (many - 1) > MAX_CELLS => {
-            Err(Error::new(format!("{many} entrants are too many for a round robin"))
-                .help("choose some with `--templates`"))
-        }
-        _ => Ok(battle.teams),
-    }
+    /// How often each is picked when both sides pick as well as they can. It is empty until every pair is played.
+    pub equilibrium: Vec<PickRate>,
 }
 
 impl Workers<'_> {
     pub fn matchups(&self, variants: &Variants, plan: &MatchupsPlan) -> Result<Matchups> {
-        let (teams, with) = (entrants(variants, plan)?, plan.with.clone()?);
-        let players = &variants.battle().players;
-        players.iter().try_for_each(|given| given.check(teams.iter().map(|team| team.name.value.as_str())))?;
-        let pairs: Vec<[usize; 2]> = (0..teams.len()).flat_map(|a| (a + 1..teams.len()).map(move |b| [a, b])).collect();
-        let half = plan.trials.div_ceil(2);
+        self.with_pick_rates(self.round_robin(variants, plan)?)
+    }
+
+    /// All but the pick rates.
+    pub(super) fn round_robin(&self, variants: &Variants, plan: &MatchupsPlan) -> Result<Matchups> {
+        let round_robin = RoundRobin::new(variants, plan, false)?;
+        let (pairs, half) = (RoundRobin::pairs(round_robin.entrants.len()), plan.trials.div_ceil(2));
         self.progress.plan(pairs.len() as u64 * 2 * half);
         let play = |job: usize, workers: Workers<'_>| {
             let ([a, b], mut wins) = (pairs[job], [0; 2]);
             for (order, listed) in [[a, b], [b, a]].into_iter().enumerate() {
-                let teams: Vec<TeamPlan> = listed.map(|place| teams[place].clone()).into();
-                let (units, between) = (teams.iter().flat_map(|team| &team.units), versus(&teams));
-                let changes = units.flat_map(|(unit, _)| with.iter().map(|value| value.for_unit(unit))).collect();
-                let effects = variants.battle().effects.clone();
-                let is_here = |given: &&TeamPlayer| teams.iter().any(|team| given.is_for(&team.name.value));
-                let players = players.iter().filter(is_here).cloned().collect();
-                let battle = BattlePlan {
-                    teams,
-                    fights: Vec::new(),
-                    effects,
-                    players,
-                    dice: None,
-                    curve: None,
-                    ..*variants.battle()
-                };
+                let (battle, changes) = round_robin.battle(variants, listed);
+                let variant = Variant { note: Some(round_robin.describe(listed)), ..variants.of(battle, changes)? };
                 // Every battle has trials of its own, so that the errors of a mean are independent.
                 let first = (2 * job + order) as u64 * half + 1;
-                let tally =
-                    Workers { replay: None, ..workers }.play(&variants.of(battle, changes)?, first..first + half);
-                let tally = tally.map_err(|error| error.note(&between))?;
+                let tally = workers.play(&variant, first..first + half)?;
                 wins = [wins[0] + tally.wins[order].battles, wins[1] + tally.wins[1 - order].battles];
             }
             Ok(wins)
         };
-        let (results, z) = (self.each(pairs.len(), &play)?, z_among(pairs.len()));
-        let mut matrix = vec![vec![None; teams.len()]; teams.len()];
-        for (&[a, b], &[first, second]) in pairs.iter().zip(&results) {
+        let results = self.each(pairs.len(), &play)?;
+        Ok(Matchups::new(self.basis(variants), round_robin.names(), &results, 2 * half))
+    }
+
+    /// Adds them, if every pair has been played.
+    pub(super) fn with_pick_rates(&self, mut matchups: Matchups) -> Result<Matchups> {
+        let Matchups { entrants, matrix, trials, basis, .. } = &matchups;
+        if matrix.iter().all(|row| row.iter().flatten().count() + 1 == row.len()) {
+            let wins =
+                |row: &Vec<Option<Matchup>>| row.iter().map(|cell| cell.as_ref().map_or(0, |it| it.wins)).collect();
+            matchups.equilibrium =
+                self.pick_rates(entrants, &Vec::from_iter(matrix.iter().map(wins)), *trials, basis.seed)?;
+        }
+        matchups.basis.partial = self.progress.is_stopped();
+        Ok(matchups)
+    }
+}
+
+impl Matchups {
+    /// From the wins on each side of the first so many of [`RoundRobin::pairs`].
+    pub(super) fn new(basis: Basis, entrants: Vec<String>, results: &[[u64; 2]], trials: u64) -> Self {
+        let pairs = RoundRobin::pairs(entrants.len());
+        let (mut matrix, z) = (vec![vec![None; entrants.len()]; entrants.len()], z_among(pairs.len()));
+        for (&[a, b], &[first, second]) in pairs.iter().zip(results) {
             for (own, other, wins) in [(a, b, first), (b, a, second)] {
-                let (undecided, beats) = (2 * half - first - second, wilson_at(z, wins, first + second)[0] > 0.5);
-                matrix[own][other] = Some(Matchup { wins, win_rate: Estimate::rate(wins, 2 * half), undecided, beats });
+                let (undecided, beats) = (trials - first - second, wilson_at(z, wins, first + second)[0] > 0.5);
+                matrix[own][other] = Some(Matchup { wins, win_rate: Estimate::rate(wins, trials), undecided, beats });
             }
         }
-        let entrants: Vec<String> = teams.into_iter().map(|team| team.name.value).collect();
         let beats = |a: usize, b: usize| matrix[a][b].as_ref().is_some_and(|matchup: &Matchup| matchup.beats);
         let names = |places: &mut dyn Iterator<Item = usize>| places.map(|place| entrants[place].clone()).collect();
         let z_for_ranking = z_for_ranking(entrants.len());
@@ -128,7 +117,7 @@ impl Workers<'_> {
             let rates = matrix[place]
                 .iter()
                 .flatten()
-                .map(|matchup| (matchup.win_rate.value, wilson_at(z_for_ranking, matchup.wins, 2 * half)));
+                .map(|matchup| (matchup.win_rate.value, wilson_at(z_for_ranking, matchup.wins, trials)));
             let (value, interval) = mean_of_rates(rates);
             value.is_finite().then(|| Standing {
                 name: entrants[place].clone(),
@@ -140,12 +129,8 @@ impl Workers<'_> {
         let mut ranking: Vec<Standing> = (0..entrants.len()).filter_map(standing).collect();
         ranking.sort_by(|a, b| b.win_rate.value.total_cmp(&a.win_rate.value));
         let cycles = cycles(entrants.len(), beats).into_iter().map(|cycle| names(&mut cycle.into_iter())).collect();
-        Ok(Matchups { basis: self.basis(variants), trials: 2 * half, entrants, matrix, ranking, cycles })
+        Self { basis, trials, entrants, matrix, ranking, cycles, equilibrium: Vec::new() }
     }
-}
-
-fn versus(teams: &[TeamPlan]) -> String {
-    format!("in the battle of {} and {}", teams[0].name.value, teams[1].name.value)
 }
 
 /// A shortest cycle through each entrant that is on one, without repeats.

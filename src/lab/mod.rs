@@ -7,6 +7,7 @@
 //! A call that may take long is given a new [`Progress`](crate::Progress), by which another thread can follow it and
 //! stop it. A stopped call gives what it has, marked as partial, or an error if it has nothing.
 
+mod balance;
 mod batches;
 mod breakpoints;
 mod builds;
@@ -14,6 +15,7 @@ mod built_in;
 #[cfg(all(test, feature = "native"))]
 mod coverage;
 mod diff;
+mod equilibrium;
 mod files;
 mod inspect;
 mod knobs;
@@ -22,8 +24,11 @@ mod measure;
 mod move_weights;
 mod open;
 mod paired;
+mod picks;
 mod plot;
+mod race;
 mod shards;
+mod spendings;
 mod stats_of;
 mod study;
 mod sweep;
@@ -36,13 +41,14 @@ mod weights;
 mod workers;
 mod write;
 
+pub use balance::{Balance, Conflict, TargetResult};
 pub use breakpoints::{Break, Breakpoint};
-pub(crate) use builds::PODIUM;
 pub use builds::{Build, Builds, Points};
 pub use built_in::{built_in_file, built_in_pack, built_in_scenarios, script_reference};
 pub use diff::{
     Diff, DiffQuestion, Impact, LeftOut, Objection, ScriptChange, ValueChange, Verdict, Versions, clean_up_and_exit,
 };
+pub use equilibrium::PickRate;
 #[cfg(feature = "cli")]
 pub(crate) use files::write_atomically;
 pub use inspect::{EvalQuestion, Evaluated, Explained, Listing, RuleValue, RuleValues, Step, StepKind};
@@ -52,7 +58,9 @@ pub use measure::{Estimate, Histogram, Measure, Spread, TeamRate, UnitMeasure};
 pub use move_weights::{MoveWeight, MoveWeights};
 pub use open::Lab;
 pub use paired::{Comparison, Shift, TeamShift};
+pub use picks::{Candidate, Member, Opposition, Pairing, Picked, Picks, Presence};
 pub use plot::{Plot, PlotQuestion, Point};
+pub(crate) use race::PODIUM;
 pub use shards::{Merged, MergedAnswer, Shard, ShardFile, merge};
 pub use study::StudyAnswer;
 pub(crate) use sweep::Strand;
@@ -71,6 +79,6 @@ pub use crate::battle::{Evaluation, FormulaValue, HitsToWin, Moment, Possibility
 pub use crate::content::Setting;
 pub use crate::scenario::amend::{ScenarioKind, amend_scenario, packs_of_scenario};
 pub use crate::scenario::{
-    Axis, BuildsQuestion, Checked, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance,
-    TuneQuestion, UnitValue, WeightsQuestion, check,
+    Axis, BuildsQuestion, Checked, Goal, MatchupsQuestion, MovesQuestion, Pickable, Rate, Study, SweepQuestion,
+    Tolerance, TuneQuestion, UnitValue, WeightsQuestion, check,
 };

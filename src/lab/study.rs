@@ -1,8 +1,10 @@
 //! Turns a saved or typed question into an answer.
 
+use std::path::Path;
+
 use serde::Serialize;
 
-use super::{Basis, Builds, Lab, Matchups, MoveWeights, Sweep, Tuning, Weights};
+use super::{Balance, Basis, Builds, Lab, Matchups, MoveWeights, Picks, Sweep, Tuning, Weights};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::progress::Progress;
 use crate::scenario::{
@@ -29,6 +31,10 @@ pub enum StudyAnswer {
     Moves(MoveWeights),
     /// The value that gives a target.
     Tune(Tuning),
+    /// The ways to pick a party, moves or effects.
+    Picks(Picks),
+    /// The least change to several values that meets several targets.
+    Balance(Box<Balance>),
 }
 
 impl StudyAnswer {
@@ -39,7 +45,9 @@ impl StudyAnswer {
             | Self::Builds(Builds { basis, .. })
             | Self::Weights(Weights { basis, .. })
             | Self::Moves(MoveWeights { basis, .. })
+            | Self::Picks(Picks { basis, .. })
             | Self::Tune(Tuning { basis, .. }) => basis,
+            Self::Balance(balance) => &mut balance.basis,
         }
     }
 }
@@ -79,11 +87,19 @@ impl Lab {
         }
     }
 
-    /// Answers a [`BuildsQuestion`], as [`Self::ask`] does.
+    /// Answers a [`BuildsQuestion`] that spends points, as [`Self::ask`] does.
     pub fn builds(&self, question: &BuildsQuestion, progress: &Progress) -> Result<Builds> {
-        match self.ask(&Study::Builds(question.clone()), progress)? {
-            StudyAnswer::Builds(answer) => Ok(answer),
-            _ => unreachable!("{SAME_KIND}"),
+        match self.plan(&Study::Builds(question.clone()))? {
+            StudyPlan::Builds(plan) => self.workers(progress).builds(&self.variants, &plan),
+            _ => Err(Error::new("this question picks, and spends no points").help("ask it with `Lab::picks`")),
+        }
+    }
+
+    /// Answers a [`BuildsQuestion`] that has a [`pick`](BuildsQuestion::pick), as [`Self::ask`] does.
+    pub fn picks(&self, question: &BuildsQuestion, progress: &Progress) -> Result<Picks> {
+        match self.plan(&Study::Builds(question.clone()))? {
+            StudyPlan::Picks(plan) => self.workers(progress).picks(&self.variants, &plan),
+            _ => Err(Error::new("this question picks nothing").help("give it a `pick`, or ask it with `Lab::builds`")),
         }
     }
 
@@ -103,10 +119,18 @@ impl Lab {
         }
     }
 
-    /// Answers a [`TuneQuestion`], as [`Self::ask`] does.
+    /// Answers a [`TuneQuestion`] of one number and one target, as [`Self::ask`] does.
     pub fn tune(&self, question: &TuneQuestion, progress: &Progress) -> Result<Tuning> {
-        match self.ask(&Study::Tune(question.clone()), progress)? {
-            StudyAnswer::Tune(answer) => Ok(answer),
+        match self.plan(&Study::Tune(question.clone()))? {
+            StudyPlan::Tune(plan) => self.workers(progress).tune(&self.variants, &plan),
+            _ => Err(Error::new("this question has several numbers or targets").help("ask it with `Lab::balance`")),
+        }
+    }
+
+    /// Answers a [`TuneQuestion`] of any number of values and targets, or for an even roster, with the least change.
+    pub fn balance(&self, question: &TuneQuestion, progress: &Progress) -> Result<Balance> {
+        match self.ask(&Study::Tune(question.clone().jointly()), progress)? {
+            StudyAnswer::Balance(answer) => Ok(*answer),
             _ => unreachable!("{SAME_KIND}"),
         }
     }
@@ -130,14 +154,25 @@ impl Lab {
         self.variants.plan(study).is_ok_and(|plan| plan.is_exact())
     }
 
+    /// Whether a study is a round robin, in which each entrant goes first as often as its opponent.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_round_robin(&self, study: &Study) -> bool {
+        self.variants.plan(study).is_ok_and(|plan| plan.is_round_robin())
+    }
+
     /// The text of a scenario that has this study in it, and the seed, mods and overrides of this lab.
     pub fn scenario_text(&self, study: &Study) -> Result<String> {
+        self.scenario_text_in(study, Path::new(""))
+    }
+
+    /// The same for a file in `folder`, from which the study's further scenarios are then found.
+    pub fn scenario_text_in(&self, study: &Study, folder: &Path) -> Result<String> {
         if self.variants.battle().teams.is_empty() {
             let error = Error::new("a study is saved in a scenario, and this is a pack");
             return Err(error.help("name a scenario that has the pack, and keep `--templates`"));
         }
         self.variants.plan(study)?;
-        Ok(self.variants.loaded.with_study(study, &self.options))
+        self.variants.text_with(study, folder)
     }
 
     pub(super) fn plan(&self, study: &Study) -> Result<StudyPlan> {
@@ -154,6 +189,8 @@ impl Lab {
             StudyPlan::Weights(plan) => workers.weights(variants, plan).map(StudyAnswer::Weights),
             StudyPlan::Moves(plan) => workers.move_weights(variants, plan).map(StudyAnswer::Moves),
             StudyPlan::Tune(plan) => workers.tune(variants, plan).map(StudyAnswer::Tune),
+            StudyPlan::Picks(plan) => workers.picks(variants, plan).map(StudyAnswer::Picks),
+            StudyPlan::Balance(plan) => workers.balance(variants, plan).map(Box::new).map(StudyAnswer::Balance),
         }
     }
 }

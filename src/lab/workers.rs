@@ -96,7 +96,8 @@ impl Workers<'_> {
 
     /// Adds to an error the cell that it came from.
     pub fn blame(&self, error: Error, variant: &Variant) -> Error {
-        match self.replay.filter(|_| error.trial().is_some()) {
+        let error = variant.note.iter().fold(error, |error, note| error.note(note));
+        match self.replay.filter(|_| error.trial().is_some() && variant.note.is_none()) {
             Some(replay) => error.with_replay(|trial| replay(trial, &variant.changes)),
             None => variant.changes.iter().fold(error, |error, change| error.note(format!("with {}", change.text))),
         }

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::Lab;
 use super::files::replace_together;
 use super::study::SAME_KIND;
+use super::{Balance, Lab};
 use crate::content::rewrite::{Place, rewrite};
 use crate::content::{Override, Setting};
 use crate::diagnostic::{Error, Provenance, Result};
-use crate::scenario::{Loaded, Study, StudyPlan, TuneQuestion, argument};
+use crate::scenario::{Joint, Loaded, Study, StudyPlan, TuneQuestion, argument};
+use crate::text::same_name;
 
 /// The numbers in files that a tuned value would replace.
 pub struct Destinations(Vec<Destination>);
@@ -22,6 +23,8 @@ pub struct Destinations(Vec<Destination>);
 pub(super) struct Destination {
     path: String,
     place: Place,
+    /// The paths that it inherits its number from, if it has none of its own.
+    inherits: Vec<String>,
 }
 
 /// One number that was written.
@@ -51,7 +54,13 @@ impl fmt::Display for Replaced {
 impl Lab {
     /// Finds where the values that a question varies are written. Ask before tuning, so that a refusal comes at once.
     pub fn destinations(&self, question: &TuneQuestion) -> Result<Destinations> {
-        let StudyPlan::Tune(plan) = self.plan(&Study::Tune(question.clone()))? else { unreachable!("{SAME_KIND}") };
+        let plan = match self.plan(&Study::Tune(question.clone()))? {
+            StudyPlan::Tune(plan) => plan,
+            StudyPlan::Balance(plan) => {
+                return Destination::all_in(&Joint::new(&self.variants, &plan)?).map(Destinations);
+            }
+            _ => unreachable!("{SAME_KIND}"),
+        };
         if let Some(axis) = plan.along.first() {
             return Err(axis.span.error("a fitted curve has no one number to write").help("leave out `--write`"));
         }
@@ -107,13 +116,40 @@ impl Destinations {
     pub fn write(&self, value: f64) -> Result<Vec<Replaced>> {
         write_all(&self.0.iter().map(|it| (it.clone(), value)).collect::<Vec<_>>())
     }
+
+    /// Puts each value that a tuning of several has changed in its own place, all or none, as [`Lab::write_values`]
+    /// does. One that is to stay is written too, if it would otherwise inherit a change.
+    pub fn write_changes(&self, balance: &Balance) -> Result<Vec<Replaced>> {
+        let is_changed = |path: &String| balance.changed().any(|(changed, _)| same_name(changed, path));
+        let due = self.0.iter().filter(|it| is_changed(&it.path) || it.inherits.iter().any(is_changed));
+        write_all(&due.filter_map(|it| Some((it.clone(), *balance.values.get(&it.path)?))).collect::<Vec<_>>())
+    }
 }
 
 impl Destination {
     pub fn all_of(loaded: &Loaded, paths: &Override) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for (target, path) in paths.targets.iter().zip(paths.each_path()) {
-            all.extend(loaded.places_to_write(target)?.into_iter().map(|place| Self { path: path.clone(), place }));
+            let (key, owners) = (&target.field.key.value, loaded.owners(target)?);
+            for (place, (_, row)) in loaded.places_to_write(target)?.into_iter().zip(owners) {
+                let parents = loaded.content.lineage(row).filter(|_| place.missing.is_some());
+                let paths = |name: &str| ["templates", "units"].map(|section| format!("{section}.{name}.{key}"));
+                let inherits = parents.flat_map(|(name, _)| paths(&name.value)).collect();
+                all.push(Self { path: path.clone(), place, inherits });
+            }
+        }
+        Ok(all)
+    }
+
+    /// Those of every knob, in each scenario that has it.
+    fn all_in(joint: &Joint<'_>) -> Result<Vec<Self>> {
+        let (scenarios, mut all) = (&joint.scenarios, Vec::new());
+        for (knob, place) in
+            joint.knobs.iter().flat_map(|knob| (0..scenarios.names.len()).map(move |place| (knob, place)))
+        {
+            let Some(paths) = knob.paths_in(scenarios, place) else { continue };
+            let own = Self::all_of(&scenarios.get(place).loaded, &paths)?.into_iter();
+            all.extend(own.map(|it| Self { path: knob.label(&it.path, scenarios), ..it }));
         }
         Ok(all)
     }
@@ -141,7 +177,7 @@ pub(super) fn write_all(numbers: &[(Destination, f64)]) -> Result<Vec<Replaced>>
         Ok((path.as_path(), rewrite(path, &numbers)?))
     });
     replace_together(&rewritten.collect::<Result<Vec<_>>>()?)?;
-    let replaced = |(Destination { path, place }, value): &(Destination, f64)| Replaced {
+    let replaced = |(Destination { path, place, .. }, value): &(Destination, f64)| Replaced {
         file: place.span.source.name.clone(),
         line: place.span.line(),
         before: if place.missing.is_some() { String::new() } else { place.span.text().into() },

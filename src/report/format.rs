@@ -2,8 +2,8 @@
 
 use super::answers::Reportable;
 use crate::lab::{
-    Builds, Checked, Diff, Evaluated, Explained, Matchups, MoveWeights, Plot, RuleValues, StudyAnswer, Sweep,
-    TestResults, Tuning, Units, Weights,
+    Balance, Builds, Checked, Diff, Evaluated, Explained, Matchups, MoveWeights, Picks, Plot, RuleValues, StudyAnswer,
+    Sweep, TestResults, Tuning, Units, Weights,
 };
 use crate::odds::Odds;
 use crate::sim::Summary;
@@ -51,4 +51,4 @@ macro_rules! reports {
 }
 
 reports!(Sweep, Matchups, Builds, Weights, MoveWeights, Tuning, StudyAnswer, Odds, Units, Plot, Diff);
-reports!(Evaluated, Explained, RuleValues, Checked, TestResults, Summary);
+reports!(Picks, Balance, Evaluated, Explained, RuleValues, Checked, TestResults, Summary);

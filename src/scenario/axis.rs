@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use super::argument;
 use crate::battle::Player;
-use crate::content::{Content, Override, Setting, Target, split_paths};
+use crate::content::node::Name;
+use crate::content::{Content, Override, Setting, Target, split_paths, starts_path};
 use crate::diagnostic::{Error, Located, Result, Span};
 use crate::text::{count, name_key, same_name};
 
@@ -112,6 +113,8 @@ pub struct Axis {
     pub(crate) paths: Override,
     pub(crate) values: Values,
     pub(crate) span: Span,
+    /// The one scenario of several that it is for, as in `boss:units.Ogre.hp`.
+    pub(crate) scenario: Option<Name>,
 }
 
 impl FromStr for Axis {
@@ -164,12 +167,19 @@ impl Axis {
             Values::All => takes_name,
         };
         let wanted = if takes_name { "names" } else { "finite numbers" };
-        if is_suited { Ok(Self { paths, values, span }) } else { Err(span.error(format!("this path takes {wanted}"))) }
+        if is_suited {
+            Ok(Self { paths, values, span, scenario: None })
+        } else {
+            Err(span.error(format!("this path takes {wanted}")))
+        }
     }
 
     pub(super) fn parse(text: &Located<String>) -> Result<Self> {
         let shapeless = || text.span.error("expected PATH=LO..HI").help("write it like units.A.hp=10..20");
         let (paths, values) = text.value.split_once('=').ok_or_else(shapeless)?;
+        let scoped = paths.split_once(':').filter(|(_, rest)| starts_path(rest) && !starts_path(paths));
+        let scenario = scoped.map(|(name, _)| Located { value: name.trim().to_owned(), span: text.span.clone() });
+        let paths = scoped.map_or(paths, |(_, rest)| rest);
         let paths = Override::of_paths(paths, &split_paths(paths), &text.span)?;
         let values = match values.trim() {
             "*" if paths.takes_name() => Values::All,
@@ -181,13 +191,13 @@ impl Axis {
             }
             numbers => Values::numbers(numbers, &text.span)?,
         };
-        Ok(Self { paths, values, span: text.span.clone() })
+        Ok(Self { paths, values, span: text.span.clone(), scenario })
     }
 
     /// Makes errors quote it after another flag.
     pub(super) fn after_flag(self, flag: &str) -> Self {
         let span = argument(flag, self.span.text()).span;
-        Self { paths: self.paths.at(&span), values: self.values, span }
+        Self { paths: self.paths.at(&span), span, ..self }
     }
 
     /// Makes `*`, for a player, the kinds that exact odds can follow.
@@ -254,6 +264,10 @@ impl Grid {
     pub fn new(axes: &[Axis], content: &Content) -> Result<Self> {
         let (mut grid, mut seen) = (Self::default(), Vec::<&Target>::new());
         for axis in axes {
+            if axis.scenario.is_some() {
+                let error = axis.span.error("only the ranges that `tune` searches can name a scenario");
+                return Err(error.help("start with the path"));
+            }
             for target in &axis.paths.targets {
                 if seen.iter().any(|other| other.has_path_of(target)) {
                     return Err(axis.span.error("this path is varied twice").help("give each path once"));

@@ -196,6 +196,8 @@ fn check_subject(
             prepared.profiles(options.seed.unwrap_or(subject.written.seed))?;
         }
     }
-    let Some(plan) = subject.study().map(|study| study.plan(None, false)).transpose()? else { return Ok(()) };
+    let Some(plan) = subject.study().map(|study| study.plan(None, false, &subject.battle().teams)).transpose()? else {
+        return Ok(());
+    };
     Variants::new(Loaded { subject, content, rules, problems: Problems::default() }, options).check(&plan)
 }

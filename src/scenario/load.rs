@@ -20,6 +20,8 @@ pub(crate) fn argument(flag: &str, name: &str) -> Name {
 #[derive(Clone)]
 pub(crate) struct Subject {
     pub(super) written: plan::Written,
+    /// The name of its file, or of the pack.
+    pub file: String,
     /// The folder from which to look for the nearest `rules/`.
     pub near: Option<PathBuf>,
     /// The folder that holds the pack, if it was given by its path.
@@ -28,7 +30,7 @@ pub(crate) struct Subject {
 
 impl Subject {
     pub fn scenario(source: &Arc<Source>, near: Option<PathBuf>) -> Result<Self> {
-        Ok(Self { written: plan::read(&ron::parse(source)?)?, near, home: None })
+        Ok(Self { written: plan::read(&ron::parse(source)?)?, file: source.name.clone(), near, home: None })
     }
 
     /// A battle, by its path or its name.
@@ -45,7 +47,7 @@ impl Subject {
     }
 
     pub fn pack(name: &str, near: Option<PathBuf>) -> Self {
-        Self { written: plan::Written::of_packs(vec![argument("pack", name)]), near, home: None }
+        Self { written: plan::Written::of_packs(vec![argument("pack", name)]), file: name.to_owned(), near, home: None }
     }
 
     pub fn pack_at(folder: &Path) -> Self {

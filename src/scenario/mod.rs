@@ -7,13 +7,18 @@ mod campaign;
 mod check;
 mod evaluate;
 mod expect;
+mod joint;
+mod knobs;
+mod line_ups;
 mod load;
 mod locate;
 mod origins;
 mod pairing;
 mod places;
 mod plan;
+mod round_robin;
 mod save;
+mod several;
 mod shelf;
 mod study;
 mod team_paths;
@@ -27,16 +32,22 @@ pub use check::{Checked, check};
 pub(crate) use check::{SKIPPED_FOLDERS, scenarios_under};
 pub(crate) use evaluate::{enlist, evaluate};
 pub(crate) use expect::Range;
+pub(crate) use joint::{Gauge, Joint};
+pub(crate) use knobs::Knob;
+pub(crate) use line_ups::{Fight, LineUps};
 pub(crate) use load::{Loaded, Subject, argument};
 pub(crate) use locate::{candidates, shipped};
 pub(crate) use origins::Origin;
+pub(crate) use round_robin::RoundRobin;
+pub(crate) use several::Scenarios;
 pub(crate) use shelf::Shelf;
 pub(crate) use study::{
-    BuildsPlan, MatchupsPlan, MovesPlan, SEARCH_TRIALS, StudyPlan, SweepPlan, TunePlan, WeightsPlan, parse_share,
+    Aims, BalancePlan, BuildsPlan, DEFAULT_LIMIT, Further, MOST_TUNING_TRIALS, MatchupsPlan, MovesPlan, PicksPlan,
+    SEARCH_TRIALS, StudyPlan, SweepPlan, TunePlan, WeightsPlan, parse_share,
 };
 pub use study::{
-    BuildsQuestion, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion,
-    UnitValue, WeightsQuestion,
+    BuildsQuestion, Goal, MatchupsQuestion, MovesQuestion, Pickable, Rate, Study, SweepQuestion, Tolerance,
+    TuneQuestion, UnitValue, WeightsQuestion,
 };
 pub(crate) use variants::{Variant, Variants};
 pub use words::{WordOptions, WordScenario};

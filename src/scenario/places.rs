@@ -1,6 +1,6 @@
-//! Where in the user's files the number of a path is, or would go.
+//! The number that a path names, and where in the user's files it is or would go.
 
-use super::{Loaded, team_paths};
+use super::{Loaded, Variants, team_paths};
 use crate::content::node::{Name, Value};
 use crate::content::rewrite::Place;
 use crate::content::table::{Field, Row, Table};
@@ -34,7 +34,7 @@ fn refusal_of_field(field: &Field) -> Option<Error> {
 
 impl Loaded {
     /// The rows that a path sets a field of: one, or each unit of a team.
-    pub(super) fn owners<'a>(&'a self, target: &'a Target) -> Result<Vec<(&'a Name, &'a Row)>> {
+    pub fn owners<'a>(&'a self, target: &'a Target) -> Result<Vec<(&'a Name, &'a Row)>> {
         let (content, battle) = (&self.content, self.subject.battle());
         let among = |noun, table: &'a Table| table.find(noun, &target.row).map(|place| &table[place]);
         let mut units = battle.teams.iter().flat_map(|team| &team.units);
@@ -86,5 +86,34 @@ impl Loaded {
         let patched = || row.fields().find(|field| refusal_of_field(field).is_none()).map(|field| &field.node.span);
         let anchor = refusal(&name.span, false).map_or(Ok(&name.span), |refusal| patched().ok_or(refusal))?;
         Ok(Place::in_row(&self.content, anchor, &name.value, key))
+    }
+}
+
+impl Variants {
+    /// The number that a path has now: its own, a template's, a default, or one that `setup` works out.
+    pub fn number_at(&self, target: &Target) -> Option<f64> {
+        let (content, data, key) = (&self.loaded.content, &self.loaded.rules.data, &target.field.key.value);
+        let (name, row) = *self.loaded.owners(target).ok()?.first()?;
+        let is_of_unit =
+            matches!(target.section, Section::Units | Section::Templates) || target.team_of_units().is_some();
+        if let Some(field) = if is_of_unit { content.inherited(row, key) } else { row.get(key) } {
+            return field.node.number().ok().map(|number| number.value);
+        }
+        let worked_out = || {
+            let scenario = self.with(Vec::new()).ok()?.scenario;
+            let profile =
+                scenario.prepared.profiles(scenario.seed()).ok()?.into_iter().find(|it| it.name == name.value)?;
+            profile.stats.iter().find(|stat| same_name(&stat.name, key)).map(|stat| stat.value)
+        };
+        let is_implied = || content.stats.get(key).is_some_and(|stat| stat.get("default").is_none());
+        match target.section {
+            _ if is_of_unit && is_implied() && target.is_of_one_of(&self.battle().teams) => worked_out(),
+            _ if is_of_unit => data.stats.get(key)?.default,
+            Section::Moves => data.move_stats.get(key)?.default,
+            Section::Teams => data.team_stats.get(key)?.default,
+            Section::Types => Some(1.0),
+            Section::Effects => Some(0.0),
+            _ => None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Loaded, Options, Study};
+use super::{Loaded, Options};
 use crate::battle::{Choice, FightPlan, TIES, TeamPlan};
 use crate::content::StatKind;
 use crate::content::node::Name;
@@ -104,9 +104,8 @@ impl Loaded {
         self.written_out("A played game.", (team, choices), options) + ")\n"
     }
 
-    /// The same, with a study in place of the choices. It is laid over the scenario's own.
-    pub fn with_study(&self, study: &Study, options: &Options) -> String {
-        let study = study.to_ron(self.subject.study());
+    /// The same, with a `study` in RON in place of the choices.
+    pub fn with_study(&self, study: &str, options: &Options) -> String {
         format!("{}    study: {study},\n)\n", self.written_out("A saved study.", (0, &[]), options))
     }
 

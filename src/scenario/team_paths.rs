@@ -1,10 +1,24 @@
 //! `teams.TEAM.STAT`, and `teams.TEAM.units.STAT` for that stat of all its units. `teams.TEAM.player` is who plays it.
 
-use crate::battle::{BattlePlan, Player, TeamPlayer};
+use crate::battle::{BattlePlan, Player, TeamPlan, TeamPlayer};
 use crate::content::node::{Name, place_among};
 use crate::content::table::{Field, Row};
-use crate::content::{Content, ExclusiveStats, Target};
+use crate::content::{Content, ExclusiveStats, Section, Target};
 use crate::diagnostic::Result;
+use crate::text::same_name;
+
+impl Target {
+    /// Whether it names one of these teams, or one of their units.
+    pub(super) fn is_of_one_of(&self, teams: &[TeamPlan]) -> bool {
+        let (team, mut units) = (self.team_of_units(), teams.iter().flat_map(|team| &team.units));
+        let is_named = |name: &Name| same_name(&name.value, &team.as_ref().unwrap_or(&self.row).value);
+        match self.section {
+            Section::Teams => teams.iter().any(|team| is_named(&team.name)),
+            Section::Units => units.any(|(name, _)| is_named(name)),
+            _ => false,
+        }
+    }
+}
 
 fn place_of_team(target: &Target, battle: &BattlePlan) -> Result<usize> {
     let names = battle.teams.iter().map(|team| team.name.value.as_str());

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Axis, BattleScenario, Grid, Loaded, Options, Study, StudyPlan};
+use super::{Axis, BattleScenario, Grid, Joint, LineUps, Loaded, Options, Study, StudyPlan, Values};
 use crate::battle::{BattlePlan, PreparedBattle, Rules};
 use crate::content::node::{Name, place_among, unknown};
-use crate::content::{Content, ExclusiveStats, Override, Section, Target};
-use crate::diagnostic::{Error, Problems, Result};
-use crate::script::Mode;
+use crate::content::{Content, ExclusiveStats, Override, Section, Setting, Target};
+use crate::diagnostic::{Error, Located, Problems, Result};
 use crate::text::same_name;
 
 /// How many compiled rule sets are kept for the next variant that needs them.
@@ -46,7 +46,9 @@ fn apply(target: &Target, battle: &mut BattlePlan, content: &mut Cow<'_, Content
 /// A loaded scenario, from which variants are made. They share its machine code where they can.
 pub(crate) struct Variants {
     pub loaded: Loaded,
-    mode: Mode,
+    pub(super) options: Options,
+    /// The other scenarios that its studies have played.
+    pub(super) further: Mutex<HashMap<String, Arc<Self>>>,
     /// For each set of params that has been varied, rules that read them as data, if there can be such.
     open: Mutex<HashMap<Vec<usize>, Option<Arc<Rules>>>>,
     /// The variants that needed code of their own, by the hash of the rules.
@@ -57,11 +59,14 @@ pub(crate) struct Variants {
 pub(crate) struct Variant {
     pub scenario: BattleScenario,
     pub changes: Vec<Override>,
+    /// Says which battle it is, if no command could play it again.
+    pub note: Option<String>,
 }
 
 impl Variants {
     pub fn new(loaded: Loaded, options: &Options) -> Self {
-        Self { loaded, mode: options.mode(), open: Mutex::default(), compiled: Mutex::default() }
+        let (further, open, compiled) = Default::default();
+        Self { loaded, options: options.clone(), further, open, compiled }
     }
 
     pub fn battle(&self) -> &BattlePlan {
@@ -74,7 +79,30 @@ impl Variants {
 
     /// Lays a question over the scenario's own, with the defaults that suit its players.
     pub fn plan(&self, study: &Study) -> Result<StudyPlan> {
-        study.plan(self.saved_study(), self.battle().players.iter().any(|given| given.player.searches()))
+        let all = self.and(&study.further(self.saved_study()), None)?;
+        let has_search = all.iter().flat_map(|each| &each.battle().players).any(|given| given.player.searches());
+        study.plan(self.saved_study(), has_search, &self.battle().teams)
+    }
+
+    /// This scenario as a file in `folder`, with a study laid over its own.
+    pub fn text_with(&self, study: &Study, folder: &Path) -> Result<String> {
+        let called = self.and(&study.further(self.saved_study()), None)?.names.swap_remove(0);
+        Ok(self.loaded.with_study(&study.to_ron(self, &called, folder), &self.options))
+    }
+
+    /// The kinds of enemy for a team: its first made from each template that it is `against`, in each cell of `axes`.
+    pub fn enemies(&self, against: &[Name], axes: &[Axis], own_team: usize) -> Result<Grid> {
+        let (enemy, _) = &self.battle().teams[usize::from(own_team == 0)].units[0];
+        let templates = against.first().map(|first| Axis {
+            paths: Override::of_unit(&Located { value: enemy.value.clone(), ..first.clone() }, "from", &0.0.into()),
+            values: match first.value.as_str() {
+                "*" => Values::All,
+                _ => Values::List(against.iter().map(|name| Setting::Name(name.value.clone())).collect()),
+            },
+            span: first.span.clone(),
+            scenario: None,
+        });
+        Grid::new(&templates.into_iter().chain(axes.iter().cloned()).collect::<Vec<_>>(), &self.loaded.content)
     }
 
     /// The same packs, compiled again for another battle or with other options.
@@ -113,7 +141,11 @@ impl Variants {
         };
         let prepared = Arc::new(PreparedBattle::new(&rules, &battle, &mut problems)?);
         let (expectations, warnings) = (Arc::default(), Arc::default());
-        Ok(Variant { scenario: BattleScenario { prepared, expectations, seed: self.loaded.seed(), warnings }, changes })
+        Ok(Variant {
+            scenario: BattleScenario { prepared, expectations, seed: self.loaded.seed(), warnings },
+            changes,
+            note: None,
+        })
     }
 
     /// Finds what is wrong with some changes, also to a pack, which has no battle.
@@ -143,7 +175,7 @@ impl Variants {
             return Arc::clone(rules);
         }
         let load = |params: &Vec<usize>| {
-            let open = Rules::load_open(content, self.battle(), self.mode, params);
+            let open = Rules::load_open(content, self.battle(), self.options.mode(), params);
             open.filter(|open| open.fallbacks().len() <= rules.fallbacks().len()).map(Arc::new)
         };
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
@@ -156,7 +188,7 @@ impl Variants {
         if let Some(rules) = kept().get(&hash) {
             return Ok(Arc::clone(rules));
         }
-        let rules = Arc::new(Rules::load(content, battle, self.mode, &mut Problems::default())?);
+        let rules = Arc::new(Rules::load(content, battle, self.options.mode(), &mut Problems::default())?);
         let mut kept = kept();
         if kept.len() >= KEPT_RULES {
             kept.clear();
@@ -173,6 +205,8 @@ impl Variants {
             StudyPlan::Weights(plan) => (Vec::new(), &None, &plan.unit),
             StudyPlan::Moves(plan) => (Vec::new(), &plan.team, &None),
             StudyPlan::Tune(plan) => ([&[plan.ends()], &plan.along[..]].concat(), &plan.target.team, &None),
+            StudyPlan::Picks(plan) => return LineUps::new(self, plan)?.check(),
+            StudyPlan::Balance(plan) => return Joint::new(self, plan)?.check(),
             StudyPlan::Matchups(plan) => {
                 let mut named = plan.templates.iter().filter(|name| name.value != "*");
                 return named.try_for_each(|name| self.loaded.content.units.find("template", name).map(drop));

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Options, SKIPPED_FOLDERS, candidates, word_lists_under};
+use super::{Further, Options, SKIPPED_FOLDERS, Subject, candidates, word_lists_under};
 use crate::content::{is_content, is_hidden, nearest_rules};
 use crate::diagnostic::{Error, Result};
 
@@ -24,8 +24,8 @@ pub(crate) struct Watch {
     subjects: Vec<PathBuf>,
     /// The folders of packs and the word list that the options name.
     given: Vec<PathBuf>,
-    /// Those that the scenarios named when they were last read.
-    word_lists: Vec<PathBuf>,
+    /// The word lists and further scenarios that the scenarios named when they were last read.
+    named: Vec<PathBuf>,
     /// As the files were when they were last read.
     read: Listing,
     /// As they have been since some moment, if that is different.
@@ -36,8 +36,8 @@ impl Watch {
     /// Make it before the files are first read, so that no change falls between.
     pub fn new(subjects: &[PathBuf], options: &Options) -> Self {
         let given = options.rules.iter().chain(&options.words.dictionary).cloned().collect();
-        let word_lists = word_lists_under(subjects);
-        let mut watch = Self { subjects: subjects.to_vec(), given, word_lists, read: Listing::new(), pending: None };
+        let named = named_by(subjects);
+        let mut watch = Self { subjects: subjects.to_vec(), given, named, read: Listing::new(), pending: None };
         watch.read = watch.listing();
         watch
     }
@@ -51,7 +51,7 @@ impl Watch {
             list(if is_pack && !folder.as_os_str().is_empty() { folder } else { &path }, 0, &mut listing);
             nearest_rules(folder).iter().for_each(|rules| list(rules, 0, &mut listing));
         }
-        self.given.iter().chain(&self.word_lists).for_each(|path| list(path, 0, &mut listing));
+        self.given.iter().chain(&self.named).for_each(|path| list(path, 0, &mut listing));
         listing
     }
 
@@ -68,9 +68,9 @@ impl Watch {
                     .find(|(path, (_, size))| *size == 0 && had_text(path))
                     .map(|(path, _)| path.display().to_string());
                 self.read = now;
-                let word_lists = word_lists_under(&self.subjects);
-                if word_lists != self.word_lists {
-                    self.word_lists = word_lists;
+                let named = named_by(&self.subjects);
+                if named != self.named {
+                    self.named = named;
                     self.read = self.listing();
                 }
                 Some(emptied.map_or(Ok(()), |path| {
@@ -100,6 +100,12 @@ impl Watch {
     pub fn is_stale(&self) -> bool {
         self.listing() != self.read
     }
+}
+
+fn named_by(subjects: &[PathBuf]) -> Vec<PathBuf> {
+    let further = |path: &PathBuf| Some(Subject::read(path).ok()?.study()?.further(None));
+    let further: Vec<Further> = subjects.iter().filter_map(further).flatten().collect();
+    word_lists_under(subjects).into_iter().chain(further.iter().map(Further::path)).collect()
 }
 
 fn list(path: &Path, depth: usize, listing: &mut Listing) {

@@ -5,7 +5,7 @@ mod moments;
 
 use ethnum::U256;
 pub(crate) use intervals::*;
-pub(crate) use moments::{Moments, Sums, between_batches};
+pub(crate) use moments::{Moments, Sums, between_batches, student};
 use serde::{Deserialize, Serialize};
 
 /// Samples are whole numbers of millionths.

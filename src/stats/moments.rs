@@ -42,6 +42,10 @@ impl Sums {
         }
     }
 
+    pub fn total(&self) -> f64 {
+        self.sum as f64 / ONE as f64
+    }
+
     pub(super) fn mean(&self) -> f64 {
         self.sum as f64 / (self.count as f64 * ONE as f64)
     }
@@ -57,7 +61,7 @@ impl Sums {
 }
 
 /// The quantile of Student's t that matches a normal one, by Wallace's formula.
-fn student(z: f64, samples: u64) -> f64 {
+pub(crate) fn student(z: f64, samples: u64) -> f64 {
     let freedom = (samples.max(2) - 1) as f64;
     let z = z * (8.0 * freedom + 3.0) / (8.0 * freedom + 1.0);
     (freedom * libm::expm1(z * z / freedom)).sqrt()
@@ -115,6 +119,10 @@ impl Moments {
 
     pub fn mean(&self) -> f64 {
         self.mean
+    }
+
+    pub fn variance(&self) -> f64 {
+        self.variance
     }
 
     /// As sure as `z` standard deviations on each side are.

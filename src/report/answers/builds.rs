@@ -22,7 +22,7 @@ impl Reportable for Builds {
         let bottom = &rest[rest.len().saturating_sub(PODIUM)..];
         let bars = top.iter().chain(bottom).map(|build| (spelt(&build.points), build.win_rate)).collect();
         document.page.push(("The best and the worst".into(), Figure::Bars { scale: Scale::Rate, bars }));
-        document.page.extend(self.map().map(|map| ("The win rate of every build".into(), Figure::Heat(map))));
+        document.page.extend(self.map().map(|map| ("The win rate of each build".into(), Figure::Heat(map))));
         for (title, builds) in
             [("The best", top), ("The worst", bottom)].into_iter().filter(|(_, some)| !some.is_empty())
         {
@@ -40,6 +40,7 @@ impl Reportable for Builds {
         let how_many =
             |test: &dyn Fn(&Build) -> bool| count(self.builds.iter().filter(|build| test(build)).count() as u64);
         let all = plural(self.builds.len() as u64, "build");
+        let all = if self.searched { format!("the {all} tried") } else { all };
         let end = |build: &Build| {
             let basis = if build.confirmed { "on fresh trials" } else { "on the trials that ranked it" };
             format!("{}, which wins {} {basis}", spelt(&build.points), Scale::Rate.with_reach(build.win_rate))
@@ -57,6 +58,11 @@ impl Reportable for Builds {
             ),
             format!("Traps, which lose more often than not to every enemy: {}.", how_many(&|build| build.loses_to_all)),
         ];
+        if self.searched {
+            document
+                .findings
+                .insert(1, "This was a search, so a better build may have been missed, and a worse one.".into());
+        }
         document
     }
 }

@@ -1,11 +1,13 @@
 //! Each of the lab's answers as a document: what it found, in words, and the figures that show it.
 
+mod balance;
 mod builds;
 mod diff;
 mod inspect;
 mod matchups;
 mod move_weights;
 mod odds;
+mod picks;
 mod plot;
 mod sim;
 mod sweep;
@@ -51,6 +53,8 @@ impl Reportable for StudyAnswer {
             Self::Weights(answer) => answer.document(),
             Self::Moves(answer) => answer.document(),
             Self::Tune(answer) => answer.document(),
+            Self::Picks(answer) => answer.document(),
+            Self::Balance(answer) => answer.document(),
         }
     }
 }
@@ -104,6 +108,15 @@ pub(super) fn listed(items: &[String]) -> String {
     match items {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// The same, cut short if there are many.
+fn some_of(items: &[String]) -> String {
+    const MOST: usize = 8;
+    match items.len() {
+        all if all > MOST + 1 => format!("{} and {} others", items[..MOST].join(", "), count((all - MOST) as u64)),
+        _ => listed(items),
     }
 }
 

@@ -1,22 +1,23 @@
 //! What each kind of study asks, with its defaults, checked as far as that needs no rules.
 
+use super::roster_plans::refuse;
 use super::values::not_positive;
-use super::{Fields, Goal, Rate, UnitValue};
+use super::{BalancePlan, Fields, Goal, PicksPlan, Rate, UnitValue};
 use crate::content::node::{Name, Node, Value};
 use crate::content::{Override, Setting};
 use crate::diagnostic::{Located, Result, Span};
 use crate::scenario::{Axis, Interval, Values, argument};
 use crate::text::count;
 
-const DEFAULT_TRIALS: u64 = 10_000;
+pub(super) const DEFAULT_TRIALS: u64 = 10_000;
 /// A weight is a small difference, and needs more.
 const DEFAULT_PAIRS: u64 = 100_000;
 /// A battle with a search in it costs as much as thousands without.
 pub(crate) const SEARCH_TRIALS: u64 = 400;
-const SEARCH_TOLERANCE_FACTOR: f64 = 8.0;
+pub(super) const SEARCH_TOLERANCE_FACTOR: f64 = 8.0;
 pub(super) const MAX_TRIALS: u64 = 1_000_000_000_000;
-const DEFAULT_RATE_TOLERANCE: f64 = 0.005;
-const DEFAULT_ROUNDS_TOLERANCE: f64 = 0.05;
+pub(super) const DEFAULT_RATE_TOLERANCE: f64 = 0.005;
+pub(super) const DEFAULT_ROUNDS_TOLERANCE: f64 = 0.05;
 
 pub(crate) enum StudyPlan {
     Sweep(SweepPlan),
@@ -25,6 +26,8 @@ pub(crate) enum StudyPlan {
     Weights(WeightsPlan),
     Moves(MovesPlan),
     Tune(TunePlan),
+    Picks(PicksPlan),
+    Balance(BalancePlan),
 }
 
 pub(crate) struct SweepPlan {
@@ -53,6 +56,8 @@ pub(crate) struct BuildsPlan {
     /// Each cell of these is one more kind of enemy.
     pub axes: Vec<Axis>,
     pub trials: u64,
+    /// With more builds than this, it searches.
+    pub limit: Option<usize>,
 }
 
 pub(crate) struct WeightsPlan {
@@ -80,7 +85,7 @@ impl TunePlan {
     /// The two ends of the range.
     pub fn ends(&self) -> Axis {
         let values = Values::List([self.range.low, self.range.high].map(Setting::Number).into());
-        Axis { paths: self.paths.clone(), values, span: self.paths.targets[0].row.span.clone() }
+        Axis { paths: self.paths.clone(), values, span: self.paths.targets[0].row.span.clone(), scenario: None }
     }
 }
 
@@ -90,13 +95,24 @@ impl StudyPlan {
         match self {
             Self::Sweep(SweepPlan { axes, .. })
             | Self::Builds(BuildsPlan { axes, .. })
+            | Self::Picks(PicksPlan { axes, .. })
             | Self::Tune(TunePlan { along: axes, .. }) => axes,
-            Self::Matchups(_) | Self::Weights(_) | Self::Moves(_) => &[],
+            Self::Matchups(_) | Self::Weights(_) | Self::Moves(_) | Self::Balance(_) => &[],
         }
     }
 
     pub fn is_exact(&self) -> bool {
-        matches!(self, Self::Sweep(SweepPlan { trials: None, .. }) | Self::Tune(TunePlan { is_exact: true, .. }))
+        matches!(
+            self,
+            Self::Sweep(SweepPlan { trials: None, .. })
+                | Self::Tune(TunePlan { is_exact: true, .. })
+                | Self::Balance(BalancePlan { trials: None, .. })
+        )
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_round_robin(&self) -> bool {
+        matches!(self, Self::Matchups(_) | Self::Balance(BalancePlan { aims: super::Aims::Even(..), .. }))
     }
 
     /// The same plan with at most so many trials, if it samples more and may be cut short.
@@ -105,24 +121,25 @@ impl StudyPlan {
             Self::Sweep(plan) => plan.trials.as_mut()?,
             Self::Matchups(MatchupsPlan { trials, .. })
             | Self::Builds(BuildsPlan { trials, .. })
+            | Self::Picks(PicksPlan { trials, .. })
             | Self::Moves(MovesPlan { trials, .. })
             | Self::Weights(WeightsPlan { trials, .. }) => trials,
-            Self::Tune(_) => return None,
+            Self::Tune(_) | Self::Balance(_) => return None,
         };
         (std::mem::replace(trials, most) > most).then_some(self)
     }
 }
 
 /// Holds a name to what a file's must be.
-fn name(given: &Name) -> Result<Name> {
+pub(super) fn name(given: &Name) -> Result<Name> {
     Node { span: given.span.clone(), value: Value::Text(given.value.clone()) }.name()
 }
 
-fn names(given: &[Name]) -> Result<Vec<Name>> {
+pub(super) fn names(given: &[Name]) -> Result<Vec<Name>> {
     given.iter().map(name).collect()
 }
 
-fn positive(key: &str, number: Option<&Located<f64>>, default: f64) -> Result<f64> {
+pub(super) fn positive(key: &str, number: Option<&Located<f64>>, default: f64) -> Result<f64> {
     match number {
         Some(Located { value, span }) if !(value.is_finite() && *value > 0.0) => Err(not_positive(key, span)),
         _ => Ok(number.map_or(default, |number| number.value)),
@@ -131,11 +148,11 @@ fn positive(key: &str, number: Option<&Located<f64>>, default: f64) -> Result<f6
 
 impl Fields {
     /// The place to blame for what is missing.
-    fn whole(&self, command: &str) -> Span {
+    pub(super) fn whole(&self, command: &str) -> Span {
         self.place.clone().unwrap_or_else(|| argument("command", command).span)
     }
 
-    fn trials_or(&self, default: u64) -> Result<u64> {
+    pub(super) fn trials_or(&self, default: u64) -> Result<u64> {
         let default = if self.has_search { SEARCH_TRIALS } else { default };
         match &self.trials {
             Some(Located { value, span }) if !(1..=MAX_TRIALS).contains(value) => {
@@ -145,7 +162,7 @@ impl Fields {
         }
     }
 
-    fn varied(&self, command: &str) -> Result<&[Axis]> {
+    pub(super) fn varied(&self, command: &str) -> Result<&[Axis]> {
         let help = "give `--vary units.A.hp=10..20`, or `vary: [\"units.A.hp=10..20\"]` in the scenario's `study`";
         if self.vary.is_empty() {
             Err(self.whole(command).error("nothing is varied").help(help))
@@ -173,7 +190,9 @@ impl Fields {
     }
 
     pub(super) fn builds(self) -> Result<BuildsPlan> {
+        self.refuse_fields_of_picks()?;
         Ok(BuildsPlan {
+            limit: self.limit()?,
             unit: self.unit.as_ref().map(name).transpose()?,
             stats: names(&self.stats)?,
             budget: self.budget.as_ref().map(|budget| budget.value),
@@ -203,22 +222,15 @@ impl Fields {
             let error = axes[axes.len() - 1].span.error("`tune` searches one range of numbers");
             return Err(error.help("write PATH=LO..HI, and join paths that move together with commas"));
         };
-        let help = "give `--target TEAM=60%` or `--target rounds=8`";
-        let target = self.target.clone().ok_or_else(|| self.whole("tune").error("there is no target").help(help))?;
+        self.refuse_fields_of_even()?;
+        let trials = [("trials", self.trials.as_ref().map(|trials| &trials.span))];
+        refuse(&trials, "is only for several numbers or targets: for one, `tolerance` decides how many are played")?;
+        let target = self.first_target()?.clone();
         target.check()?;
         if self.along.is_empty() && target.ends[0] != target.ends[1] {
             return Err(target.span.error("a target can change only along a sweep").help("add `--along PATH=LO..HI`"));
         }
-        let default = if target.team.is_some() { DEFAULT_RATE_TOLERANCE } else { DEFAULT_ROUNDS_TOLERANCE };
-        let default = if self.has_search { default * SEARCH_TOLERANCE_FACTOR } else { default };
-        let given = self.tolerance.as_ref().map(|tolerance| &tolerance.0);
-        let tolerance = positive("tolerance", given, default)?;
-        if let Some(given) = given.filter(|_| target.team.is_some() && tolerance >= 0.5) {
-            return Err(given
-                .span
-                .error("this tolerance would let any rate pass")
-                .help("write one point as 1% or 0.01"));
-        }
+        let tolerance = self.tolerance_of(target.team.is_some())?;
         let (along, is_exact) = (self.along.clone(), self.exact == Some(true));
         Ok(TunePlan { paths: paths.clone(), range: *range, target, tolerance, along, is_exact })
     }

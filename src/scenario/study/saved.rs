@@ -2,8 +2,8 @@
 
 use super::plans::MAX_TRIALS;
 use super::{
-    BuildsQuestion, Fields, Goal, MatchupsQuestion, MovesQuestion, Rate, Study, SweepQuestion, Tolerance, TuneQuestion,
-    UnitValue, WeightsQuestion,
+    BuildsQuestion, Fields, Further, Goal, MatchupsQuestion, MovesQuestion, Pickable, Rate, Study, SweepQuestion,
+    Tolerance, TuneQuestion, UnitValue, WeightsQuestion,
 };
 use crate::content::node::{Node, Value, unknown};
 use crate::diagnostic::Result;
@@ -28,7 +28,23 @@ const KINDS: [Kind; 6] = [
     },
     Kind {
         label: "Builds",
-        keys: &["unit", "stats", "budget", "step", "against", "vary", "trials"],
+        keys: &[
+            "unit",
+            "stats",
+            "budget",
+            "step",
+            "against",
+            "vary",
+            "trials",
+            "limit",
+            "pick",
+            "from",
+            "of",
+            "keep",
+            "team",
+            "with",
+            "scenarios",
+        ],
         study: |fields| Study::Builds(BuildsQuestion(fields)),
     },
     Kind {
@@ -39,7 +55,19 @@ const KINDS: [Kind; 6] = [
     Kind { label: "Moves", keys: &["team", "trials"], study: |fields| Study::Moves(MovesQuestion(fields)) },
     Kind {
         label: "Tune",
-        keys: &["vary", "target", "tolerance", "along", "exact"],
+        keys: &[
+            "vary",
+            "target",
+            "tolerance",
+            "along",
+            "exact",
+            "trials",
+            "even",
+            "templates",
+            "with",
+            "scenarios",
+            "called",
+        ],
         study: |fields| Study::Tune(TuneQuestion(fields)),
     },
 ];
@@ -56,7 +84,7 @@ impl Study {
         let kind = kind.ok_or_else(|| unknown("kind of study", &node.located(label.clone()), labels))?;
         let spellings = entries.iter().map(|(key, node)| (key.value.clone(), ron(node))).collect();
         let study = (kind.study)(Fields { spellings, ..read_fields(node, kind.keys)? });
-        study.plan(None, false).map(|_| study)
+        study.plan(None, false, &[]).map(|_| study)
     }
 }
 
@@ -65,7 +93,17 @@ fn read_fields(node: &Node, keys: &[&str]) -> Result<Fields> {
     let each = |key: &str| fields.get(key).into_iter().flat_map(Node::one_or_many);
     let names = |key: &str| each(key).map(Node::name).collect::<Result<_>>();
     let axes = |key: &str| each(key).map(|node| Axis::parse(&node.text()?)).collect::<Result<_>>();
+    let whole = |key: &str| fields.optional(key, |node| Ok(node.located(node.whole(key, 1..=MAX_TRIALS)?)));
     Ok(Fields {
+        called: fields.optional("called", Node::name)?,
+        scenarios: each("scenarios").map(Further::read).collect::<Result<_>>()?,
+        pick: whole("pick")?,
+        from: names("from")?,
+        of: fields.optional("of", |node| Ok(node.located(node.choice(&Pickable::NAMED)?)))?,
+        keep: names("keep")?,
+        limit: whole("limit")?,
+        even: fields.optional("even", |node| Tolerance::read("even", node))?,
+        is_asked_jointly: false,
         thresholds: each("threshold").map(Rate::read).collect::<Result<_>>()?,
         templates: names("templates")?,
         with: each("with").map(|node| Ok(UnitValue::parse(&node.text()?))).collect::<Result<_>>()?,
@@ -75,11 +113,11 @@ fn read_fields(node: &Node, keys: &[&str]) -> Result<Fields> {
         step: fields.optional("step", Node::number)?,
         against: names("against")?,
         vary: axes("vary")?,
-        target: fields.optional("target", |node| Goal::parse(&node.text()?))?,
+        targets: each("target").map(|node| Goal::parse(&node.text()?)).collect::<Result<_>>()?,
         along: axes("along")?,
-        tolerance: fields.optional("tolerance", Tolerance::read)?,
+        tolerance: fields.optional("tolerance", |node| Tolerance::read("tolerance", node))?,
         exact: fields.optional("exact", Node::truth)?,
-        trials: fields.optional("trials", |node| Ok(node.located(node.whole("trials", 1..=MAX_TRIALS)?)))?,
+        trials: whole("trials")?,
         team: fields.optional("team", Node::name)?,
         has_search: false,
         place: Some(node.span.clone()),

@@ -1,6 +1,9 @@
 //! The small values of a study. Each keeps the words that gave it, for errors to quote and for saving.
 
+use std::fmt;
 use std::str::FromStr;
+
+use serde::Serialize;
 
 use crate::content::node::{Name, Node, Value};
 use crate::content::{Override, Setting};
@@ -69,13 +72,23 @@ pub(super) fn not_positive(key: &str, place: &Span) -> Error {
 pub struct Tolerance(pub(super) Located<f64>);
 
 impl Tolerance {
-    fn parse(text: &Located<String>) -> Result<Self> {
-        let value = parse_share(&text.value).ok_or_else(|| not_positive("tolerance", &text.span))?;
+    fn parse(key: &str, text: &Located<String>) -> Result<Self> {
+        let value = parse_share(&text.value).ok_or_else(|| not_positive(key, &text.span))?;
         Ok(Self(Located { value, span: text.span.clone() }))
     }
 
-    pub(super) fn read(node: &Node) -> Result<Self> {
-        if let Value::Number(number) = node.value { Ok(Self(node.located(number))) } else { Self::parse(&node.text()?) }
+    pub(super) fn read(key: &str, node: &Node) -> Result<Self> {
+        if let Value::Number(number) = node.value {
+            Ok(Self(node.located(number)))
+        } else {
+            Self::parse(key, &node.text()?)
+        }
+    }
+
+    /// Reads what follows `--even`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_even(text: &str) -> Result<Self> {
+        Self::parse("even", &argument("--even", text))
     }
 }
 
@@ -89,17 +102,21 @@ impl FromStr for Tolerance {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse(&argument("--tolerance", text))
+        Self::parse("tolerance", &argument("--tolerance", text))
     }
 }
 
 const GOAL_SHAPES: &str = "write it like Hero=60% or rounds=8";
 
 /// What to tune for. It can be parsed from `TEAM=RATE` or `rounds=N`, with `FIRST..LAST` along a sweep.
+///
+/// Among several targets, `SCENARIO:` may come first, and `LO..HI` is the range that meets it.
 #[derive(Clone, Debug)]
 pub struct Goal {
     /// `None` for the length of the fight.
     pub(crate) team: Option<Name>,
+    /// One that comes before a team may be left in its name, because only the scenarios show where that begins.
+    pub(crate) scenario: Option<Name>,
     pub(crate) ends: [f64; 2],
     pub(super) span: Span,
 }
@@ -107,32 +124,44 @@ pub struct Goal {
 impl Goal {
     /// That a team wins so often, from 0 to 1.
     pub fn win_rate(team: &str, rate: f64) -> Self {
-        Self::new(Some(team), [rate; 2])
+        Self::new(None, Some(team), [rate; 2])
     }
 
     /// That a fight lasts so many rounds on average.
     pub fn rounds(mean: f64) -> Self {
-        Self::new(None, [mean; 2])
+        Self::new(None, None, [mean; 2])
     }
 
-    /// Moves evenly to `last` along the first axis of [`TuneQuestion::along`](super::TuneQuestion::along).
+    /// Moves evenly to `last` along the first axis of [`TuneQuestion::along`](super::TuneQuestion::along). Among
+    /// several targets, it is met anywhere up to `last`.
     #[must_use]
     pub fn moving_to(self, last: f64) -> Self {
-        Self::new(self.team.as_ref().map(|team| team.value.as_str()), [self.ends[0], last])
+        Self::new(value_of(&self.scenario), value_of(&self.team), [self.ends[0], last])
     }
 
-    fn new(team: Option<&str>, ends @ [first, last]: [f64; 2]) -> Self {
+    /// In only one of several scenarios, which goes by its file's name without the ending.
+    #[must_use]
+    pub fn in_scenario(self, name: &str) -> Self {
+        Self::new(Some(name), value_of(&self.team), self.ends)
+    }
+
+    fn new(scenario: Option<&str>, team: Option<&str>, ends @ [first, last]: [f64; 2]) -> Self {
         let rest = if first == last { String::new() } else { format!("..{last}") };
-        let span = argument("--target", &format!("{}={first}{rest}", team.unwrap_or("rounds"))).span;
-        Self { team: team.map(|team| Located { value: team.to_owned(), span: span.clone() }), ends, span }
+        let start = scenario.map(|name| format!("{name}:")).unwrap_or_default();
+        let span = argument("--target", &format!("{start}{}={first}{rest}", team.unwrap_or("rounds"))).span;
+        let [scenario, team] =
+            [scenario, team].map(|name| Some(Located { value: name?.to_owned(), span: span.clone() }));
+        Self { team, scenario, ends, span }
     }
 
     pub(super) fn parse(text: &Located<String>) -> Result<Self> {
         let span = text.span.clone();
         let (name, value) =
             text.value.rsplit_once('=').ok_or_else(|| span.error("expected TEAM=RATE").help(GOAL_SHAPES))?;
-        let team = (name.trim() != "rounds").then(|| Located { value: name.trim().to_owned(), span: span.clone() });
-        let goal = Self { team, ends: [0.0; 2], span };
+        let part = |text: &str| Located { value: text.trim().to_owned(), span: span.clone() };
+        let scenario = name.rsplit_once(':').filter(|(_, last)| last.trim() == "rounds").map(|(first, _)| part(first));
+        let team = (name.trim() != "rounds" && scenario.is_none()).then(|| part(name));
+        let goal = Self { team, scenario, ends: [0.0; 2], span };
         let end =
             |text: &str| goal.end(if goal.team.is_some() { parse_share(text) } else { text.trim().parse().ok() }, text);
         let (first, last) = value.split_once("..").unwrap_or((value, value));
@@ -150,6 +179,10 @@ impl Goal {
     pub(super) fn check(&self) -> Result<()> {
         self.ends.iter().try_for_each(|&end| self.end(Some(end), &end.to_string()).map(drop))
     }
+}
+
+fn value_of(name: &Option<Name>) -> Option<&str> {
+    name.as_ref().map(|name| name.value.as_str())
 }
 
 impl FromStr for Goal {
@@ -190,5 +223,37 @@ impl FromStr for UnitValue {
 
     fn from_str(text: &str) -> Result<Self> {
         Self::parse(&argument("--with", text))
+    }
+}
+
+/// What is picked. It can be parsed from the word that it displays as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pickable {
+    /// Templates, for a team.
+    Units,
+    /// One unit's moves.
+    Moves,
+    /// One unit's starting effects, such as its equipment.
+    Effects,
+}
+
+impl Pickable {
+    pub(super) const NAMED: [(&str, Self); 3] =
+        [("units", Self::Units), ("moves", Self::Moves), ("effects", Self::Effects)];
+}
+
+impl fmt::Display for Pickable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMED[*self as usize].0)
+    }
+}
+
+impl FromStr for Pickable {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Node { span: argument("--of", text).span, value: Value::Text(text.to_owned()) }.choice(&Self::NAMED)
     }
 }

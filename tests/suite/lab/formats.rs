@@ -62,6 +62,7 @@ fn csv_has_an_interval_for_each_estimate_and_no_formula() {
 #[test]
 fn no_format_lets_a_name_act() {
     let project = project();
+    project.stdout("tune fight.ron --vary units.*.hp=19..21 --target rounds=0..99 --trials 9 --save tuned.ron");
     for line in [
         SWEEP,
         "odds fight.ron",
@@ -69,6 +70,8 @@ fn no_format_lets_a_name_act() {
         "matchups fight.ron --trials 9",
         "weights fight.ron --trials 9",
         "builds fight.ron --stats hp,atk --trials 9",
+        "builds fight.ron --pick 1 --from poison,venomous --trials 9",
+        "study tuned.ron",
     ] {
         assert!(!project.stdout(&format!("{line} --report page.html")).contains('\u{1b}'), "{line}");
         let page = fs::read_to_string(project.root().join("page.html")).unwrap();

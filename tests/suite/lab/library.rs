@@ -10,7 +10,7 @@ use turnwright::lab::{
 use turnwright::report::{Format, Report};
 use turnwright::{Objective, Options, PackFiles, Progress, Simulation, WordList};
 
-use super::{COIN_DAMAGE, COIN_PACK, coin};
+use super::{COIN_DAMAGE, COIN_PACK, coin, stopped_after};
 use crate::project::{Project, assert_mentions};
 
 fn open(project: &Project) -> Lab {
@@ -163,16 +163,10 @@ fn a_stop_gives_what_was_finished() {
     let mut options = Options::default();
     options.packs = PackFiles::default().with("coin/pack.ron", COIN_PACK).with("coin/damage.rhai", COIN_DAMAGE);
     let lab = Lab::parse("fight", "Battle(rules: [coin], units: [(name: A), (name: B)])", &options).unwrap();
-    let (lab, progress) = (lab.with_threads(1.try_into().ok()), Progress::default());
+    let lab = lab.with_threads(1.try_into().ok());
     let axis = Axis::range(&["units.A.charm"], 1.0..=50_000.0, None).unwrap();
-    let sweep = std::thread::scope(|scope| {
-        let asking = scope.spawn(|| lab.sweep(&SweepQuestion::default().vary([axis]).trials(1000), &progress));
-        while progress.done() <= 2000 && !asking.is_finished() {
-            std::thread::yield_now();
-        }
-        progress.stop();
-        asking.join().unwrap().unwrap()
-    });
+    let sweep =
+        stopped_after(2000, |progress| lab.sweep(&SweepQuestion::default().vary([axis]).trials(1000), progress));
     assert!(sweep.outline.basis.partial && (2..50_000).contains(&sweep.cells.len()));
     assert!(sweep.cells.iter().all(|cell| cell.measure.teams[0].wins == Some(1000)));
     assert!(lab.odds(&stopped()).unwrap().partial);

@@ -1,12 +1,15 @@
 //! The balance lab, held to answers that are known.
 
 mod arena;
+mod balance;
 mod diff;
 mod formats;
 #[cfg(unix)]
 mod git;
 mod library;
 mod odds;
+mod pick_rates;
+mod picks;
 mod shared_rules;
 mod studies;
 mod sweep;
@@ -15,6 +18,7 @@ mod varied;
 mod writing;
 
 use serde_json::Value;
+use turnwright::Progress;
 
 use crate::project::Project;
 
@@ -50,6 +54,19 @@ fn covers(interval: &Value, truth: f64) -> bool {
 #[track_caller]
 fn assert_near(found: &Value, expected: f64, tolerance: f64) {
     assert!((number(found) - expected).abs() <= tolerance, "{found}, where {expected} was expected");
+}
+
+/// What a call gives when it is stopped after so much of its work.
+fn stopped_after<T: Send>(done: u64, call: impl FnOnce(&Progress) -> turnwright::Result<T> + Send) -> T {
+    let progress = Progress::default();
+    std::thread::scope(|scope| {
+        let asking = scope.spawn(|| call(&progress));
+        while progress.done() <= done && !asking.is_finished() {
+            std::thread::yield_now();
+        }
+        progress.stop();
+        asking.join().unwrap().unwrap()
+    })
 }
 
 impl Project {

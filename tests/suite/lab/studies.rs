@@ -107,7 +107,7 @@ fn budgets_that_cannot_be_spent_are_refused() {
         ("--stats aim,focus --budget 7 --step 2", "cannot be spent"),
         ("--stats aim,aim", "named twice"),
         ("--stats aim", "two stats"),
-        ("--stats aim,focus,charm,skip --budget 1e9", "at most 100,000 cells"),
+        ("--stats aim,focus,charm,skip --budget 1e19", "at most 1,000,000,000 steps"),
     ] {
         assert_mentions(&coin("").fails(&format!("builds fight.ron {flags}"), 1), &[message]);
     }
