@@ -46,7 +46,10 @@ async function timeMoves(bench, path) {
 /** In milliseconds, over the threads that are alive. */
 function processorTime(pid) {
   const threads = fs.readdirSync(`/proc/${pid}/task`);
-  return threads.reduce((sum, id) => sum + parseInt(fs.readFileSync(`/proc/${pid}/task/${id}/schedstat`, "utf8")) / 1e6, 0);
+  return threads.reduce(
+    (sum, id) => sum + parseInt(fs.readFileSync(`/proc/${pid}/task/${id}/schedstat`, "utf8")) / 1e6,
+    0,
+  );
 }
 
 async function idleShare(bench) {
@@ -69,10 +72,12 @@ async function main() {
       await bench.open(browser, { reducedMotion: "no-preference" });
       await bench.page.getByRole("button", { name: "Copy out to edit" }).click();
       await bench.page.locator(".outcomes .command", { hasText: "scenarios/" }).waitFor();
+      await bench.page.getByLabel("Dismiss").click();
       const moves = await timeMoves(bench, path);
       const times = moves.map(({ ms }) => Math.round(ms));
+      const trials = median(moves.map((move) => move.trials));
       const figures = `first ${times[0]} ms, median ${median(times)} ms, worst ${Math.max(...times)} ms`;
-      console.log(`${scenario} ${path}: ${figures}, from ${median(moves.map(({ trials }) => trials))} trials; idle ${await idleShare(bench)}`);
+      console.log(`${scenario} ${path}: ${figures}, from ${trials} trials; idle ${await idleShare(bench)}`);
     } finally {
       await bench.close();
     }

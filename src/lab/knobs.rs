@@ -112,6 +112,11 @@ impl Knob {
 
     /// `None` unless the field holds a number.
     fn given(kind: KnobKind, section: &str, owner: &str, field: &Field) -> Option<Self> {
+        Self::named(kind, section, owner, &field.key.value, field)
+    }
+
+    /// The same, under the `name` that its pack declares, which a table may spell otherwise.
+    fn named(kind: KnobKind, section: &str, owner: &str, name: &str, field: &Field) -> Option<Self> {
         let (value, span) = (field.node.number().ok()?.value, &field.node.span);
         let source = match span.source.provenance {
             // One in a scenario's `set` has the same place for its path and its value.
@@ -122,7 +127,7 @@ impl Knob {
             Provenance::Given | Provenance::Code => KnobSource::Override,
         };
         let (file, line, cell) = (Some(span.source.name.clone()), Some(span.line()), span.cell());
-        Some(Self { source, file, line, cell, ..Self::with_default(kind, section, owner, &field.key.value, value) })
+        Some(Self { source, file, line, cell, ..Self::with_default(kind, section, owner, name, value) })
     }
 
     fn within(self, stat: &Stat) -> Self {
@@ -153,7 +158,7 @@ impl<'a> Finder<'a> {
             let (section, owner, row) = givers[place.unwrap_or(home)];
             let default = stat.default.filter(|value| stat.share_of.is_none() && *value >= stat.limits()[0]);
             let knob = match row.get(&name.value) {
-                Some(field) => Knob::given(kind, section, owner, field),
+                Some(field) => Knob::named(kind, section, owner, &name.value, field),
                 None => default.map(|value| Knob::with_default(kind, section, owner, &name.value, value)),
             };
             self.knobs.extend(knob.map(|knob| knob.within(stat)));

@@ -77,7 +77,7 @@ pub use write::{Destinations, Replaced};
 
 pub use crate::battle::{Evaluation, FormulaValue, HitsToWin, Moment, Possibility};
 pub use crate::content::Setting;
-pub use crate::scenario::amend::{ScenarioKind, amend_scenario, packs_of_scenario};
+pub use crate::scenario::amend::{ScenarioKind, amend_scenario, files_named_by, packs_of_scenario};
 pub use crate::scenario::{
     Axis, BuildsQuestion, Checked, Goal, MatchupsQuestion, MovesQuestion, Pickable, Rate, Study, SweepQuestion,
     Tolerance, TuneQuestion, UnitValue, WeightsQuestion, check,

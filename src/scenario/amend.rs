@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::save::quoted;
 use super::words::plan::looks_like_words;
-use super::{Subject, campaign, word_lists_under};
+use super::{Further, Subject, campaign, candidates, word_lists_under};
 use crate::battle::TeamPlayer;
 use crate::content::node::{Name, Node, Value};
 use crate::content::{Override, ron};
@@ -36,11 +36,13 @@ impl ScenarioKind {
             Self::Battle
         }
     }
+}
 
-    /// The file of words that loading a scenario would read, if it names one.
-    pub fn word_list(scenario: &Path) -> Option<PathBuf> {
-        word_lists_under(&[scenario.to_owned()]).pop()
-    }
+/// The files besides packs that a scenario leads to: its word list, and the further scenarios of its study.
+pub fn files_named_by(scenario: &Path) -> Vec<PathBuf> {
+    let study = Subject::read(scenario).ok().and_then(|subject| Some(subject.study()?.further(None)));
+    let found = |further: &Further| candidates(&further.path()).find(|file| file.exists() && !file.is_dir());
+    word_lists_under(&[scenario.to_owned()]).into_iter().chain(study.iter().flatten().filter_map(found)).collect()
 }
 
 /// The packs that a scenario's text names in its `rules`. There are none if it cannot be read.

@@ -71,7 +71,9 @@ impl Job {
         loop {
             let began = Instant::now();
             let answer = measure(trials)?;
-            if trials >= most || began.elapsed() > LONG_ENOUGH || self.progress.is_stopped() {
+            // The first answer is too rough to be left at.
+            let long_enough = if trials == first { 5 * LONG_ENOUGH } else { LONG_ENOUGH };
+            if trials >= most || began.elapsed() > long_enough || self.progress.is_stopped() {
                 self.show(answer);
                 return Ok(());
             }

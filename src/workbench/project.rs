@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
+use super::locked;
 use super::problem::{Problem, Result};
-use crate::lab::{ScenarioKind, TextFile, built_in_scenarios};
+use crate::lab::{TextFile, built_in_scenarios, files_named_by};
 
 pub(super) const RULES: &str = "rules";
 pub(super) const SCENARIOS: &str = "scenarios";
@@ -31,6 +33,8 @@ pub(super) struct Project {
     trees: BTreeSet<PathBuf>,
     /// The folders in which only the scenarios are.
     shared: BTreeSet<PathBuf>,
+    /// The scenarios that have been seen there. One stays a scenario, however badly it is then edited.
+    loose: Mutex<BTreeSet<PathBuf>>,
 }
 
 /// The project's files at one moment.
@@ -117,6 +121,7 @@ impl Project {
             trees: [RULES.into(), SCENARIOS.into(), inner.join(SCENARIOS)].into(),
             shared: [PathBuf::new(), inner].into(),
             root: root.to_owned(),
+            loose: Mutex::default(),
         })
     }
 
@@ -127,11 +132,16 @@ impl Project {
     /// A project may keep other RON files beside its scenarios, which are none of our business.
     fn is_loose_scenario(&self, path: &Path) -> bool {
         let is_labelled = |text: String| ["Battle(", "Campaign(", "Words("].iter().any(|label| text.contains(label));
+        let is_scenario = || {
+            let mut seen = locked(&self.loose);
+            seen.contains(path)
+                || TextFile::read(path).is_ok_and(|file| is_labelled(file.text())) && seen.insert(path.to_owned())
+        };
         is_plain(path)
             && has_extension(path, &["ron"])
             && path.parent().is_some_and(|folder| self.shared.contains(folder))
             && self.real(path).is_some_and(|real| real.is_file())
-            && TextFile::read(path).is_ok_and(|file| is_labelled(file.text()))
+            && is_scenario()
     }
 
     /// Where a path leads once its links are followed, if that is inside the project's folder. It need not exist.
@@ -177,18 +187,16 @@ impl Project {
         })
     }
 
-    /// Refuses a scenario unless it is built in or the project's own, with any word list that it names.
+    /// Refuses a scenario unless it is built in or the project's own, with every file that it names.
     pub fn check_scenario(&self, name: &str) -> Result<()> {
         if self.built_in_scenarios().any(|(own, _)| own == name) {
             return Ok(());
         }
-        let Some(list) = ScenarioKind::word_list(&self.file(name)?) else { return Ok(()) };
-        let is_own = |real: PathBuf| self.is_in_tree(&real) || (is_plain(&real) && has_extension(&real, &["txt"]));
-        if self.real(&list).is_some_and(is_own) {
-            return Ok(());
-        }
-        let help = "the workbench reads nothing else: copy the list into scenarios/, or use the command line";
-        Err(Problem::new(format!("the dictionary of {name} is outside the project"), help))
+        let is_own = |real: PathBuf| self.owns(&real) || (is_plain(&real) && has_extension(&real, &["txt"]));
+        let mut named = files_named_by(&self.file(name)?).into_iter();
+        let Some(outside) = named.find(|file| !self.real(file).is_some_and(is_own)) else { return Ok(()) };
+        let help = "the workbench reads nothing else: copy that file into scenarios/, or use the command line";
+        Err(Problem::new(format!("{name} names {}, which is outside the project", outside.display()), help))
     }
 
     pub fn listing(&self) -> Listing {

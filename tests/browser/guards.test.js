@@ -9,16 +9,26 @@ workbenchTest("another page, another host name and a wrong secret are refused", 
   writeRivals(bench);
   await start();
   const [visitor, { origin }] = [await bench.context.newPage(), new URL(bench.address)];
-  for (const address of [`${origin}/`, `${origin}/${"0".repeat(32)}/`, bench.address.replace("127.0.0.1", "localhost")]) {
+  for (const address of [
+    `${origin}/`,
+    `${origin}/${"0".repeat(32)}/`,
+    bench.address.replace("127.0.0.1", "localhost"),
+  ]) {
     assert.equal((await visitor.goto(address)).status(), 403, address);
   }
 
-  const elsewhere = http.createServer((_, response) => response.end("another site")).listen(0, "127.0.0.1").unref();
+  const elsewhere = http
+    .createServer((_, response) => response.end("another site"))
+    .listen(0, "127.0.0.1")
+    .unref();
   await once(elsewhere, "listening");
   await visitor.goto(`http://127.0.0.1:${elsewhere.address().port}/`);
   const body = JSON.stringify({ ask: [["a", 1], { write: { file: "scenarios/new.ron", base: "", text: "x" } }] });
   const reply = visitor.waitForResponse(`${bench.address}api`);
-  await visitor.evaluate(([url, body]) => fetch(url, { method: "POST", mode: "no-cors", body }).then(() => {}), [`${bench.address}api`, body]);
+  await visitor.evaluate(
+    ([url, body]) => fetch(url, { method: "POST", mode: "no-cors", body }).then(() => {}),
+    [`${bench.address}api`, body],
+  );
   assert.equal((await reply).status(), 403);
   assert.throws(() => bench.read("scenarios/new.ron"), /ENOENT/);
 });
@@ -28,7 +38,10 @@ workbenchTest("names and what scripts say stay text in every view", async (bench
   writeRivals(bench);
   bench.replace("rules/monsters/units.ron", '"Cindercub":', `"${name}":`);
   bench.replace("rules/monsters/damage.rhai", "let base", 'say("<i>ouch 1</i>");\n    let base');
-  bench.write("scenarios/rivals.ron", `// <i>About</i>\nBattle(rules: ["monsters"], units: [(from: "${name}"), (from: "Ashwing")], study: Matchups())`);
+  bench.write(
+    "scenarios/rivals.ron",
+    `// <i>About</i>\nBattle(rules: ["monsters"], units: [(from: "${name}"), (from: "Ashwing")], study: Matchups())`,
+  );
   const page = await start();
   const staysText = async (selector, text) => {
     await shows(page, selector, text);
@@ -55,7 +68,10 @@ workbenchTest("a settled page has only its watch open, and says when the server 
   const calls = [];
   page.on("request", (request) => calls.push(Object.keys(request.postDataJSON())[0]));
   await page.waitForTimeout(600);
-  assert.deepEqual(calls.filter((call) => call !== "watch"), []);
+  assert.deepEqual(
+    calls.filter((call) => call !== "watch"),
+    [],
+  );
   assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
 
   await bench.stopServer();

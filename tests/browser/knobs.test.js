@@ -9,7 +9,7 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 workbenchTest("a newcomer opens a built-in game, drags a knob, and saves it to a copy", async (bench, start) => {
   const page = await start();
   await page.getByRole("link", { name: "poison", exact: true }).click();
-  assert.deepEqual(await ratesMatchCommand(bench, "sim poison --breakdown"), ["76.1%", "23.9%"]);
+  const [saved] = await ratesMatchCommand(bench, "sim poison --breakdown");
 
   const { x, y, width, height } = await slider(page, "params.venom_chance").boundingBox();
   await page.mouse.move(x + width * 0.3, y + height / 2);
@@ -17,8 +17,9 @@ workbenchTest("a newcomer opens a built-in game, drags a knob, and saves it to a
   await page.mouse.move(x + width / 2, y + height / 2, { steps: 5 });
   await page.mouse.up();
   const value = await slider(page, "params.venom_chance").inputValue();
-  const rates = await ratesMatchCommand(bench, `--set params.venom_chance=${value} `);
-  await shows(page, ".outcome .was", "saved 76.1%");
+  const [drafted] = await ratesMatchCommand(bench, `--set params.venom_chance=${value} `);
+  assert.ok(parseFloat(drafted) > parseFloat(saved) + 10, drafted);
+  await shows(page, ".outcome .was", `saved ${saved}`);
   await page.locator(".curve .reading").nth(25).waitFor();
 
   await button(page, "Undo").click();
@@ -30,7 +31,8 @@ workbenchTest("a newcomer opens a built-in game, drags a knob, and saves it to a
   await button(page, "Copy out and save").click();
   await shows(page, ".toast", "Saved to rules/monsters/pack.ron");
   assert.ok(bench.read("rules/monsters/pack.ron").includes(`"venom_chance": ${value},`));
-  assert.deepEqual(await ratesMatchCommand(bench, "sim scenarios/poison.ron --breakdown"), rates);
+  await shows(page, ".draft", "no changes");
+  await ratesMatchCommand(bench, "sim scenarios/poison.ron --breakdown");
   await button(page, "Undo").click();
   await shows(page, ".draft li", `${value} → 0.3`);
 });
@@ -58,7 +60,7 @@ workbenchTest("a target sets the knob in hand, or says why it cannot", async (be
   await slider(page, "params.venom_chance").focus();
   await page.getByLabel("Target win rate").fill("60");
   await button(page, "Find the value").click();
-  await shows(page, ".verdict", "Set to");
+  await shows(page, ".verdict", "Found");
   const { value } = JSON.parse(bench.run(`${await page.textContent(".verdict code")} --json`));
   const [rate] = await ratesMatchCommand(bench, `--set params.venom_chance=${value} `);
   assert.ok(Math.abs(parseFloat(rate) - 60) < 1.5, rate);

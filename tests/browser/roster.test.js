@@ -31,6 +31,23 @@ workbenchTest("among 500 templates, one is added to the grid, tuned, and watched
   await endsAsItsCommand(bench);
 });
 
+workbenchTest("the ranking has its command's win rates and pick rates", async (bench, start) => {
+  const page = await start("poison");
+  await page.getByRole("link", { name: "Roster" }).click();
+  await shows(page, ".matchups[aria-busy=false]", "Pick rate");
+  const { ranking, equilibrium } = JSON.parse(bench.run(`${await page.textContent(".matchups .command code")} --json`));
+  for (const [place, { name, win_rate }] of ranking.entries()) {
+    const { share, never_picked } = equilibrium.find((pick) => pick.name === name);
+    const [shown, , won, picked] = await page
+      .locator(".standings tbody tr")
+      .nth(place)
+      .locator("th, td")
+      .allTextContents();
+    assert.deepEqual([shown, parseFloat(won)], [name, Number((win_rate.value * 100).toFixed(1))]);
+    assert.ok(picked.startsWith(never_picked ? "never" : (share * 100).toFixed(1)), picked);
+  }
+});
+
 workbenchTest("a cell of a saved study opens its fight", async (bench, start) => {
   const page = await start("arena");
   await page.getByRole("link", { name: "Roster" }).click();

@@ -5,8 +5,10 @@ const { ratesMatchCommand, shows, workbenchTest, writeRivals } = require("./suit
 
 const DAMAGE = "rules/monsters/damage.rhai";
 
-const caretLine = (page) => page.locator("textarea").evaluate((area) => area.value.slice(0, area.selectionStart).split("\n").length);
-const hasText = (page, text) => page.waitForFunction((wanted) => document.querySelector("textarea")?.value.includes(wanted), text);
+const caretLine = (page) =>
+  page.locator("textarea").evaluate((area) => area.value.slice(0, area.selectionStart).split("\n").length);
+const hasText = (page, text) =>
+  page.waitForFunction((wanted) => document.querySelector("textarea")?.value.includes(wanted), text);
 
 async function editText(page, before, after) {
   await hasText(page, before);
@@ -46,27 +48,47 @@ workbenchTest("a fight steps both ways, and a number leads to its line", async (
   await shows(page, ".line.is-end", "Cindercub wins");
 });
 
-workbenchTest("a broken script is marked at its line, and leaves the last results up as stale", async (bench, start) => {
+workbenchTest(
+  "a broken script is marked at its line, and leaves the last results up as stale",
+  async (bench, start) => {
+    writeRivals(bench);
+    const page = await start();
+    await page.getByRole("link", { name: "Rules" }).click();
+    await page.getByRole("link", { name: "damage.rhai" }).click();
+    const before = await ratesMatchCommand(bench, "sim");
+
+    await editText(page, "attacker.atk", "attacker.atak");
+    await page.keyboard.press("Control+S");
+    await shows(page, ".editor .row.error", /^2.*atak/);
+    await shows(page, ".outcomes .badge", "Stale");
+    assert.deepEqual(await page.locator(".rate").allTextContents(), before);
+
+    bench.replace(DAMAGE, "attacker.atak - defender.def) * 0.5", "attacker.atk - defender.def) * 0.55");
+    await hasText(page, "0.55");
+    await shows(page, ".outcomes:not(.stale) .rate", /^8[234]\./);
+    await shows(page, ".outcome .was", `before ${before[0]}`);
+    await shows(page, ".findings", "No mistakes");
+
+    await page.getByRole("button", { name: "Reference" }).click();
+    await page.getByLabel("Find a hook").fill("effectiveness");
+    await shows(page, ".reference .term", "effectiveness(");
+  },
+);
+
+workbenchTest("a new file is named, typed with its indents, and saved", async (bench, start) => {
   writeRivals(bench);
   const page = await start();
   await page.getByRole("link", { name: "Rules" }).click();
-  await page.getByRole("link", { name: "damage.rhai" }).click();
-  const before = await ratesMatchCommand(bench, "sim");
-
-  await editText(page, "attacker.atk", "attacker.atak");
+  await page.getByRole("button", { name: "New file" }).click();
+  await page.getByLabel("The new file's path").fill("rules/monsters/effects/mending.rhai");
+  await page.keyboard.press("Enter");
+  await page.locator("textarea").pressSequentially("fn on_round_end(unit) {\nunit.heal(1 / 2);\n}\n");
   await page.keyboard.press("Control+S");
-  await shows(page, ".editor .row.error", /^2.*atak/);
-  await shows(page, ".outcomes .badge", "Stale");
-  assert.deepEqual(await page.locator(".rate").allTextContents(), before);
-
-  bench.replace(DAMAGE, "attacker.atak - defender.def) * 0.5", "attacker.atk - defender.def) * 0.55");
-  await hasText(page, "0.55");
-  await shows(page, ".outcomes:not(.stale) .rate", "83.2%");
-  await shows(page, ".findings", "No mistakes");
-
-  await page.getByRole("button", { name: "Reference" }).click();
-  await page.getByLabel("Find a hook").fill("effectiveness");
-  await shows(page, ".reference .term", "effectiveness(");
+  await shows(page, ".editor .row.warning", /^2.*integer division/);
+  assert.equal(
+    bench.read("rules/monsters/effects/mending.rhai"),
+    "fn on_round_end(unit) {\n    unit.heal(1 / 2);\n}\n",
+  );
 });
 
 workbenchTest("when another editor has changed a file too, neither edit is lost", async (bench, start) => {

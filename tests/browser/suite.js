@@ -31,16 +31,23 @@ const shows = (page, selector, text) => page.locator(selector, { hasText: text }
 /** Waits for the final win rates, once their command has `text` in it, and holds them to that command's. */
 async function ratesMatchCommand(bench, text) {
   await shows(bench.page, ".outcomes[aria-busy=false] .command", text);
-  const { teams } = JSON.parse(bench.run(`${await bench.page.textContent(".outcomes .command code")} --json`));
-  const rates = await bench.page.locator(".outcomes .rate").allTextContents();
-  assert.deepEqual(rates.slice(0, teams.length), teams.map(({ win_rate }) => `${(win_rate * 100).toFixed(1)}%`));
+  // They are read together, in case a save has them worked out again.
+  const rates = await bench.page.locator(".outcomes :is(.rate, .command code)").allTextContents();
+  const { teams } = JSON.parse(bench.run(`${rates.pop()} --json`));
+  assert.deepEqual(
+    rates.slice(0, teams.length),
+    teams.map(({ win_rate }) => `${(win_rate * 100).toFixed(1)}%`),
+  );
   return rates;
 }
 
 /** A project of its own, with one duel on a copy of `monsters`. */
 function writeRivals(bench) {
   bench.run("turnwright new --copy monsters");
-  bench.write("scenarios/rivals.ron", 'Battle(rules: ["monsters"], units: [(from: "Nettlefang", hp: 40), (from: "Cindercub")])\n');
+  bench.write(
+    "scenarios/rivals.ron",
+    'Battle(rules: ["monsters"], units: [(from: "Nettlefang", hp: 40), (from: "Cindercub")])\n',
+  );
 }
 
 module.exports = { ratesMatchCommand, shows, workbenchTest, writeRivals };

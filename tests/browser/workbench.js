@@ -45,16 +45,28 @@ class Workbench {
   }
 
   async serve(...args) {
-    this.server = spawn(BINARY, ["serve", ...args, "--port", "0"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
-    [this.address] = await once(readline.createInterface(this.server.stdout), "line", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    this.server = spawn(BINARY, ["serve", ...args, "--port", "0"], {
+      cwd: this.folder,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    [this.address] = await once(readline.createInterface(this.server.stdout), "line", {
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
   }
 
   async open(browser, options = {}) {
-    this.context = await browser.newContext({ viewport: { width: 1024, height: 768 }, reducedMotion: "reduce", ...options });
+    this.context = await browser.newContext({
+      viewport: { width: 1024, height: 768 },
+      reducedMotion: "reduce",
+      ...options,
+    });
     this.context.setDefaultTimeout(PATIENCE_MS);
     this.page = await this.context.newPage();
     this.page.on("pageerror", (error) => this.complaints.push(error.stack));
-    this.page.on("console", (message) => /Content Security Policy/.test(message.text()) && this.complaints.push(message.text()));
+    this.page.on(
+      "console",
+      (message) => /Content Security Policy/.test(message.text()) && this.complaints.push(message.text()),
+    );
     this.page.on("request", (request) => request.url().startsWith(this.address) || this.complaints.push(request.url()));
     await this.page.goto(this.address);
     return this.page;
@@ -62,7 +74,9 @@ class Workbench {
 
   /** Waits until every answer on the page is final. */
   settled() {
-    return this.page.waitForFunction(() => document.querySelector(".card") && !document.querySelector("[aria-busy=true]"));
+    return this.page.waitForFunction(
+      () => document.querySelector(".card") && !document.querySelector("[aria-busy=true]"),
+    );
   }
 
   async stopServer() {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::lab::{self, TextFile, built_in_file};
+use crate::workbench::command::Command;
 use crate::workbench::jobs::Job;
 use crate::workbench::problem::{Finding, Problem, Result};
 use crate::workbench::project::{Project, RULES, stray_link};
@@ -66,7 +67,8 @@ pub(super) fn write(session: &Session, edit: &Edit) -> Result<Json> {
     })
 }
 
-pub(super) fn check(project: &Project, job: &Job) -> Result<Json> {
+/// In a folder with nothing to check, it checks the built-in scenario that is `open`.
+pub(super) fn check(project: &Project, open: &str, job: &Job) -> Result<Json> {
     let listing = project.listing();
     let mut findings: Vec<Finding> = listing.strays.iter().flat_map(|link| stray_link(link).findings).collect();
     let mut paths = BTreeSet::<PathBuf>::new();
@@ -82,9 +84,14 @@ pub(super) fn check(project: &Project, job: &Job) -> Result<Json> {
         let packs = folders.filter(|folder| folder.parent() == Some(Path::new(RULES)));
         paths.extend(packs.filter(|pack| pack.join("pack.ron").is_file()).map(Path::to_owned));
     }
+    let mut command = json!("turnwright check");
+    if paths.is_empty() && project.built_in_scenarios().any(|(name, _)| name == open) {
+        paths.insert(open.into());
+        command = json!(Command::of_file("check", open));
+    }
     if !paths.is_empty() {
         let checked = lab::check(&Vec::from_iter(paths), &Session::options(&listing)?, &job.progress)?;
         findings.extend(checked.findings.iter().map(Finding::from));
     }
-    Ok(json!({"findings": findings, "command": "turnwright check"}))
+    Ok(json!({"findings": findings, "command": command}))
 }

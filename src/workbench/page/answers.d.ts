@@ -10,8 +10,21 @@ type Problem = { findings: Finding[]; trial?: number | null };
 type Roster = { templates: string[]; with: string[] };
 type Setup = { scenario: string; set?: string[]; players?: string[]; pair?: [[string, string], Roster] };
 
-type Listed = { name: string; about: string; kind: "battle" | "campaign" | "words"; packs: string[]; is_built_in: boolean };
-type Project = { id: string; name: string; stamp: string; first_scenario: string | null; games: Listed[]; files: string[] };
+type Listed = {
+  name: string;
+  about: string;
+  kind: "battle" | "campaign" | "words";
+  packs: string[];
+  is_built_in: boolean;
+};
+type Project = {
+  id: string;
+  name: string;
+  stamp: string;
+  first_scenario: string | null;
+  games: Listed[];
+  files: string[];
+};
 
 type Knob = {
   path: string;
@@ -45,7 +58,14 @@ type Distribution = {
   percentiles: { p5: number; p95: number };
   histogram: { low: number; high: number; count: number }[];
 };
-type Cause = { unit: string | null; team: string | null; cause: string | null; uses: number; damage: number; healing: number };
+type Cause = {
+  unit: string | null;
+  team: string | null;
+  cause: string | null;
+  uses: number;
+  damage: number;
+  healing: number;
+};
 type FightSummary = { name: string; reached: number; won: number; party: { hp_share: number } | null };
 type Summary = {
   trials: number;
@@ -86,7 +106,14 @@ type Scene = {
   effects: string[];
 };
 type Replay = Commanded & { scenes: Scene[]; failure: Problem | null; is_cut_short: boolean; trial: number };
-type Step = { kind: string; depth: number; text: string; value: string | null; file: string | null; line: number | null };
+type Step = {
+  kind: string;
+  depth: number;
+  text: string;
+  value: string | null;
+  file: string | null;
+  line: number | null;
+};
 type Working = Commanded & { steps: Step[]; failure: Problem | null };
 
 type Matchups = {
@@ -94,7 +121,7 @@ type Matchups = {
   entrants: string[];
   matrix: ({ win_rate: Estimate } | null)[][];
   ranking: { name: string; win_rate: Estimate }[];
-  equilibrium?: { name: string; share: number }[];
+  equilibrium: { name: string; share: number; interval: Span; never_picked: boolean }[];
 };
 type Sweep = { axes: { paths: string; values: (number | string)[] }[]; team: string; cells: TeamRate[][] };
 type Studied = Commanded & { report: string; matchups?: Matchups; sweep?: Sweep };

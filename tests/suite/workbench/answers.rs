@@ -77,6 +77,16 @@ fn the_knobs_are_the_numbers_in_play_each_at_its_source() {
 }
 
 #[test]
+fn a_saved_study_gives_the_cells_of_its_command() {
+    let fields =
+        r#"units: [(from: "Mossling"), (from: "Ashwing")], study: Sweep(vary: ["units.Mossling.hp=1,900"], trials: 5)"#;
+    let served = Served::new(Project::new().battle(fields));
+    assert_eq!(served.ask(json!({"outline": {"scenario": "fight.ron"}}))["has_study"], true);
+    let study = served.ask(json!({"study": {"setup": {"scenario": "fight.ron"}}}));
+    assert_eq!(study["sweep"]["cells"].as_array().unwrap()[..], each(&by_command(&served, &study)["cells"], "teams"));
+}
+
+#[test]
 fn a_save_from_elsewhere_ends_a_watch_and_its_mistake_has_a_line() {
     let served = Served::new(Project::new().damage("1"));
     let stamp = served.ask(json!({"project": {}}))["stamp"].take();
@@ -87,7 +97,7 @@ fn a_save_from_elsewhere_ends_a_watch_and_its_mistake_has_a_line() {
     std::fs::write(served.project.root().join("rules/test/damage.rhai"), broken).unwrap();
     assert_ne!(served.call(&json!({"watch": stamp})), stamp);
     assert_mentions(&served.refusal(sim), &["atak", "rules/test/damage.rhai", r#""line":2"#]);
-    let findings = served.ask(json!({"check": {}}))["findings"].take();
+    let findings = served.ask(json!({"check": {"scenario": "fight.ron"}}))["findings"].take();
     assert_eq!(
         each(&findings, "message"),
         each(&served.project.run("check --json").stdout.parse::<Value>().unwrap()["findings"], "message")

@@ -62,10 +62,26 @@ fn only_rules_and_scenarios_are_read_and_written() {
     assert_eq!(served.ask(json!({"project": {}}))["files"], json!(["fight.ron", "rules/test/pack.ron"]));
 }
 
+#[test]
+fn a_study_plays_only_the_projects_scenarios() {
+    let outside = Project::new();
+    let study = |further: &str| {
+        let study =
+            format!(r#"Tune(scenarios: [{further:?}], vary: ["params.venom_chance=0..1"], target: ["fight:A=50%"])"#);
+        format!(r#"Battle(rules: ["monsters"], units: [(from: "Ashwing"), (from: "Mossling")], study: {study})"#)
+    };
+    let project = Project::new().file("scenarios/near.ron", study("../fight.ron"));
+    let served = Served::new(project.file("scenarios/far.ron", study(outside.scenario_path().to_str().unwrap())));
+    assert_eq!(served.ask(json!({"outline": {"scenario": "scenarios/near.ron"}}))["has_study"], true);
+    let refusal = served.refusal(json!({"study": {"setup": {"scenario": "scenarios/far.ron"}}}));
+    assert_mentions(&refusal, &["fight.ron, which is outside the project"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_is_followed_only_within_the_project() {
     let outside = Project::new().file("diary.txt", "private").file("words.txt", "cat\ndog\n");
+    let outside = outside.file("units.csv", "name,hp,atk,def,spd\nRat,1,1,1,1\n");
     let words = format!("Words(rules: [\"hangman\"], length: 3, dictionary: {:?})", outside.root().join("words.txt"));
     let project = Project::new()
         .file("scenarios/linked.ron", r#"Battle(rules: ["far"], units: [(from: "Ashwing"), (from: "Mossling")])"#)
@@ -78,6 +94,7 @@ fn a_link_is_followed_only_within_the_project() {
     link(outside.root().into(), "scenarios/folder");
     link(outside.root().join("rules/test"), "rules/far");
     link(project.root().join("rules/test/pack.ron"), "scenarios/near.txt");
+    link(outside.root().join("units.csv"), "rules/test/units.csv");
     let served = Served::new(project);
 
     for file in ["scenarios/diary.txt", "scenarios/dangling.txt", "scenarios/folder/new.txt", "rules/far/pack.ron"] {
@@ -89,6 +106,7 @@ fn a_link_is_followed_only_within_the_project() {
         &served.refusal(json!({"outline": {"scenario": "scenarios/linked.ron"}})),
         &["rules/far is a link"],
     );
+    assert_mentions(&served.refusal(json!({"outline": {"scenario": "fight.ron"}})), &["rules/test/units.csv", "link"]);
     let word_log = json!({"word_log": {"scenario": "scenarios/words.ron", "trial": 1}});
     assert_mentions(&served.refusal(word_log), &["outside the project"]);
     assert_eq!(served.ask(json!({"read": {"file": "scenarios/near.txt"}}))["text"], served.read("rules/test/pack.ron"));

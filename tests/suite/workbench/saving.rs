@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Served;
 use crate::project::{Project, assert_mentions};
 
-const UNITS: &str = "\u{feff}name;hp;atk;def;spd\r\nRat;20;7,5;1;3\r\nBat;10;9;0;8\r\n";
+const UNITS: &str = "\u{feff}name;hp;ATK;def;spd\r\nRat;20;7,5;1;3\r\nBat;10;9;0;8\r\n";
 const FIGHT: &str = "// Vermin.\r\nBattle(\r\n    rules: [\"test\"],\r\n    units: [(from: \"Rat\", hp: 25), (from: \"Bat\")],\r\n)\r\n";
 
 fn vermin() -> Served {
@@ -66,6 +66,25 @@ fn a_built_in_game_is_copied_out_once_and_plays_the_same() {
     // Another game on the same pack leaves that as it is.
     assert_eq!(served.ask(json!({"copy_out": {"scenario": "poison"}}))["files"], json!(["scenarios/poison.ron"]));
     assert_mentions(&served.read("rules/monsters/pack.ron"), &[r#""venom_chance": 0.5,"#]);
+}
+
+#[test]
+fn a_scenario_that_was_saved_with_a_slip_can_be_mended() {
+    let (served, good) = (vermin(), FIGHT.replace('\r', ""));
+    let bad = good.replace("Battle", "Batle");
+    served.ask(json!({"write": {"file": "fight.ron", "base": good, "text": bad}}));
+    served.ask(json!({"write": {"file": "fight.ron", "base": bad, "text": good}}));
+    assert_eq!(served.read("fight.ron"), FIGHT);
+}
+
+#[test]
+fn a_number_in_a_workbook_is_left_to_be_typed_there() {
+    let manifest =
+        r#"workbook: "game.xlsx", tables: {"units": (sheet: "Monsters")}, move_stats: {"power": (default: 1)}"#;
+    let project = Project::new().pack("test", manifest).rule("game.xlsx", include_bytes!("../../workbooks/game.xlsx"));
+    let served = Served::new(project.units(&[r#"(from: "Eel")"#.into(), r#"(from: "Ashwing")"#.into()]));
+    let refusal = served.refusal(save("fight.ron", &[("templates.Eel.atk", 4.5, 6.0)], &[], false));
+    assert_mentions(&refusal, &["put 6 in sheet `Monsters`, cell C4 of rules/test/game.xlsx"]);
 }
 
 #[test]

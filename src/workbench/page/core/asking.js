@@ -8,6 +8,7 @@ import { connection, follow, newTicket, post } from "./server.js";
  * @template T
  * @typedef {object} Asked
  * @property {T} [answer] The last good one.
+ * @property {T} [earlier] The last from before the files changed.
  * @property {Problem} [problem] Why there is none that is newer.
  * @property {boolean} isFresh Whether the answer is to the question as it now stands.
  * @property {boolean} isBusy
@@ -20,7 +21,9 @@ import { connection, follow, newTicket, post } from "./server.js";
  * @property {import("./server.js").Ticket} [ticket] While work goes on.
  * @property {number} [patience] A timer, until the first answer or a moment has passed.
  * @property {boolean} isWanted
+ * @property {number} [version] Of the files that the answer is from.
  * @property {any} [answer]
+ * @property {any} [earlier]
  * @property {Problem} [problem]
  */
 
@@ -46,12 +49,13 @@ function endPatience(lane) {
 
 /** @type {(name: string, lane: Lane, question: object, text: string) => void} */
 function send(name, lane, question, text) {
-  const ticket = newTicket(name);
+  const [ticket, sentAt] = [newTicket(name), version];
   Object.assign(lane, { ticket, question: text, patience: setTimeout(endPatience, PATIENCE_MS, lane) });
   follow(ticket, question, ({ answer, problem, is_done, is_stopped }) => {
     if (lane.ticket !== ticket) return false;
     const hasAnswer = answer !== undefined && answer !== null;
-    if (hasAnswer) Object.assign(lane, { answer, answered: text, problem: undefined });
+    if (hasAnswer && lane.version !== sentAt) lane.earlier = lane.answer;
+    if (hasAnswer) Object.assign(lane, { answer, answered: text, version: sentAt, problem: undefined });
     if (problem && !connection.isGone) lane.problem = problem;
     if (is_done) lane.ticket = undefined;
     // The server stops work for a page that was asleep.
@@ -73,21 +77,25 @@ function stop(lane) {
  * @template {keyof Answers} K
  * @param {K} kind
  * @param {object} details
- * @param {{lane?: string, subject?: unknown}} [options] The last answer stays up for as long as the subject is the same.
+ * @param {object} [options]
+ * @param {string} [options.lane]
+ * @param {unknown} [options.subject] The last answer stays up while this is the same.
+ * @param {boolean} [options.givesWay] Whether a new subject waits a moment, so that other answers come first.
  * @returns {Asked<Answers[K]>}
  */
-export function answerTo(kind, details, { lane: name = kind, subject: about = details } = {}) {
+export function answerTo(kind, details, { lane: name = kind, subject: about = details, givesWay } = {}) {
   const [subject, text] = [JSON.stringify(about), JSON.stringify([version, details])];
   let lane = lanes.get(name);
   if (lane?.subject !== subject) {
     forget(name);
     lane = { subject, question: "", answered: "", isWanted: true };
+    if (givesWay) lane.patience = setTimeout(endPatience, PATIENCE_MS, lane);
     lanes.set(name, lane);
   }
   lane.isWanted = true;
   if (lane.question !== text && !lane.patience && !connection.isGone) send(name, lane, { [kind]: details }, text);
-  const { answer, problem, answered, ticket } = lane;
-  return { answer, problem, isFresh: answered === text, isBusy: ticket !== undefined };
+  const { answer, earlier, problem, answered, ticket, patience } = lane;
+  return { answer, earlier, problem, isFresh: answered === text, isBusy: (ticket ?? patience) !== undefined };
 }
 
 /** @type {(name: string) => void} */

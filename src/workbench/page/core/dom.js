@@ -7,12 +7,14 @@
  * @property {string | number} [value]
  * @property {(element: any) => void} [after] Is called after each drawing.
  */
-/** @typedef {Special & {[name: `on${string}`]: ((event: any) => unknown) | undefined} & Record<string, unknown>} Props */
+/** @typedef {{[name: `on${string}`]: ((event: any) => unknown) | undefined}} Handlers */
+/** @typedef {Special & Handlers & Record<string, unknown>} Props */
 /** @typedef {{tag: string, props: Props, children: Child[]}} Shape */
 /** @typedef {Shape | string | number | false | null | undefined} Leaf */
 /** @typedef {Leaf | Nested} Child */
 /** @typedef {Child[]} Nested */
-/** @typedef {{node: Element | Text, props: Props, inner: Map<string, Drawn>, text: string}} Drawn An element's `text` is its tag's classes. */
+/** An element's `text` is its tag's classes.
+ * @typedef {{node: Element | Text, props: Props, inner: Map<string, Drawn>, text: string}} Drawn */
 /** @typedef {{afterEvent: () => void, hooks: (() => void)[]}} Pass */
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -40,7 +42,8 @@ function flatten(children, prefix, named) {
 function create(parent, shape) {
   if (typeof shape === "string") return { node: new Text(shape), props: {}, inner: NO_CHILDREN, text: shape };
   const [tag, ...classes] = shape.tag.split(".");
-  const node = tag === "svg" || parent.namespaceURI === SVG ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  const node =
+    tag === "svg" || parent.namespaceURI === SVG ? document.createElementNS(SVG, tag) : document.createElement(tag);
   if (classes.length > 0) node.classList.add(...classes);
   return { node, props: {}, inner: NO_CHILDREN, text: classes.join(" ") };
 }
@@ -67,6 +70,14 @@ function setProp(drawn, element, name, before, pass) {
   else element.setAttribute(name, String(value));
 }
 
+/** The caret stays where it was.
+ * @type {(field: HTMLInputElement, value: string) => void} */
+function setValue(field, value) {
+  const caret = field instanceof HTMLTextAreaElement ? field.selectionStart : null;
+  field.value = value;
+  if (caret !== null) field.setSelectionRange(caret, caret);
+}
+
 /** @type {(drawn: Drawn, element: HTMLInputElement, shape: Shape, pass: Pass) => void} */
 function update(drawn, element, { props, children }, pass) {
   const before = drawn.props;
@@ -76,7 +87,7 @@ function update(drawn, element, { props, children }, pass) {
   if (children.length > 0 || drawn.inner.size > 0) drawn.inner = patch(element, drawn.inner, children, pass);
   // What is being typed is left alone.
   if (props.value !== undefined && (props.value !== before.value || element !== document.activeElement)) {
-    if (element.value !== String(props.value)) element.value = String(props.value);
+    if (element.value !== String(props.value)) setValue(element, String(props.value));
   }
   if (props.after) pass.hooks.push(() => props.after?.(element));
 }

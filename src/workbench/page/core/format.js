@@ -41,7 +41,8 @@ export const gameName = (scenario) => scenario.replace(/^scenarios\//, "").repla
 export const teamColour = (team) => `var(--series-${Math.max(team, 0) % 7})`;
 
 /** @type {(text: string) => string} */
-const folded = (text) => (/[^ -~]/.test(text) ? text.normalize("NFD").replace(/\p{M}/gu, "") : text).toLowerCase().replaceAll("_", " ");
+const folded = (text) =>
+  (/[^ -~]/.test(text) ? text.normalize("NFD").replace(/\p{M}/gu, "") : text).toLowerCase().replaceAll("_", " ");
 
 /** A test for texts that have every word of the query, whatever their case and accents.
  * @type {(query: string) => (text: string) => boolean} */

@@ -18,9 +18,12 @@ const copy = (command) =>
 /** @type {(command?: string) => Child} */
 export const commandLine = (command) =>
   command &&
-  h("div.command", {},
+  h(
+    "div.command",
+    {},
     h("code", { title: command }, command),
-    iconButton("copy", "Copy the command", () => copy(command)));
+    iconButton("copy", "Copy the command", () => copy(command)),
+  );
 
 /** @type {(asked: Asked) => boolean} */
 const isStale = ({ answer, problem }) => answer !== undefined && (problem !== undefined || connection.isGone);
@@ -30,10 +33,15 @@ const isStale = ({ answer, problem }) => answer !== undefined && (problem !== un
  * @param {Child[]} children
  */
 export const card = ({ name, title, asked, aside }, ...children) =>
-  h(`section.card.${name}`, { class: isStale(asked) && "stale", "aria-busy": asked.isBusy },
-    h("header", {},
+  h(
+    `section.card.${name}`,
+    { class: isStale(asked) && "stale", "aria-busy": asked.isBusy },
+    h(
+      "header",
+      {},
       h("h2", {}, title),
       isStale(asked) && h("span.badge.warning", { title: "These are the last good results" }, "Stale"),
-      h("div.aside", {}, aside)),
-    asked.answer === undefined && asked.isBusy && h("p.waiting", {}, "Working…"),
-    children);
+      h("div.aside", {}, asked.answer === undefined && asked.isBusy ? "Working…" : aside),
+    ),
+    children,
+  );

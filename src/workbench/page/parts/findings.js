@@ -34,14 +34,20 @@ export function placeLink(file, line, label = file) {
 
 /** @type {(finding: Finding) => Child} */
 export const finding = ({ is_error, message, help, file, line }) =>
-  h("div.finding", { class: is_error ? "error" : "warning" },
+  h(
+    "div.finding",
+    { class: is_error ? "error" : "warning" },
     h("p", {}, h("b", {}, is_error ? "Error " : "Warning "), withCode(message)),
     help && h("p.faint", {}, withCode(sentence(help))),
-    file && line && h("p", {}, placeLink(file, line)));
+    file && line && h("p", {}, placeLink(file, line)),
+  );
 
 /** @type {(problem?: Problem | null) => Child} */
 export const problemBox = (problem) =>
   problem &&
-  h("div.problem", { role: "alert" },
+  h(
+    "div.problem",
+    { role: "alert" },
     problem.findings.slice(0, MOST_SHOWN).map(finding),
-    problem.findings.length > MOST_SHOWN && h("p.faint", {}, `And ${problem.findings.length - MOST_SHOWN} more.`));
+    problem.findings.length > MOST_SHOWN && h("p.faint", {}, `And ${problem.findings.length - MOST_SHOWN} more.`),
+  );

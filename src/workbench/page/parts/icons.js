@@ -2,6 +2,8 @@
 
 import { h } from "../core/dom.js";
 
+/** @typedef {import("../core/dom.js").Shape} Shape */
+
 const PATHS = {
   play: "M5 3l8 5-8 5z",
   pause: "M5.5 3.5v9M10.5 3.5v9",
@@ -15,16 +17,21 @@ const PATHS = {
   copy: "M6 6h7v7H6zM10 3.5V3H3v7h.5",
 };
 
-/** @type {(name: keyof typeof PATHS) => import("../core/dom.js").Shape} */
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: PATHS[name] }));
+/** @type {(name: keyof typeof PATHS) => Shape} */
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: PATHS[name] }));
 
 /** A button that is off keeps the focus, which a disabled one would drop.
- * @type {(name: keyof typeof PATHS, label: string, act: () => unknown, isOff?: boolean) => import("../core/dom.js").Shape} */
+ * @type {(name: keyof typeof PATHS, label: string, act: () => unknown, isOff?: boolean) => Shape} */
 export const iconButton = (name, label, act, isOff = false) =>
-  h("button.plain.square", { type: "button", title: label, "aria-label": label, "aria-disabled": isOff, onclick: () => isOff || act() }, icon(name));
+  h(
+    "button.plain.square",
+    { type: "button", title: label, "aria-label": label, "aria-disabled": isOff, onclick: () => isOff || act() },
+    icon(name),
+  );
 
 /** Gives a control its shortcuts, with spaces between them.
- * @type {(control: import("../core/dom.js").Shape, keys: string) => import("../core/dom.js").Shape} */
+ * @type {(control: Shape, keys: string) => Shape} */
 export function withKeys(control, keys) {
   const title = `${control.props.title} (${keys.split(" ")[0].replace("Control", "Ctrl").replace("Arrow", "")})`;
   return { ...control, props: { ...control.props, title, "aria-keyshortcuts": keys } };

@@ -23,7 +23,8 @@ export function ticksOf([low, high], most, isWhole = false) {
 const trace = (points) => points.map(([x, y]) => `${x.toFixed(4)},${(1 - y).toFixed(4)}`).join(" ");
 
 /** @type {(points: Point[], colour: string, look?: string) => Child} */
-export const line = (points, colour, look) => h("polyline.line", { class: look, points: trace(points), stroke: colour });
+export const line = (points, colour, look) =>
+  h("polyline.line", { class: look, points: trace(points), stroke: colour });
 
 /** @type {(points: Point[], colour: string) => Child} */
 export const band = (points, colour) => h("polygon.band", { points: trace(points), fill: colour });
@@ -33,11 +34,14 @@ export const band = (points, colour) => h("polygon.band", { points: trace(points
  * @param {Child[]} marks Elements to lay over it.
  */
 export const plot = ({ label, x, y, shapes, events }, ...marks) =>
-  h("div.plot", { role: "img", "aria-label": label, ...events },
+  h(
+    "div.plot",
+    { role: "img", "aria-label": label, ...events },
     y.map(([share, text]) => h("span.y", { style: { bottom: length(share) } }, h("span", {}, text))),
     x.map(([share, text]) => h("span.x", { style: { left: length(share) } }, text)),
     h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, shapes),
-    marks);
+    marks,
+  );
 
 /** A whole quantity's bars, with the outline of another's.
  * @type {(noun: string, now: Distribution, before?: Distribution) => Child} */
@@ -56,10 +60,19 @@ export function histogram(noun, now, before) {
   const top = Math.max(...all.map(({ height }) => height)) * 1.05;
   const across = (/** @type {number} */ value) => (value - low) / (high - low);
   /** @type {Point[]} */
-  const steps = outline.flatMap(({ from, to, height }) => [[across(from), height / top], [across(to), height / top]]);
+  const steps = outline.flatMap(({ from, to, height }) => [
+    [across(from), height / top],
+    [across(to), height / top],
+  ]);
   const shapes = before && line([[steps[0][0], 0], ...steps, [steps[steps.length - 1][0], 0]], "var(--ink)", "saved");
   const y = ticksOf([0, top * 100], 3).map(([share, text]) => /** @type {Tick} */ ([share, `${text}%`]));
-  return plot({ label: `How many ${noun}s it takes`, x: ticksOf([low, high], 7, true), y, shapes },
+  return plot(
+    { label: `How many ${noun}s it takes`, x: ticksOf([low, high], 7, true), y, shapes },
     bars.map(({ from, to, height, title }) =>
-      h("span.column", { title, style: { left: length(across(from)), width: length((to - from) / (high - low)), height: length(height / top) } })));
+      h("span.column", {
+        title,
+        style: { left: length(across(from)), width: length((to - from) / (high - low)), height: length(height / top) },
+      }),
+    ),
+  );
 }

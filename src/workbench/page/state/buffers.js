@@ -45,5 +45,7 @@ export async function saveFile(file, { base, text }, converts = false) {
     remember(keyOf(file), { base: text, text: typed });
   }
   const merged = answer.text === text ? "" : ", with the changes that another program had made";
-  notify({ text: answer.is_written ? `Saved ${file}${merged}.` : `${file} was not saved: both edits touch the same lines.` });
+  notify({
+    text: answer.is_written ? `Saved ${file}${merged}.` : `${file} was not saved: both edits touch the same lines.`,
+  });
 }

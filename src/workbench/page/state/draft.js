@@ -51,7 +51,10 @@ export class Draft {
   make(changes, within) {
     const now = this.history.now.map((old) => changes.find((change) => isSameKnob(change, old)) ?? old);
     const added = changes.filter((change) => !now.includes(change));
-    this.replace([...now, ...added].filter(({ value, was }) => value !== was), within);
+    this.replace(
+      [...now, ...added].filter(({ value, was }) => value !== was),
+      within,
+    );
   }
 
   undo() {

@@ -53,7 +53,9 @@ export class Game {
 
   /** @param {Pick<Change, "kind" | "name">} knob */
   draftValue(knob) {
-    return this.changes.find(({ kind, name }) => kind === knob.kind && name === knob.name)?.value ?? this.savedValue(knob);
+    return (
+      this.changes.find(({ kind, name }) => kind === knob.kind && name === knob.name)?.value ?? this.savedValue(knob)
+    );
   }
 
   /** @param {Knob} knob */
@@ -96,7 +98,11 @@ export class Game {
     const [setup, subject] = [this.setup(), this.name];
     const isDraft = setup.set.length + setup.players.length > 0;
     const draft = isDraft ? answerTo("sim", withTrials({ setup }), { lane: "draft", subject }) : forget("draft");
-    const saved = answerTo("sim", withTrials({ setup: { ...setup, set: [], players: [] } }), { lane: "saved", subject });
-    return draft ? { now: { ...draft, answer: draft.answer ?? saved.answer }, saved } : { now: saved };
+    const saved = answerTo("sim", withTrials({ setup: { ...setup, set: [], players: [] } }), {
+      lane: "saved",
+      subject,
+    });
+    if (!draft) return { now: saved };
+    return { now: { ...draft, answer: draft.answer ?? saved.answer, isBusy: draft.isBusy || saved.isBusy }, saved };
   }
 }

@@ -15,11 +15,9 @@ export async function reloadProject() {
 }
 
 /** A tab that is hidden does not watch: a browser has only six connections to share among them all. */
-export async function followProject() {
+async function followProject() {
   watching?.abort();
   const { signal } = (watching = new AbortController());
-  connection.isGone = false;
-  if (!project.id) await reloadProject();
   while (!signal.aborted && !document.hidden && !connection.isGone) {
     const stamp = await post({ watch: project.stamp }, signal);
     if (typeof stamp !== "string") return;
@@ -27,4 +25,10 @@ export async function followProject() {
   }
 }
 
-document.addEventListener("visibilitychange", () => connection.isGone || followProject());
+export async function connect() {
+  connection.isGone = false;
+  await reloadProject();
+  await followProject();
+}
+
+document.addEventListener("visibilitychange", followProject);

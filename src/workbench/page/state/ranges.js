@@ -41,8 +41,11 @@ function guess(game, knob) {
   const size = Math.abs(value) || column.reduce((most, other) => Math.max(most, Math.abs(other.value)), 0);
   const isWhole = column.every((other) => Number.isInteger(other.value)) && (max ?? Infinity) > 1;
   const usual = isWhole ? 10 : size < 0.05 && size > 0 ? 0 : 1;
-  const reach = roundUp(Math.max(!isWhole && size < 1 ? Math.min(size * 2, 1) : size * 2, usual), [1, 2, 3, 4, 5, 6, 8]);
-  const isBounded = min !== null && max !== null && max - min <= reach * 10;
+  const reach = roundUp(
+    Math.max(!isWhole && size < 1 ? Math.min(size * 2, 1) : size * 2, usual),
+    [1, 2, 3, 4, 5, 6, 8],
+  );
+  const isBounded = min !== null && max !== null && max - min <= Math.max(1, reach * 10);
   const [low, high] = isBounded ? [min, max] : [value < 0 ? -reach : 0, reach];
   const step = 10 ** Math.floor(Math.log10((high - low || 1) / 50));
   return within(knob, low, high, isWhole ? 1 : tidy(step));
@@ -55,7 +58,10 @@ export function rangeOf(game, knob) {
   // A fraction in a whole range means that fractions are wanted.
   const step = range.step === 1 && !Number.isInteger(value) ? Math.min(0.1, stepFor(value, 1)) : range.step;
   if (step !== range.step || value < range.low || value > range.high) {
-    const [low, high] = [Math.floor(Math.min(value, range.low)), value > range.high ? roundUp(Math.abs(value) * 1.2 || 1) : range.high];
+    const [low, high] = [
+      Math.floor(Math.min(value, range.low)),
+      value > range.high ? roundUp(Math.abs(value) * 1.2 || 1) : range.high,
+    ];
     range = within(knob, value < range.low ? low : range.low, high, step);
   }
   ranges.set(key, range);
@@ -80,4 +86,5 @@ export function coarse({ low, high, step }) {
 
 /** The slider's nearest value.
  * @type {(range: Range, value: number) => number} */
-export const snapped = ({ low, high, step }, value) => Math.max(low, Math.min(high, tidy(Math.round(value / step) * step)));
+export const snapped = ({ low, high, step }, value) =>
+  Math.max(low, Math.min(high, tidy(Math.round(value / step) * step)));

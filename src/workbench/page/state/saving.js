@@ -17,10 +17,12 @@ export async function copyOut(scenario) {
   const { answer, problem } = await request("copy_out", { scenario });
   if (!answer) return void notify({ text: "Nothing was copied.", problem });
   if (answer.scenario !== scenario) new Draft(scenario).moveTo(answer.scenario);
+  const isOpen = route.game === scenario;
   await reloadProject();
   const original = route.file?.replace(/^built-in\//, "/");
   const file = answer.files.find((name) => original && name.endsWith(original)) ?? route.file;
-  go({ ...(route.game === scenario ? { ...route, file } : {}), game: answer.scenario, view: route.view === "games" ? "" : route.view });
+  if (isOpen) go({ ...route, file, game: answer.scenario }, "replaceState");
+  else go({ game: answer.scenario });
   notify({ text: `Copied ${counted(answer.files.length, "file")} into this folder. They are yours to edit.` });
   return answer.scenario;
 }
@@ -28,9 +30,15 @@ export async function copyOut(scenario) {
 /** Whether the draft has nowhere to go until something built in is copied out.
  * @type {(game: Game) => boolean} */
 export function needsCopy(game) {
-  const isBuiltIn = (/** @type {import("./draft.js").Change} */ { kind, name }) =>
-    kind === "number" && game.knob(name)?.source === "built_in";
-  return game.listed.is_built_in || game.changes.some(isBuiltIn);
+  /** A default is added to its row, which is where that row's other numbers are.
+   * @param {Knob | undefined} knob */
+  const isBuiltIn = (knob) => {
+    if (knob?.source !== "default") return knob?.source === "built_in";
+    const start = knob.path.slice(0, -knob.field.length);
+    const sources = game.knobs?.numbers.filter(({ path }) => path.startsWith(start)).map(({ source }) => source) ?? [];
+    return sources.includes("built_in") && !sources.includes("file");
+  };
+  return game.listed.is_built_in || game.changes.some(({ name }) => isBuiltIn(game.knob(name)));
 }
 
 /** The changes whose values in the files are no longer those that they were made from.
@@ -40,7 +48,9 @@ export const clashes = (game) =>
 
 /** @type {(scenario: string, changes: Game["changes"], isLocal: boolean) => Promise<void>} */
 async function write(scenario, changes, isLocal) {
-  const numbers = changes.filter(({ kind }) => kind === "number").map(({ name, value, was }) => ({ path: name, value, was }));
+  const numbers = changes
+    .filter(({ kind }) => kind === "number")
+    .map(({ name, value, was }) => ({ path: name, value, was }));
   const players = changes.filter(({ kind }) => kind === "player").map(({ name, value }) => `${name}=${value}`);
   const { answer, problem } = await request("save", { scenario, numbers, players, is_local: isLocal });
   if (answer) new Draft(scenario).markSaved(changes);
@@ -55,7 +65,9 @@ async function write(scenario, changes, isLocal) {
 export async function saveDraft(game, isLocal = false) {
   const { changes } = game;
   if (isSaving || changes.length === 0) return;
-  if (clashes(game).length > 0) return notify({ text: "First choose between the draft and the files, where they differ." });
+  if (clashes(game).length > 0) {
+    return notify({ text: "First choose between the draft and the files, where they differ." });
+  }
   isSaving = true;
   const scenario = !isLocal && needsCopy(game) ? await copyOut(game.name) : game.name;
   if (scenario) await write(scenario, changes, isLocal);

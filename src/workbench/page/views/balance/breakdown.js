@@ -19,11 +19,18 @@ const amount = (value) => (value === 0 ? "–" : value < 0.01 ? "<0.01" : rough(
 function unitHeading({ now, saved }, [{ unit, team }], colour) {
   const survival = (/** @type {Summary | undefined} */ summary) =>
     summary?.units.find((other) => other.name === unit && other.team === team)?.survival.mean;
-  const effects = now.uptime.filter((row) => row.unit === unit && row.team === team && row.share < 1 && row.share >= 0.005);
-  return h("div.unit-heading", {},
+  const effects = now.uptime.filter(
+    (row) => row.unit === unit && row.team === team && row.share < 1 && row.share >= 0.005,
+  );
+  return h(
+    "div.unit-heading",
+    {},
     h("b.team", { style: { "--colour": colour } }, unit ?? "No unit"),
     survival(now) !== undefined && h("span", {}, "survives ", beside(percent, survival(now), survival(saved))),
-    effects.map(({ effect, share }) => h("span.chip", { title: "The share of its turns under this effect" }, `${effect} ${Math.round(share * 100)}%`)));
+    effects.map(({ effect, share }) =>
+      h("span.chip", { title: "The share of its turns under this effect" }, `${effect} ${Math.round(share * 100)}%`),
+    ),
+  );
 }
 
 /** @type {(figures: Figures) => Child} */
@@ -38,19 +45,32 @@ export function breakdownCard(figures) {
     const colour = team < 0 ? "var(--faint)" : teamColour(team);
     const row = (/** @type {Cause} */ cause) => [
       cause.cause ?? "a formula",
-      h("div.track", { style: { "--colour": colour } },
+      h(
+        "div.track",
+        { style: { "--colour": colour } },
         h("span.fill", { style: { width: length(cause.damage / top) } }),
-        h("span.fill.healing", { style: { left: length(cause.damage / top), width: length(cause.healing / top) } })),
-      .../** @type {const} */ (["damage", "healing", "uses"]).map((key) => beside(amount, cause[key], before.get(keyOf(cause))?.[key])),
+        h("span.fill.healing", { style: { left: length(cause.damage / top), width: length(cause.healing / top) } }),
+      ),
+      .../** @type {const} */ (["damage", "healing", "uses"]).map((key) =>
+        beside(amount, cause[key], before.get(keyOf(cause))?.[key]),
+      ),
     ];
     return [[unitHeading(figures, causes, colour)], ...causes.map(row)];
   });
-  const tally = (/** @type {{name: string, mean: number}} */ { name, mean }) =>
-    [name, beside(amount, mean, saved?.tallies?.find((other) => other.name === name)?.mean)];
-  return card({ name: "breakdown", title: "Breakdown", asked, aside: `means for a ${now.fights?.length ? "run" : "battle"}` },
+  const tally = (/** @type {{name: string, mean: number}} */ { name, mean }) => [
+    name,
+    beside(amount, mean, saved?.tallies?.find((other) => other.name === name)?.mean),
+  ];
+  return card(
+    { name: "breakdown", title: "Breakdown", asked, aside: `means for a ${now.fights?.length ? "run" : "battle"}` },
     table(["Move or effect", "", "Damage", "Healing", "Uses"], rows),
     units.length > mostUnits &&
-      h("button.plain", { onclick: () => (mostUnits += PAGE_OF_UNITS) }, `${counted(units.length - mostUnits, "more unit")}…`),
+      h(
+        "button.plain",
+        { onclick: () => (mostUnits += PAGE_OF_UNITS) },
+        `${counted(units.length - mostUnits, "more unit")}…`,
+      ),
     now.tallies && now.tallies.length > 0 && table(["Tally", "Mean"], now.tallies.map(tally)),
-    commandLine(asked.answer?.command));
+    commandLine(asked.answer?.command),
+  );
 }

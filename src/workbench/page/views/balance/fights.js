@@ -12,12 +12,19 @@ export function fightsCard({ asked, now, saved }) {
   const ratesOf = (summary, place) => {
     const fight = summary?.fights?.[place];
     if (!summary || !fight) return [];
-    return [fight.reached / summary.trials, fight.reached ? fight.won / fight.reached : undefined, fight.party?.hp_share];
+    return [
+      fight.reached / summary.trials,
+      fight.reached ? fight.won / fight.reached : undefined,
+      fight.party?.hp_share,
+    ];
   };
   const rows = now.fights.map(({ name, reached }, place) => [
     `${place + 1}. ${name}`,
     h("div.track", {}, h("span.fill", { style: { width: length(reached / now.trials) } })),
     ...ratesOf(now, place).map((rate, column) => beside(percent, rate, ratesOf(saved, place)[column])),
   ]);
-  return card({ name: "fights", title: "Fight by fight", asked }, table(["Fight", "", "Get there", "Of those, win", "HP on arrival"], rows));
+  return card(
+    { name: "fights", title: "Fight by fight", asked },
+    table(["Fight", "", "Get there", "Of those, win", "HP on arrival"], rows),
+  );
 }

@@ -22,10 +22,15 @@ let search;
 
 /** @type {(game: Game, knob: Knob, tuned: Tuned) => Child} */
 function verdict(game, knob, { fit: { value, win_rate = 0, miss, nearest = [] } }) {
-  if (value !== undefined) return h("p", {}, "Set to ", h("b", {}, value), `, which gives ${percent(win_rate)}.`);
+  if (value !== undefined) return h("p", {}, "Found ", h("b", {}, value), `, which gives ${percent(win_rate)}.`);
   const offer = (/** @type {Reading} */ reading) =>
-    h("button", { onclick: () => game.turn(knob, reading.value) }, `${reading.value} gives ${percent(reading.win_rate)}`);
-  const why = miss === "inside_jump" ? "The win rate jumps past the target." : "No value in this range reaches the target.";
+    h(
+      "button",
+      { onclick: () => game.turn(knob, reading.value) },
+      `${reading.value} gives ${percent(reading.win_rate)}`,
+    );
+  const why =
+    miss === "inside_jump" ? "The win rate jumps past the target." : "No value in this range reaches the target.";
   return h("p.offers", {}, why, nearest.map(offer));
 }
 
@@ -46,18 +51,31 @@ export function targetForm(game, knob, team, teamChoice) {
     // A fraction may be finer than its slider.
     const range = { path: knob.path, low, high, step: step < 1 ? Number((step / 10).toPrecision(3)) : step };
     forget("tune");
-    search = isBusy ? undefined : { context, details: { setup, range, target: `${team}=${target.percent}%`, tolerance: TOLERANCE } };
+    search = isBusy
+      ? undefined
+      : { context, details: { setup, range, target: `${team}=${target.percent}%`, tolerance: TOLERANCE } };
   };
   return [
-    form("form.target", submit,
-      "Make", teamChoice, "win",
-      numberField({ label: "Target win rate", value: target.percent, min: 0, max: 100 }, (typed) => (target.percent = typed)),
+    form(
+      "form.target",
+      submit,
+      "Make",
+      teamChoice,
+      "win",
+      numberField(
+        { label: "Target win rate", value: target.percent, min: 0, max: 100 },
+        (typed) => (target.percent = typed),
+      ),
       "%",
-      h("button", { class: !isBusy && "primary" }, isBusy ? "Stop" : "Find the value")),
+      h("button", { class: !isBusy && "primary" }, isBusy ? "Stop" : "Find the value"),
+    ),
     search &&
-      h("div.verdict", { role: "status" },
+      h(
+        "div.verdict",
+        { role: "status" },
         isBusy && h("p.waiting", {}, "Searching…"),
         problemBox(search.problem),
-        search.answer && [verdict(game, knob, search.answer), commandLine(search.answer.command)]),
+        search.answer && [verdict(game, knob, search.answer), commandLine(search.answer.command)],
+      ),
   ];
 }

@@ -26,16 +26,25 @@ export function balanceView(game) {
   const [figures, warnings] = [now && { asked: results.now, now, saved }, game.outline.answer?.warnings ?? []];
   return [
     knobPanel(game),
-    h("main.results", {},
+    h(
+      "main.results",
+      {},
       problemBox(problem),
-      problem?.trial && h("p", {}, link("a", { view: "fight", trial: String(problem.trial), cell: "" }, {}, "Watch the fight that fails")),
-      warnings.length > 0 && h("details.note", {}, h("summary", {}, counted(warnings.length, "warning")), warnings.map(finding)),
+      problem?.trial &&
+        h(
+          "p",
+          {},
+          link("a", { view: "fight", trial: String(problem.trial), cell: "" }, {}, "Watch the fight that fails"),
+        ),
+      warnings.length > 0 &&
+        h("details.note", {}, h("summary", {}, counted(warnings.length, "warning")), warnings.map(finding)),
       outcomesCard(game, results),
       figures && [
         curveCard(game, figures.now),
         fightsCard(figures),
         h("div.pair", {}, lengthCard(figures), healthCard(figures)),
         breakdownCard(figures),
-      ]),
+      ],
+    ),
   ];
 }

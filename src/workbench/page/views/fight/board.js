@@ -26,14 +26,30 @@ function unitTile(scenes, { name, hp, max_hp, is_on_field, stats, effects }) {
   const isActing = scenes[playback.scene].events.some(([{ event, unit }]) => event === "turn" && unit === name);
   const state = hp <= 0 ? "fallen" : !is_on_field ? "reserve" : isActing && "acting";
   const change = tidy(Number((hp - before).toFixed(6)));
-  return h("li.unit", { key: name, class: state },
+  return h(
+    "li.unit",
+    { key: name, class: state },
     h("span.name", {}, name, (state === "fallen" || state === "reserve") && h("span.faint", {}, ` ${state}`)),
-    change !== 0 && h("b.change", { key: `change ${playback.scene}`, class: change > 0 && "gain" }, `${change > 0 ? "+" : "−"}${Math.abs(change)}`),
+    change !== 0 &&
+      h(
+        "b.change",
+        { key: `change ${playback.scene}`, class: change > 0 && "gain" },
+        `${change > 0 ? "+" : "−"}${Math.abs(change)}`,
+      ),
     h("button.figure", { title: "Why?", onclick: () => explainHp(scenes, name) }, `${hp}/${max_hp}`),
-    h("div.track", { role: "meter", "aria-label": `HP of ${name}`, "aria-valuenow": hp, "aria-valuemax": max_hp },
+    h(
+      "div.track",
+      { role: "meter", "aria-label": `HP of ${name}`, "aria-valuenow": hp, "aria-valuemax": max_hp },
       h("span.fill.lost", { style: { width: length(before / max_hp) } }),
-      h("span.fill", { style: { width: length(hp / max_hp) } })),
-    h("div.chips", {}, stats.map(([stat, value]) => h("span.stat", {}, `${stat} ${rough(value)}`)), chips(effects)));
+      h("span.fill", { style: { width: length(hp / max_hp) } }),
+    ),
+    h(
+      "div.chips",
+      {},
+      stats.map(([stat, value]) => h("span.stat", {}, `${stat} ${rough(value)}`)),
+      chips(effects),
+    ),
+  );
 }
 
 /** @type {(scenes: Scene[]) => Child} */
@@ -43,11 +59,25 @@ export function board(scenes) {
     const own = units.filter((unit) => unit.team === place);
     const isOneUnit = own.length === 1 && own[0].name === team.name;
     const stats = Object.entries(team.stats).map(([stat, value]) => h("span.stat", {}, `${stat} ${value}`));
-    return own.length > 0 &&
-      h("section.side", { key: team.name, style: { "--colour": teamColour(place) } },
+    return (
+      own.length > 0 &&
+      h(
+        "section.side",
+        { key: team.name, style: { "--colour": teamColour(place) } },
         h("h3.chips", {}, !isOneUnit && h("span.team", {}, team.name), stats, chips(team.effects)),
-        h("ul", {}, own.slice(0, MOST_UNITS).map((unit) => unitTile(scenes, unit))),
-        own.length > MOST_UNITS && h("p.faint", {}, `And ${own.length - MOST_UNITS} more.`));
+        h(
+          "ul",
+          {},
+          own.slice(0, MOST_UNITS).map((unit) => unitTile(scenes, unit)),
+        ),
+        own.length > MOST_UNITS && h("p.faint", {}, `And ${own.length - MOST_UNITS} more.`),
+      )
+    );
   };
-  return h("div.board", {}, effects.length > 0 && h("p.chips", {}, "Over the field", chips(effects)), h("div.sides", {}, teams.map(side)));
+  return h(
+    "div.board",
+    {},
+    effects.length > 0 && h("p.chips", {}, "Over the field", chips(effects)),
+    h("div.sides", {}, teams.map(side)),
+  );
 }

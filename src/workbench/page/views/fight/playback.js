@@ -66,17 +66,40 @@ export function transport(scenes) {
     playback.isPlaying = !isPlaying;
   };
   const name = momentName(scenes[scene].moment);
-  return h("div.transport", {},
-    withKeys(iconButton("first", "To the start", () => show(0), scene === 0), "Home"),
-    withKeys(iconButton("back", "Back", () => show(next(scenes, -1)), scene === 0), "ArrowLeft"),
+  return h(
+    "div.transport",
+    {},
+    withKeys(
+      iconButton("first", "To the start", () => show(0), scene === 0),
+      "Home",
+    ),
+    withKeys(
+      iconButton("back", "Back", () => show(next(scenes, -1)), scene === 0),
+      "ArrowLeft",
+    ),
     withKeys(iconButton(isPlaying ? "pause" : "play", isPlaying ? "Pause" : "Play", toggle), "Space"),
-    withKeys(iconButton("forward", "Forward", () => show(next(scenes, 1)), scene === last), "ArrowRight"),
-    withKeys(iconButton("last", "To the end", () => show(last), scene === last), "End"),
-    h("span.slider", { style: { "--at": length(scene / last) } },
+    withKeys(
+      iconButton("forward", "Forward", () => show(next(scenes, 1)), scene === last),
+      "ArrowRight",
+    ),
+    withKeys(
+      iconButton("last", "To the end", () => show(last), scene === last),
+      "End",
+    ),
+    h(
+      "span.slider",
+      { style: { "--at": length(scene / last) } },
       h("input", {
-        type: "range", "aria-label": "Step", "aria-valuetext": name, min: 0, max: last, value: scene,
+        type: "range",
+        "aria-label": "Step",
+        "aria-valuetext": name,
+        min: 0,
+        max: last,
+        value: scene,
         oninput: ({ target }) => show(target.valueAsNumber),
-      })),
+      }),
+    ),
     h("span.moment", {}, name),
-    h("button.plain", { title: "Speed", onclick: () => (playback.speed = speed === 4 ? 1 : speed * 2) }, `${speed}×`));
+    h("button.plain", { title: "Speed", onclick: () => (playback.speed = speed === 4 ? 1 : speed * 2) }, `${speed}×`),
+  );
 }

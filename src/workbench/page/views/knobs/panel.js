@@ -1,7 +1,7 @@
 // Every knob, in groups that fold, under a search.
 
 import { h } from "../../core/dom.js";
-import { counted, grouped, matcher } from "../../core/format.js";
+import { counted, gameName, grouped, matcher } from "../../core/format.js";
 import { searchField } from "../../parts/fields.js";
 import { route } from "../../state/route.js";
 import { draftList } from "./draft_list.js";
@@ -17,7 +17,7 @@ const KINDS = { unit: "unit", team: "team", param: "", move: "move", effect: "ef
 const OPEN_ROWS = { browsing: 20, searching: 60 };
 const PAGE_OF_GROUPS = 60;
 
-let [query, mostGroups] = ["", PAGE_OF_GROUPS];
+let [searched, query, mostGroups] = ["", "", PAGE_OF_GROUPS];
 /** The groups that were folded or unfolded by hand.
  * @type {Map<string, boolean>} */
 const toggled = new Map();
@@ -61,17 +61,31 @@ function folds(game, groups) {
     // One that holds the knob in hand stays open when another is taken up.
     if (isChanged && !toggled.has(key)) toggled.set(key, true);
     const isOpen = toggled.get(key) ?? (room >= 0 || place === 0);
-    return h("section.group", { key: id },
-      h("h3", {},
-        h("button", { "aria-expanded": isOpen, onclick: () => toggled.set(key, !isOpen) },
-          h("span.title", {}, title), h("span.kind", {}, kind), !isOpen && h("span.size", {}, size))),
-      isOpen && rows());
+    return h(
+      "section.group",
+      { key: id },
+      h(
+        "h3",
+        {},
+        h(
+          "button",
+          { "aria-expanded": isOpen, onclick: () => toggled.set(key, !isOpen) },
+          h("span.title", {}, title),
+          h("span.kind", {}, kind),
+          !isOpen && h("span.size", {}, size),
+        ),
+      ),
+      isOpen && rows(),
+    );
   });
 }
 
 /** `entrants` are templates whose knobs are wanted, with every move's, whether or not they are in the scenario.
  * @type {(game: Game, entrants?: string[]) => Child} */
 export function knobPanel(game, entrants = []) {
+  const search = (/** @type {string} */ typed) =>
+    ([searched, query, mostGroups] = [gameName(game.name), typed, PAGE_OF_GROUPS]);
+  if (searched !== gameName(game.name)) search("");
   const isMatch = matcher(query);
   const bears = (/** @type {Knob} */ { is_in_play, kind, owner }) =>
     is_in_play || (kind === "move" ? entrants.length > 0 : entrants.includes(owner));
@@ -79,13 +93,22 @@ export function knobPanel(game, entrants = []) {
   const numbers = groupsOf(game, knobs);
   const early = numbers.filter(({ id }) => /^(unit|team|param) /.test(id)).length;
   const groups = numbers.toSpliced(early, 0, ...playerGroup(game, isMatch));
-  const search = (/** @type {string} */ typed) => ([query, mostGroups] = [typed, PAGE_OF_GROUPS]);
-  return h("aside.knobs", { "aria-label": "Knobs" },
+  return h(
+    "aside.knobs",
+    { "aria-label": "Knobs" },
     searchField("Find a number", query, search),
-    h("div.groups", {},
+    h(
+      "div.groups",
+      {},
       folds(game, groups),
       groups.length > mostGroups &&
-        h("button.plain.more", { onclick: () => (mostGroups += PAGE_OF_GROUPS) }, `${counted(groups.length - mostGroups, "more group")}…`),
-      game.knobs && groups.length === 0 && h("p.faint.empty", {}, "No number in this fight matches.")),
-    draftList(game));
+        h(
+          "button.plain.more",
+          { onclick: () => (mostGroups += PAGE_OF_GROUPS) },
+          `${counted(groups.length - mostGroups, "more group")}…`,
+        ),
+      game.knobs && groups.length === 0 && h("p.faint.empty", {}, "No number in this fight matches."),
+    ),
+    draftList(game),
+  );
 }

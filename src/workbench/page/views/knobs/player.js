@@ -15,8 +15,15 @@ export function playerRow(game, team) {
   const knob = /** @type {const} */ ({ kind: "player", name: team });
   const [was, value] = [String(game.savedValue(knob)), String(game.draftValue(knob))];
   const kinds = [...new Set([...KINDS.keys(), was, value])];
-  return h("label.knob.player", { key: team, class: value !== was && "changed" },
+  return h(
+    "label.knob.player",
+    { key: team, class: value !== was && "changed" },
     h("span.name", {}, team),
-    choice(`Player of ${team}`, kinds.map((kind) => [kind, KINDS.get(kind) ?? kind]), value, (kind) =>
-      game.draft.make([{ ...knob, value: kind, was }])));
+    choice(
+      `Player of ${team}`,
+      kinds.map((kind) => [kind, KINDS.get(kind) ?? kind]),
+      value,
+      (kind) => game.draft.make([{ ...knob, value: kind, was }]),
+    ),
+  );
 }

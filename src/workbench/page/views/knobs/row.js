@@ -11,18 +11,31 @@ import { go, route } from "../../state/route.js";
 export function knobRow(game, knob, name) {
   const [value, { low, high, step }] = [game.numberOf(knob), rangeOf(game, knob)];
   const along = (/** @type {number} */ at) => length((at - low) / (high - low));
-  const takeUp = () => route.knob === knob.path || go({ game: game.name, knob: knob.path }, "replaceState");
+  const takeUp = () => route.knob === knob.path || go({ knob: knob.path }, "replaceState");
   const classes = [value !== knob.value && "changed", route.knob === knob.path && "in-hand"];
   // A bound that excludes 0 is the least float above it, which would read badly in a message.
   const min = knob.min !== null && Math.abs(knob.min) < 1e-300 ? 0 : knob.min;
-  return h("div.knob", { key: knob.path, class: classes.filter(Boolean).join(" "), title: knob.path, onpointerdown: takeUp },
+  return h(
+    "div.knob",
+    { key: knob.path, class: classes.filter(Boolean).join(" "), title: knob.path, onpointerdown: takeUp },
     h("span.name", {}, name),
-    h("span.slider", { style: { "--at": along(value), "--saved": (knob.value - low) / (high - low) } },
+    h(
+      "span.slider",
+      { style: { "--at": along(value), "--saved": (knob.value - low) / (high - low) } },
       h("input", {
-        type: "range", "aria-label": knob.path, min: low, max: high, step, value,
+        type: "range",
+        "aria-label": knob.path,
+        min: low,
+        max: high,
+        step,
+        value,
         onfocus: takeUp,
         oninput: ({ target }) => game.turn(knob, target.valueAsNumber, knob.path),
         onchange: endGesture,
-      })),
-    numberField({ label: `${knob.path}, typed`, value, min, max: knob.max, onfocus: takeUp }, (typed) => game.turn(knob, typed)));
+      }),
+    ),
+    numberField({ label: `${knob.path}, typed`, value, min, max: knob.max, onfocus: takeUp }, (typed) =>
+      game.turn(knob, typed),
+    ),
+  );
 }

@@ -19,15 +19,26 @@ export const matchupGrid = ({ entrants, matrix }, roster) =>
     },
   });
 
+/** @type {(rate: number, interval: Span) => Child} */
+const withInterval = (rate, interval) => [percent(rate), h("span.reach", {}, percentSpan(interval))];
+
 /** @type {(matchups: Matchups) => Child} */
 export function standings({ ranking, equilibrium }) {
-  const picked = h("span", { title: "How often it is picked when both sides pick as well as they can" }, "Pick rate");
-  const rows = ranking.map(({ name, win_rate: { value, interval } }) => [
-    name,
-    h("div.track", {}, h("span.fill", { style: { width: length(value) } }), h("span.mark", { style: { left: "50%" } })),
-    percent(value),
-    h("span.faint", {}, percentSpan(interval)),
-    ...(equilibrium ? [percent(equilibrium.find((entrant) => entrant.name === name)?.share ?? 0)] : []),
-  ]);
-  return table(["Ranking", "", "Mean win rate", "Interval", ...(equilibrium ? [picked] : [])], rows);
+  const picks = new Map(equilibrium.map((pick) => [pick.name, pick]));
+  const rows = ranking.map(({ name, win_rate: { value, interval } }) => {
+    const pick = picks.get(name);
+    return [
+      name,
+      h(
+        "div.track",
+        {},
+        h("span.fill", { style: { width: length(value) } }),
+        h("span.mark", { style: { left: "50%" } }),
+      ),
+      withInterval(value, interval),
+      pick && (pick.never_picked ? h("span.faint", {}, "never picked") : withInterval(pick.share, pick.interval)),
+    ];
+  });
+  const title = "How often it is picked when both sides pick as well as they can";
+  return h("div.standings", {}, table(["Ranking", "", "Mean win rate", h("span", { title }, "Pick rate")], rows));
 }

@@ -6,7 +6,8 @@ import { h, once } from "../../core/dom.js";
 
 /** Its styles and its script are left out, which the page's policy would refuse.
  * @type {(html: string) => Document} */
-const parsed = (html) => new DOMParser().parseFromString(html.slice(html.indexOf("<body>"), html.indexOf("<footer>")), "text/html");
+const parsed = (html) =>
+  new DOMParser().parseFromString(html.slice(html.indexOf("<body>"), html.indexOf("<footer>")), "text/html");
 
 /** @type {(html: string) => Child} */
 export function findingsOf(html) {

@@ -11,12 +11,19 @@ export function sweepGrid({ axes, team, cells }) {
   /** @type {(row: number, column: number) => number} */
   const indexOf = (row, column) => (Math.floor(row / stride) * across.values.length + column) * stride + (row % stride);
   /** @type {(index: number) => (string | number)[]} */
-  const valuesAt = (index) => axes.map(({ values }, place) => values[Math.floor(index / strides[place]) % values.length]);
-  const rowName = (/** @type {number} */ row) => valuesAt(indexOf(row, 0)).filter((_, place) => axes[place] !== across).join(", ");
+  const valuesAt = (index) =>
+    axes.map(({ values }, place) => values[Math.floor(index / strides[place]) % values.length]);
+  const rowName = (/** @type {number} */ row) =>
+    valuesAt(indexOf(row, 0))
+      .filter((_, place) => axes[place] !== across)
+      .join(", ");
   return rateGrid({
     caption: `The win rate of ${team}, with ${across.paths.replaceAll(",", " and ")} across.`,
     columns: across.values.map(String),
-    rows: Array.from({ length: (strides[0] * axes[0].values.length) / across.values.length }, (_, row) => rowName(row) || team),
+    rows: Array.from(
+      { length: (strides[0] * axes[0].values.length) / across.values.length },
+      (_, row) => rowName(row) || team,
+    ),
     cellAt(row, column) {
       const index = indexOf(row, column);
       const rate = cells[index]?.find(({ name }) => name === team);

@@ -25,22 +25,36 @@ function matchupsCard(game, roster) {
   const { answer } = asked;
   const trials = answer?.matchups.trials;
   const aside = trials && trialCount(asked, { setup, roster }, trials, `${counted(trials, "battle")} a pair`);
-  return card({ name: "matchups", title: "Who beats whom", asked, aside },
+  return card(
+    { name: "matchups", title: "Who beats whom", asked, aside },
     entrantPicker(game, roster),
     problemBox(asked.problem),
-    setup.players.length < game.setup().players.length && h("p.note", {}, "The draft's players are left out: templates play by the pack's script."),
-    answer && [matchupGrid(answer.matchups, roster), standings(answer.matchups), findingsOf(answer.report), commandLine(answer.command)]);
+    setup.players.length < game.setup().players.length &&
+      h("p.note", {}, "The draft's players are left out: templates play by the pack's script."),
+    answer && [
+      matchupGrid(answer.matchups, roster),
+      standings(answer.matchups),
+      findingsOf(answer.report),
+      commandLine(answer.command),
+    ],
+  );
 }
 
 /** @type {(game: Game) => Child} */
 function studyCard(game) {
-  if (!game.outline.answer?.has_study) return h("p.hint", {}, withCode("This scenario has no saved study. A lab command's `--save` writes one."));
+  if (!game.outline.answer?.has_study) {
+    return h("p.hint", {}, withCode("This scenario has no saved study. A lab command's `--save` writes one."));
+  }
   const asked = answerTo("study", { setup: game.setup() }, { subject: game.name });
   const { answer } = asked;
-  const grid = (answer?.sweep && sweepGrid(answer.sweep)) ?? (answer?.matchups && matchupGrid(answer.matchups, { templates: [], with: [] }));
-  return card({ name: "study", title: "Saved study", asked, aside: answer && asked.isBusy && "a first look" },
+  const grid =
+    (answer?.sweep && sweepGrid(answer.sweep)) ??
+    (answer?.matchups && matchupGrid(answer.matchups, { templates: [], with: [] }));
+  return card(
+    { name: "study", title: "Saved study", asked, aside: answer && asked.isBusy && "a first look" },
     problemBox(asked.problem),
-    answer && [grid, findingsOf(answer.report), report(answer.report, grid !== undefined), commandLine(answer.command)]);
+    answer && [grid, findingsOf(answer.report), report(answer.report, grid !== undefined), commandLine(answer.command)],
+  );
 }
 
 /** @type {(game: Game) => Child} */

@@ -30,12 +30,23 @@ function byLine(lines, saved, findings) {
 /** @type {(event: KeyboardEvent & {target: HTMLTextAreaElement}, file: string) => void} */
 function onKey(event, file) {
   const { target, key } = event;
-  const isPlain = !(event.shiftKey || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.readOnly);
+  const isPlain = !(
+    event.shiftKey ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.isComposing ||
+    target.readOnly
+  );
   const before = target.value.slice(0, target.selectionStart);
   const line = before.slice(before.lastIndexOf("\n") + 1);
   const indents = key === "Tab" && !isLeaving && target.selectionStart === target.selectionEnd;
   const newLine = key === "Enter" && `\n${line.match(/^ */)?.[0]}${/[[({]$/.test(line) ? INDENT : ""}`;
   const inserted = indents ? (/\.tsv$/i.test(file) ? "\t" : INDENT) : newLine;
+  // A closing bracket takes the place of one indent.
+  if (/^[\])}]$/.test(key) && /^ {4,}$/.test(line) && target.selectionStart === target.selectionEnd) {
+    target.selectionStart -= INDENT.length;
+  }
   isLeaving = key === "Escape";
   // This is the only way to insert that the browser can undo.
   if (isPlain && inserted && document.execCommand("insertText", false, inserted)) event.preventDefault();
@@ -61,21 +72,47 @@ export function editor({ file, text, saved, findings, isReadOnly }, take) {
   /** @type {(line: string, offset: number) => Child} */
   const row = (line, offset) => {
     const found = marks.get(first + offset) ?? [];
-    const look = found.length > 0 ? (found.some(({ is_error }) => is_error) ? "error" : "warning") : first + offset + 1 === wanted && "wanted";
-    return h("div.row", { class: look },
+    const look =
+      found.length > 0
+        ? found.some(({ is_error }) => is_error)
+          ? "error"
+          : "warning"
+        : first + offset + 1 === wanted && "wanted";
+    return h(
+      "div.row",
+      { class: look },
       h("span.gutter", {}, first + offset + 1),
-      h("span.code", {}, highlighted(line, file), found.map(({ message }) => h("span.remark", {}, message.replaceAll("`", "")))));
+      h(
+        "span.code",
+        {},
+        highlighted(line, file),
+        found.map(({ message }) => h("span.remark", {}, message.replaceAll("`", ""))),
+      ),
+    );
   };
-  return h("div.editor", {},
-    h("div.rows", { "aria-hidden": true, style: { "--up": `${first * LINE_HEIGHT - scroll.top}px`, "--left": `${-scroll.left}px` } },
-      lines.slice(first, first + Math.ceil(screen.height / LINE_HEIGHT) + 60).map(row)),
+  return h(
+    "div.editor",
+    {},
+    h(
+      "div.rows",
+      {
+        "aria-hidden": true,
+        style: { "--up": `${first * LINE_HEIGHT - scroll.top}px`, "--left": `${-scroll.left}px` },
+      },
+      lines.slice(first, first + Math.ceil(screen.height / LINE_HEIGHT) + 60).map(row),
+    ),
     h("textarea", {
-      "aria-label": file, "aria-description": "Press Escape and then Tab to leave", wrap: "off", spellcheck: "false", autocapitalize: "off",
+      "aria-label": file,
+      "aria-description": "Press Escape and then Tab to leave",
+      wrap: "off",
+      spellcheck: "false",
+      autocapitalize: "off",
       readonly: isReadOnly,
       value: text,
       oninput: ({ target }) => take(target.value),
       onkeydown: (event) => onKey(event, file),
       onscroll: ({ target }) => (scroll = { top: target.scrollTop, left: target.scrollLeft }),
       after: once(visit, (/** @type {HTMLTextAreaElement} */ area) => goToLine(area, lines, wanted)),
-    }));
+    }),
+  );
 }

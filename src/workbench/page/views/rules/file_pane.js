@@ -20,10 +20,15 @@ function note(game, file, { text, is_built_in, is_windows_1252 }, isFresh) {
       : "These are Turnwright's own defaults. A pack replaces one by defining a function of the same name.";
   }
   if (buffer && hasConflict(buffer.text)) {
-    return "Another program changed the same lines. Yours are above the ======= and its are below: keep what you want, delete the markers, and save.";
+    return [
+      "Another program changed the same lines. Yours are above the =======, and its own are below. ",
+      "Keep what you want, delete the markers, and save.",
+    ];
   }
   if (text === null) return "There is no such file. Saving makes it.";
-  if (buffer && isFresh && buffer.base !== text) return "Another program has changed this file. Saving keeps both its changes and yours.";
+  if (buffer && isFresh && buffer.base !== text) {
+    return "Another program has changed this file. Saving keeps both its changes and yours.";
+  }
   const convert = () => saveFile(file, buffer ?? { base: text, text }, true);
   return is_windows_1252 && ["This file is in Windows-1252. ", h("button", { onclick: convert }, "Save it as UTF-8")];
 }
@@ -35,14 +40,26 @@ export function filePane(game, file, findings) {
   if (isFresh && (bufferOf(file)?.isSaved || bufferOf(file)?.text === answer?.text)) discard(file);
   const [buffer, isDirty] = [bufferOf(file), isUnsaved(file)];
   const [message, text] = [answer && note(game, file, answer, isFresh), buffer?.text ?? onDisk];
-  const save = h("button.primary", { title: "Save", "aria-disabled": !isDirty, onclick: () => isDirty && buffer && saveFile(file, buffer) }, "Save");
-  return h("main.file", { key: file },
-    h("header", {},
+  const save = h(
+    "button.primary",
+    { title: "Save", "aria-disabled": !isDirty, onclick: () => isDirty && buffer && saveFile(file, buffer) },
+    "Save",
+  );
+  return h(
+    "main.file",
+    { key: file },
+    h(
+      "header",
+      {},
       h("h2", { title: file }, file),
       isDirty && h("button.plain", { onclick: () => discard(file) }, "Discard edits"),
-      answer && !answer.is_built_in && withKeys(save, "Control+S")),
+      answer && !answer.is_built_in && withKeys(save, "Control+S"),
+    ),
     problemBox(problem),
     message && h("p.note", { role: "status" }, message),
     (answer || buffer) &&
-      editor({ file, text, saved: onDisk, findings, isReadOnly: answer?.is_built_in ?? false }, (typed) => edit(file, onDisk, typed)));
+      editor({ file, text, saved: onDisk, findings, isReadOnly: answer?.is_built_in ?? false }, (typed) =>
+        edit(file, onDisk, typed),
+      ),
+  );
 }

@@ -3,7 +3,8 @@
 import { h } from "../../core/dom.js";
 
 const LONGEST_COLOURED = 2000;
-const KEYWORDS = "fn|let|const|if|else|for|in|while|loop|return|break|continue|switch|true|false|this|try|catch|throw|None|Some";
+const KEYWORDS =
+  "fn|let|const|if|else|for|in|while|loop|return|break|continue|switch|true|false|this|try|catch|throw|None|Some";
 const NUMBER = String.raw`(?<number>(?<![\p{L}\w])\d[\d_]*(?:\.\d+)?)`;
 const CODE = new RegExp(
   [
