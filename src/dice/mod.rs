@@ -6,11 +6,12 @@
 mod best_of;
 
 pub(crate) use best_of::BestOf;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
 
-/// Numbers are taken from the stream this many at a time, so that compiled code can read them.
-pub(crate) const BATCH: usize = 16;
+/// The stream is xoshiro256++, seeded by SplitMix64. It is written out here as compiled code must do the same.
+pub(crate) const RESULT_TURN: u32 = 23;
+pub(crate) const SHIFT: u32 = 17;
+pub(crate) const STATE_TURN: u32 = 45;
+const SEED_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The furthest from 0 that the bound of a roll may be, which keeps every result exact as a float.
 pub(crate) const MAX_BOUND: i64 = 1 << 53;
 /// A fraction is a number without its lowest bits, times the unit.
@@ -20,22 +21,19 @@ pub(crate) const FRACTION_UNIT: f64 = 1.0 / (1u64 << 53) as f64;
 /// The dice of one trial.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Dice {
-    stream: Xoshiro256PlusPlus,
-    batch: [u64; BATCH],
-    /// The place in the batch of the next number. At its end, compiled code asks the game instead.
-    next: usize,
+    stream: [u64; 4],
     key: u64,
 }
 
 impl Dice {
-    pub const BATCH_OFFSET: usize = std::mem::offset_of!(Self, batch);
-    pub const NEXT_OFFSET: usize = std::mem::offset_of!(Self, next);
+    pub const STREAM_OFFSET: usize = std::mem::offset_of!(Self, stream);
 
     /// The dice for one trial of a seed, independent of every other trial.
     #[inline(always)]
     pub fn new(seed: u64, trial: u64) -> Self {
         let key = scramble(scramble(seed).wrapping_add(trial));
-        Self { stream: Xoshiro256PlusPlus::seed_from_u64(key), batch: [0; BATCH], next: BATCH, key }
+        let word = |steps: u64| scramble(key.wrapping_add(SEED_STEP.wrapping_mul(steps)));
+        Self { stream: [word(1), word(2), word(3), word(4)], key }
     }
 
     /// Tells one trial from another, and says nothing of how far its dice have got.
@@ -45,16 +43,9 @@ impl Dice {
 
     #[inline]
     fn number(&mut self) -> u64 {
-        if self.next >= BATCH {
-            // A copy stays in registers.
-            let mut stream = self.stream.clone();
-            for four in self.batch.as_chunks_mut::<4>().0 {
-                *four = [stream.next_u64(), stream.next_u64(), stream.next_u64(), stream.next_u64()];
-            }
-            (self.stream, self.next) = (stream, 0);
-        }
-        self.next += 1;
-        self.batch[self.next - 1]
+        let [a, b, c, d] = self.stream;
+        self.stream = [a ^ d ^ b, b ^ c ^ a, c ^ a ^ b << SHIFT, (d ^ b).rotate_left(STATE_TURN)];
+        a.wrapping_add(d).rotate_left(RESULT_TURN).wrapping_add(a)
     }
 
     #[inline]

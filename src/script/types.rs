@@ -106,6 +106,7 @@ word!((), Type::Nothing, |_| (), |()| 0);
 word!(bool, Type::Bool, |word| word != 0, u64::from);
 word!(i64, Type::Int, u64::cast_signed, i64::cast_unsigned);
 word!(u64, Type::Int, std::convert::identity, std::convert::identity);
+word!(usize, Type::Int, |word| word as usize, |place| place as u64);
 word!(f64, Type::Float, f64::from_bits, f64::to_bits);
 word!(Text, Type::Text, Text, |text: Text| text.0);
 

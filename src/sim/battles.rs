@@ -53,7 +53,7 @@ impl<'a> Battles<'a> {
         self.trials.rounds()
     }
 
-    pub fn hit_sums(&self) -> impl Iterator<Item = Sums> {
+    pub fn hit_sums(&mut self) -> impl Iterator<Item = Sums> {
         self.trials.hit_sums()
     }
 }

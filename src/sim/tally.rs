@@ -8,7 +8,7 @@ use super::breakdown::BreakdownTally;
 use super::fights::RunTally;
 use crate::battle::Ending;
 use crate::battle::engine::event::Outcome;
-use crate::battle::engine::ledger::{Ledger, UnitLedger};
+use crate::battle::engine::ledger::{Ledger, take_dealt};
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::prepared::PreparedBattle;
 use crate::battle::rules::handles::{Record, Unit};
@@ -79,8 +79,8 @@ impl UnitTally {
     }
 
     #[inline(always)]
-    fn record_dealt(&mut self, entry: &mut UnitLedger, sample_scale: u64) {
-        self.dealt.record(std::mem::take(&mut entry.dealt).saturating_mul(sample_scale).min(MAX_SAMPLE));
+    fn record_dealt(&mut self, dealt: u64, sample_scale: u64) {
+        self.dealt.record(dealt.saturating_mul(sample_scale).min(MAX_SAMPLE));
     }
 }
 
@@ -133,22 +133,22 @@ impl Tally {
             (None, _) => &mut self.timeouts,
         };
         count.merge(Count { battles: 1, first_trial: trial });
-        let (context, words) = (&mut live.game, &live.runtime.memory[..]);
+        let (context, words, counts) = (&mut live.game, &live.runtime.memory[..], &mut live.runtime.counts[..]);
         self.rounds.record(context.clock.round.cast_unsigned() * ONE);
         self.turns.record(context.clock.turns.cast_unsigned() * ONE);
         if self.run.is_some() {
             return self.finish_run(trial, live);
         }
         let Some(ledger) = &mut context.ledger else { return };
-        for ((tally, entry), &unit) in self.units.iter_mut().zip(&mut ledger.units).zip(&context.prepared.units) {
-            tally.record_dealt(entry, ledger.sample_scale);
+        for (tally, &unit) in self.units.iter_mut().zip(&context.prepared.units) {
+            tally.record_dealt(take_dealt(counts, unit.index()), ledger.sample_scale);
             tally.record_end(words, unit, ledger.sample_scale);
         }
         let mut summon = Unit::from_word(context.clock.last_summon);
         while summon != Unit::NONE {
             let (tally, entry) = (&mut self.units[summon.index()], &mut ledger.units[summon.index()]);
             if std::mem::replace(&mut entry.last_counted, trial) != trial {
-                tally.record_dealt(entry, ledger.sample_scale);
+                tally.record_dealt(take_dealt(counts, summon.index()), ledger.sample_scale);
             }
             tally.record_end(words, summon, ledger.sample_scale);
             summon = Unit::EARLIER_SUMMON.get(words, summon);
@@ -159,10 +159,11 @@ impl Tally {
     fn finish_run(&mut self, trial: u64, live: &mut LiveBattle) {
         let Some(mut ledger) = live.game.ledger.take() else { return };
         self.run.iter_mut().for_each(|run| run.record(live, ledger.sample_scale));
-        for (unit, hp) in live.units_met() {
+        ledger.met.extend(live.units_met());
+        for (unit, hp) in ledger.met.drain(..) {
             let (tally, entry) = (&mut self.units[unit.index()], &mut ledger.units[unit.index()]);
             if std::mem::replace(&mut entry.last_counted, trial) != trial {
-                tally.record_dealt(entry, ledger.sample_scale);
+                tally.record_dealt(take_dealt(&mut live.runtime.counts, unit.index()), ledger.sample_scale);
             }
             tally.record_end_at(hp, &live.runtime.memory, unit, ledger.sample_scale);
         }

@@ -33,7 +33,7 @@ impl Trials {
     pub fn new(prepared: &Arc<PreparedBattle>, seed: u64) -> Self {
         let mut live = LiveBattle::create(prepared, false);
         let opening = common_opening(&mut live, prepared);
-        live.game.ledger = Some(Ledger::new(prepared));
+        live.keep_ledger();
         let rounds_at_once = prepared.max_rounds.min((TURNS_AT_ONCE / prepared.units.len().max(1)) as i64);
         Self { live, tally: Tally::new(prepared), opening, counted_opening: None, seed, rounds_at_once }
     }
@@ -62,11 +62,13 @@ impl Trials {
     }
 
     /// For each unit, the sums of its strikes so far.
-    pub fn hit_sums(&self) -> impl Iterator<Item = Sums> {
+    pub fn hit_sums(&mut self) -> impl Iterator<Item = Sums> {
+        self.live.settle_ledger();
         self.live.game.ledger.iter().flat_map(Ledger::hit_sums)
     }
 
     pub fn into_tally(mut self) -> Tally {
+        self.live.settle_ledger();
         self.live.game.ledger.iter().for_each(|ledger| self.tally.add_the_rest(ledger));
         let trials = self.tally.trials();
         self.tally.breakdown = self.counted_opening.map(|opening| opening.with_the_rest(&self.live, trials));
@@ -83,7 +85,7 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
     // A search has dice of its own, which differ in each trial.
     while matches!(live.game.clock.phase, Phase::Setup | Phase::RoundStart) && !prepared.has_search() {
         let stepped = live.step().map_err(|stop| live.explain(stop));
-        let drew = live.runtime.dice != untouched || live.game.fixed_dice_left < prepared.fixed_dice.len();
+        let drew = live.runtime.dice != untouched || live.runtime.fixed_dice_left < prepared.fixed_dice.len();
         if stepped.is_err()
             || drew
             || live.game.has_tallied
@@ -129,6 +131,28 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "native")]
+    fn the_turn_loop_is_compiled_once_for_a_long_run_and_for_no_change_of_a_number() {
+        use crate::scenario::{Loaded, Subject, Variants};
+        let load = |options: &Options| BattleScenario::load("poison", options).unwrap().prepared;
+        let play = |prepared: &Arc<PreparedBattle>, trials: u64| {
+            let mut worker = Trials::new(prepared, 1);
+            assert!((1..=trials).all(|trial| worker.play(trial, &|_| true).unwrap().is_some()));
+            prepared.rules.program.times_specialised()
+        };
+        let prepared = load(&Options::default());
+        assert_eq!([100, 12_000, 100].map(|trials| play(&prepared, trials)), [0, 1, 1]);
+
+        let options = Options { engine: crate::Engine::Native, ..Options::default() };
+        let subject = Subject::read("poison".as_ref()).unwrap();
+        let variants = Variants::new(Loaded::new(subject, &options).unwrap(), &options);
+        for change in ["units.Nettlefang.hp=41", "units.Cindercub.spd=99", "types.Fire.Grass=3"] {
+            let variant = variants.with(vec![change.parse().unwrap()]).unwrap();
+            assert_eq!(play(&variant.scenario.prepared, 1), 1, "{change}");
+        }
+    }
+
+    #[test]
     fn a_battle_saved_after_any_step_goes_on_as_it_would_have() {
         for (name, prepared) in some_battles() {
             let mut live = LiveBattle::create(&prepared, true);
@@ -140,7 +164,7 @@ mod tests {
                     serde_json::from_str(&serde_json::to_string(&live.save()).unwrap()).unwrap();
                 let mut resumed = LiveBattle::create(&prepared, true);
                 resumed.start_from(clock, &words, live.runtime.dice.clone());
-                resumed.game.fixed_dice_left = live.game.fixed_dice_left;
+                resumed.runtime.fixed_dice_left = live.runtime.fixed_dice_left;
                 assert_eq!([live.game.log.clone(), events(&mut resumed)].concat(), whole, "{name}");
             }
         }

@@ -24,18 +24,20 @@ pub(crate) fn sample(value: f64) -> u64 {
     nearest_whole(value * ONE as f64, MAX_SAMPLE)
 }
 
+/// For 2 to the power of the reach on either side of this origin, floats are exactly the integers.
+pub(crate) const WHOLE_ORIGIN: f64 = (3u64 << WHOLE_REACH) as f64;
+pub(crate) const WHOLE_REACH: u64 = 51;
+
 /// Rounds a number above -0.5 to the nearest integer, a half to the even one, and at most to
 /// `limit`, which must be over 2^52. Faster than a cast.
 #[inline(always)]
 pub(crate) fn nearest_whole(value: f64, limit: u64) -> u64 {
-    // For 2^51 on either side of this, floats are exactly the integers.
-    const ORIGIN: f64 = (3u64 << 51) as f64;
     #[cold]
     fn far_out(value: f64, limit: u64) -> u64 {
         (value.round_ties_even() as u64).min(limit)
     }
-    let whole = (value + ORIGIN).to_bits().wrapping_sub(ORIGIN.to_bits());
-    if whole >> 51 == 0 { whole } else { far_out(value, limit) }
+    let whole = (value + WHOLE_ORIGIN).to_bits().wrapping_sub(WHOLE_ORIGIN.to_bits());
+    if whole >> WHOLE_REACH == 0 { whole } else { far_out(value, limit) }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

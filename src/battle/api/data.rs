@@ -5,8 +5,9 @@ use crate::battle::engine::changes::Owner;
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::state::reads::{HEALTH, PROGRESS, SETS_TEXT, STATS};
 use crate::battle::engine::state::{Field, Layout};
+use crate::battle::engine::stats::assign_stat;
 use crate::battle::rules::data::{Data, HP};
-use crate::battle::rules::handles::{self, COLUMNS, Effect, Key, Move, TABLES, TYPES, Team, Unit};
+use crate::battle::rules::handles::{self, COLUMNS, Effect, Key, Move, Record, TABLES, TYPES, Team, Unit};
 use crate::battle::rules::labels::LabelKind;
 use crate::battle::rules::lookup::Cell;
 use crate::script::Form::{Function, Setter};
@@ -98,7 +99,7 @@ fn stats_by_name(api: &mut Api) {
         .touches(PROGRESS)
         .doc("The same before effects adjust it. That of `hp` is the maximum.");
     let assign = bind!(|live: LiveBattle, unit: Unit, name: Key<{ handles::STATS }>, value: f64| -> Flow<()> {
-        if name.0 == HP { live.assign_hp(unit, value) } else { live.assign_stat(unit, name.0, value) }
+        if name.0 == HP { live.assign_hp(unit, value) } else { assign_stat(live, unit.into(), name.0, value.into()) }
     });
     api.code(Function, "set_stat", assign).doc("Assigns to the number stat of that name.");
     api.code(
@@ -117,13 +118,13 @@ fn stats_by_name(api: &mut Api) {
 fn tags(api: &mut Api) {
     let tests = [
         bind!(|live: LiveBattle, unit: Unit, name: NameArg| -> bool {
-            live.is_among(name, &live.game.prepared.spec(unit).tags)
+            live.has_tag(1, unit, name, |live| &live.game.prepared.spec(unit).tags)
         }),
         bind!(|live: LiveBattle, r#move: Move, name: NameArg| -> bool {
-            live.is_among(name, &live.move_data(r#move).tags)
+            live.has_tag(2, r#move, name, |live| &live.move_data(r#move).tags)
         }),
         bind!(|live: LiveBattle, effect: Effect, name: NameArg| -> bool {
-            live.is_among(name, &live.effect_rules(effect).tags)
+            live.has_tag(3, effect, name, |live| &live.effect_rules(effect).tags)
         }),
     ];
     for test in tests {
@@ -132,8 +133,17 @@ fn tags(api: &mut Api) {
 }
 
 impl LiveBattle {
-    fn is_among(&self, name: NameArg, tags: &[String]) -> bool {
-        tags.iter().any(|tag| same_name(tag, self.runtime.name_text(name)))
+    /// `kind`, from 1 to 3, tells the records of units, moves and effects apart.
+    #[inline(always)]
+    fn has_tag(&mut self, kind: u64, record: impl Record, name: NameArg, tags: impl Fn(&Self) -> &[String]) -> bool {
+        let answer = |live: &Self| tags(live).iter().any(|tag| same_name(tag, live.runtime.name_text(name)));
+        let Some(number) = self.runtime.known_name(name) else { return answer(self) };
+        let question = number << 32 | (record.index() as u64) << 2 | kind;
+        let place = usize::from((question.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as u8);
+        if self.game.recent_tags[place].0 != question {
+            self.game.recent_tags[place] = (question, answer(self));
+        }
+        self.game.recent_tags[place].1
     }
 
     /// `asked` spells the row that the script gave.

@@ -1,15 +1,21 @@
 //! What a battle's scripts may read and call under rules of any format, each declared once.
 
+use crate::battle::engine::calls::{Origin, check_finite};
+use crate::battle::engine::health::heal;
 use crate::battle::engine::live::{BattleContext, LiveBattle};
-use crate::battle::engine::state::reads::{HEALTH, PROGRESS, ROSTER, STATS};
+use crate::battle::engine::staging::BattleStage;
+use crate::battle::engine::state::reads::{ADDS_SHARED, HEALTH, PROGRESS, ROSTER, STATS};
 use crate::battle::engine::state::{EFFECT_STARTS, Field, Layout, OPEN_PARAMS, Status};
+use crate::battle::engine::stats::assign_stat;
+use crate::battle::engine::strike::hurt;
 use crate::battle::rules::data::{Data, HP};
 use crate::battle::rules::effects::{EffectFile, effect_kind};
 use crate::battle::rules::handles::{BATTLE, EFFECTS, Effect, Hit, Key, Move, Record, TYPES, Unit, Units, Whole};
+use crate::battle::rules::hooks::own_hook_bit;
 use crate::content::Content;
 use crate::content::table::Named;
 use crate::script::Form::{Function, Getter, Setter};
-use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Type, Word, bind};
+use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Presence, Type, Word, bind, bind_staged};
 
 pub(super) type Api = script::Api<BattleContext>;
 
@@ -49,7 +55,8 @@ pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile
         api.own_hooks(
             &hooks,
             Unit::KIND,
-            bind!(|live: LiveBattle, unit: Unit, call: i64| -> Flow<()> { live.emit(unit, call) }),
+            Some(Presence { offset: Unit::HOOKS.offset, bit: own_hook_bit }),
+            bind!(|live: LiveBattle, unit: Unit, call: i64, hook: usize| -> Flow<()> { live.emit(unit, call, hook) }),
         );
         // A pack of format 1 that is loaded beside these may have functions of the same names.
         api.declarations.functions[first..].iter_mut().for_each(|function| function.is_late = true);
@@ -85,10 +92,10 @@ fn has_effect<'a>(api: &'a mut Api, holder: (&'static str, Type)) -> &'a mut scr
 fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Named<EffectFile>) {
     for (stat, name) in data.stats.names().enumerate().filter(|&(stat, _)| stat != HP) {
         api.field(Unit::KIND, name, Type::Float, layout.stats + stat).touches(STATS);
-        let assign = bind!(|live: LiveBattle, unit: Unit, value: f64, stat: i64| -> Flow<()> {
-            live.assign_stat(unit, stat as usize, value)
+        let assign = bind_staged!(|stage: BattleContext, unit: Unit, value: f64, stat: usize| -> Flow<()> {
+            assign_stat(stage, unit, stat.now(), value).map(Val::from)
         });
-        api.code(Setter, name, assign).bind_last(stat as u64);
+        api.staged(Setter, name, assign).bind_last(stat as u64);
     }
     for (stat, name) in data.move_stats.names().enumerate() {
         let docs = [
@@ -104,12 +111,14 @@ fn declared_by_packs(api: &mut Api, data: &Data, layout: &Layout, effects: &Name
     for (index, (_, effect)) in effects.iter().enumerate() {
         for (number, name) in effect.numbers.iter().enumerate() {
             api.field(effect_kind(index), name, Type::Float, Effect::number(number).offset).touches(PROGRESS);
-            let mut assign = bind!(|live: LiveBattle, effect: Effect, value: f64, number: i64| -> Flow<()> {
-                live.finite("an effect's number", value)
-                    .map(|value| live.set(effect, Effect::number(number as usize), value))
-            });
-            assign.params[0].1 = Type::Handle(effect_kind(index));
-            api.code(Setter, name, assign).bind_last(number as u64);
+            let mut assign =
+                bind_staged!(|stage: BattleContext, effect: Effect, value: f64, number: usize| -> Flow<()> {
+                    check_finite(stage, Origin::EffectNumber, value)?;
+                    stage.set(effect, Effect::number(number.now()), value);
+                    Ok(().into())
+                });
+            assign.0.params[0].1 = Type::Handle(effect_kind(index));
+            api.staged(Setter, name, assign).bind_last(number as u64);
         }
     }
 }
@@ -181,24 +190,16 @@ fn units(api: &mut Api, layout: &Layout, data: &Data) {
 }
 
 fn actions(api: &mut Api) {
+    let strike = bind!(|live: LiveBattle, unit: Unit, target: Unit, r#move: Move| -> Flow<f64> {
+        live.scripted_strike(unit, target, r#move)
+    });
+    api.code(Function, "strike", strike)
+        .doc("A full strike. Gives the HP lost. Does nothing unless both units are on the field.");
+    let loss = bind_staged!(|stage: BattleContext, unit: Unit, amount: f64| -> Flow<f64> { hurt(stage, unit, amount) });
+    api.staged(Function, "hurt", loss).doc("A direct loss: no formula, `on_hit` or `on_struck`. Gives the HP lost.");
+    let gain = bind_staged!(|stage: BattleContext, unit: Unit, amount: f64| -> Flow<f64> { heal(stage, unit, amount) });
+    api.staged(Function, "heal", gain).doc("Heals up to `max_hp`, but not from 0. Gives the HP gained.");
     let actions = [
-        (
-            "strike",
-            bind!(|live: LiveBattle, unit: Unit, target: Unit, r#move: Move| -> Flow<f64> {
-                live.scripted_strike(unit, target, r#move)
-            }),
-            "A full strike. Gives the HP lost. Does nothing unless both units are on the field.",
-        ),
-        (
-            "hurt",
-            bind!(|live: LiveBattle, unit: Unit, amount: f64| -> Flow<f64> { live.hurt(unit, amount) }),
-            "A direct loss: no formula, `on_hit` or `on_struck`. Gives the HP lost.",
-        ),
-        (
-            "heal",
-            bind!(|live: LiveBattle, unit: Unit, amount: f64| -> Flow<f64> { live.heal(unit, amount) }),
-            "Heals up to `max_hp`, but not from 0. Gives the HP gained.",
-        ),
         (
             "revive",
             bind!(|live: LiveBattle, unit: Unit, hp: f64| -> Flow<bool> { live.revive(unit, hp) }),
@@ -298,12 +299,13 @@ fn whole_battle(api: &mut Api) {
         live.add_effect(Unit::NONE, name, Effect::FOREVER, 1)
     });
     api.code(Function, "add_effect", add)
+        .touches(ADDS_SHARED)
         .activates()
         .doc("Adds an effect whose hooks run for every unit on the field, with one `this` for all.");
     let add_for = bind!(|live: LiveBattle, _battle: Whole, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
         live.add_effect_for(Unit::NONE, name, rounds)
     });
-    api.code(Function, "add_effect", add_for).activates().doc("The same for that many rounds.");
+    api.code(Function, "add_effect", add_for).touches(ADDS_SHARED).activates().doc("The same for that many rounds.");
     let remove = bind!(|live: LiveBattle, _battle: Whole, name: Key<EFFECTS>| -> Flow<()> {
         live.remove_every_copy(Unit::NONE, name)
     });

@@ -3,7 +3,7 @@
 use super::declarations::{Api, field};
 use crate::battle::engine::live::LiveBattle;
 use crate::battle::engine::state::Status;
-use crate::battle::engine::state::reads::{PROGRESS, ROSTER};
+use crate::battle::engine::state::reads::{ADDS_SHARED, PROGRESS, ROSTER};
 use crate::battle::rules::handles::{EFFECTS, Effect, Key, List, Record, Team, Unit, Units, Whole};
 use crate::script::Form::{Function, Getter};
 use crate::script::{Flow, Footprint, Type, bind};
@@ -60,12 +60,13 @@ fn effects(api: &mut Api) {
         live.add_effect(live.get(team, Team::HOLDER), name, Effect::FOREVER, 1)
     });
     api.code(Function, "add_effect", add)
+        .touches(ADDS_SHARED)
         .activates()
         .doc("Adds an effect whose hooks run for each of its units on the field, with one `this` for all.");
     let add_for = bind!(|live: LiveBattle, team: Team, name: Key<EFFECTS>, rounds: f64| -> Flow<()> {
         live.add_effect_for(live.get(team, Team::HOLDER), name, rounds)
     });
-    api.code(Function, "add_effect", add_for).activates().doc("The same for that many rounds.");
+    api.code(Function, "add_effect", add_for).touches(ADDS_SHARED).activates().doc("The same for that many rounds.");
     let remove = bind!(|live: LiveBattle, team: Team, name: Key<EFFECTS>| -> Flow<()> {
         live.remove_every_copy(live.get(team, Team::HOLDER), name)
     });

@@ -1,10 +1,95 @@
 //! Calls into scripts, and checks on the numbers that come back.
 
 use super::live::{Actor, LiveBattle};
+use super::staging::{BattleStage, slot};
 use super::state::Phase;
 use crate::battle::rules::handles::Unit;
 use crate::battle::rules::hooks::Formula;
-use crate::script::{EntryId, Flow, Stop, Word};
+use crate::script::{EntryId, Flow, Stop, Val, Word, plain};
+
+/// Puts any failure of `body` down to a hook and its units.
+#[inline(always)]
+pub(super) fn blaming<S: BattleStage, T>(
+    stage: &mut S,
+    entry: EntryId,
+    [first, second]: [Val<S, Unit>; 2],
+    body: impl FnOnce(&mut S) -> Flow<T>,
+) -> Flow<T> {
+    let entry = u64::from(entry.0);
+    stage.on_failure(body, |stage| {
+        let _still_failed = plain!(stage, |live: LiveBattle, entry: u64, first: Unit, second: Unit| -> Stop {
+            live.failed_in(EntryId(entry as u32), [first, second])
+        });
+    })
+}
+
+/// Starts a new budget for scripts. None may be running.
+#[inline(always)]
+pub(super) fn begin_action<S: BattleStage>(stage: &mut S) -> Flow<()> {
+    stage.refill();
+    let is_due = stage.read(slot::HasManyLists);
+    stage.if_ever(is_due, |stage| plain!(stage, |live: LiveBattle| -> () { live.reclaim_lists() }))
+}
+
+/// Where a number came from, for an error to say.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    Damage,
+    DamageDealt,
+    DamageTaken,
+    Hurt,
+    Heal,
+    Stat,
+    EffectNumber,
+}
+
+impl Origin {
+    const WORDS: [&str; 7] = [
+        "`damage` returned",
+        "`damage_dealt` returned",
+        "`damage_taken` returned",
+        "`hurt` was given",
+        "`heal` was given",
+        "a stat",
+        "an effect's number",
+    ];
+}
+
+/// Checks an amount of HP that a script passed or returned.
+#[inline(always)]
+pub(super) fn checked_amount<S: BattleStage>(stage: &mut S, origin: Origin, amount: Val<S, f64>) -> Flow<Val<S, f64>> {
+    let origin = origin as usize;
+    let odd = |stage: &mut S| {
+        stage.seldom();
+        plain!(stage, |live: LiveBattle, origin: usize, amount: f64| -> Flow<f64> {
+            live.amount(Origin::WORDS[origin], amount)
+        })
+    };
+    stage.either(amount.is_plain_amount(), |_| Ok(amount), odd)
+}
+
+/// Checks a number that a script stores.
+#[inline(always)]
+pub(crate) fn check_finite<S: BattleStage>(stage: &mut S, origin: Origin, value: Val<S, f64>) -> Flow<()> {
+    let origin = origin as usize;
+    stage.if_ever(!value.is_finite(), |stage| {
+        plain!(stage, |live: LiveBattle, origin: usize, value: f64| -> Stop {
+            live.not_finite(Origin::WORDS[origin], value)
+        })
+    })
+}
+
+/// Refuses a `hurt` or a `heal` during set-up, as each needs every unit's HP to be settled.
+#[inline(always)]
+pub(super) fn check_after_setup<S: BattleStage>(stage: &mut S, is_heal: bool) -> Flow<()> {
+    let is_early = stage.read(slot::CurrentPhase).is(Phase::Setup)
+        | (stage.read(slot::Summoning).is_not(Unit::NONE) & stage.shape().can_summon);
+    stage.if_ever(is_early, |stage| {
+        plain!(stage, |live: LiveBattle, is_heal: bool| -> Stop {
+            live.too_early(if is_heal { "heal" } else { "hurt" })
+        })
+    })
+}
 
 impl LiveBattle {
     /// Calls a hook. `units` are those that an error in it should name.
@@ -21,14 +106,12 @@ impl LiveBattle {
         self.call_for(formula.entry(), [unit, Unit::NONE], [unit.word(), extra, 0])
     }
 
-    /// Starts a new budget for scripts. None may be running.
     #[inline(always)]
     pub(crate) fn begin_action(&mut self) {
-        self.runtime.refill();
-        self.reclaim_lists();
+        let _cannot_fail = begin_action(self);
     }
 
-    /// The same, unless a script has asked for what follows, and so pays for it.
+    /// Starts a new budget, unless a script has asked for what follows, and so pays for it.
     #[inline(always)]
     pub(crate) fn begin_action_unless_nested(&mut self) {
         if !self.runtime.is_nested() {
@@ -55,18 +138,10 @@ impl LiveBattle {
         self.blame(entry)
     }
 
-    /// Checks an amount of HP that a script passed or returned.
-    #[inline(always)]
+    /// Checks an amount of HP, and turns -0 into 0.
     pub(crate) fn amount(&mut self, what: &str, amount: f64) -> Flow<f64> {
-        // As bits, the floats from 0 up to infinity come first.
-        if amount.to_bits() < f64::INFINITY.to_bits() { Ok(amount) } else { self.odd_amount(what, amount) }
-    }
-
-    #[cold]
-    fn odd_amount(&mut self, what: &str, amount: f64) -> Flow<f64> {
-        // That is, -0.
-        if amount == 0.0 {
-            return Ok(0.0);
+        if amount >= 0.0 && amount.is_finite() {
+            return Ok(amount.abs());
         }
         let (fault, help) = match amount.is_finite() {
             true => ("cannot be negative", "keep it at 0 or above, as in `max(0.0, amount)`"),

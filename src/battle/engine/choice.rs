@@ -17,7 +17,7 @@ const NO_CHOICE: (Move, Unit) = (Move::NONE, Unit::NONE);
 
 impl LiveBattle {
     /// Gives no move if the unit does nothing.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn choice_for_turn(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
         let (used, target) = match self.get(unit, Unit::INTENDED_MOVE) {
             Move::NONE => self.choose(unit)?,
@@ -39,7 +39,7 @@ impl LiveBattle {
     }
 
     /// Lets the unit's next turns skip choosing, if they would only find what is already known.
-    #[inline]
+    #[inline(always)]
     fn note_routine(&mut self, unit: Unit) {
         let used = self.get(unit, Unit::KNOWN_MOVE);
         let is_known = used != Move::NONE && self.get(unit, Unit::KNOWN_TARGET_FOR) == used;
@@ -72,7 +72,7 @@ impl LiveBattle {
     }
 
     /// Gives no move if the unit has none that it can use.
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose(&mut self, unit: Unit) -> Flow<(Move, Unit)> {
         let is_restricted = self.game.prepared.in_play.restricts_moves;
         let has_computers = self.game.computers.is_some();

@@ -169,10 +169,14 @@ impl LiveBattle {
 
     #[inline(always)]
     fn refresh_own_hooks(&mut self, holder: Unit) {
-        let team = |live: &Self| live.get(live.get(holder, Unit::TEAM), Team::HOLDER);
-        let shared = if self.is_group(holder) { 0 } else { self.hooks(team(self)) | self.hooks(Unit::NONE) };
-        let own = self.effects_on(holder).map(|effect| self.hooks_of(effect));
-        let (hooks, crowded) = own.fold((shared, shared), |(hooks, crowded), own| (hooks | own, crowded | hooks & own));
+        let add = |(hooks, crowded), (own, own_crowded): (u64, u64)| (hooks | own, crowded | own_crowded | hooks & own);
+        let of_group = |group| (self.hooks(group), self.get(group, Unit::CROWDED_HOOKS).cast_unsigned());
+        let shared = match self.get(self.get(holder, Unit::TEAM), Team::HOLDER) {
+            _ if self.is_group(holder) => (0, 0),
+            Unit::NONE => of_group(Unit::NONE),
+            team => add(of_group(team), of_group(Unit::NONE)),
+        };
+        let (hooks, crowded) = self.effects_on(holder).map(|effect| (self.hooks_of(effect), 0)).fold(shared, add);
         self.set(holder, Unit::HOOKS, hooks.cast_signed());
         self.set(holder, Unit::CROWDED_HOOKS, crowded.cast_signed());
     }

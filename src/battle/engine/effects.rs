@@ -1,9 +1,9 @@
-//! Runs the hooks of the effects on a unit, its team and the battle.
+//! Finds the effects on a unit, its team and the battle, and runs the hooks that are no part of a turn's course.
 
 use super::live::{Actor, LiveBattle};
 use crate::battle::rules::effects::EffectRules;
 use crate::battle::rules::handles::{EFFECTS, Effect, Key, Record, Team, Unit};
-use crate::battle::rules::hooks::{EffectHook, OWN_HOOKS};
+use crate::battle::rules::hooks::{EffectHook, own_hook_bit};
 use crate::script::{EntryId, Flow, Word};
 
 impl LiveBattle {
@@ -44,47 +44,6 @@ impl LiveBattle {
         [unit].into_iter().chain((team != Unit::NONE).then_some(team)).chain([Unit::NONE])
     }
 
-    /// Has `run` call a hook of each effect that a unit has now and still has when its turn comes,
-    /// until `run` gives false.
-    #[inline(always)]
-    pub(crate) fn each_effect(
-        &mut self,
-        unit: Unit,
-        hook: EffectHook,
-        run: impl Copy + Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
-    ) -> Flow<()> {
-        if !self.has_hook(unit, hook) {
-            return Ok(());
-        }
-        if self.get(unit, Unit::CROWDED_HOOKS).cast_unsigned() & hook.bit() != 0 {
-            return self.each_of_several(unit, hook, run);
-        }
-        let mut effect = self.get(unit, Unit::FIRST_EFFECT);
-        while self.hooks_of(effect) & hook.bit() == 0 {
-            effect = self.get(effect, Effect::NEXT);
-        }
-        self.run_hook(unit, effect, hook, run).map(drop)
-    }
-
-    #[inline(never)]
-    fn each_of_several(
-        &mut self,
-        unit: Unit,
-        hook: EffectHook,
-        run: impl Copy + Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
-    ) -> Flow<()> {
-        let first = self.game.due.len();
-        self.gather(unit, hook.bit());
-        for place in first..self.game.due.len() {
-            let effect = self.game.due[place];
-            if self.get(effect, Effect::STACKS) > 0 && !self.run_hook(unit, effect, hook, run)? {
-                break;
-            }
-        }
-        self.game.due.truncate(first);
-        Ok(())
-    }
-
     /// Puts on top of those that are due the effects that run for a unit and have one of some `hooks`,
     /// in the order in which they run.
     #[inline]
@@ -101,21 +60,21 @@ impl LiveBattle {
                 effect = self.get(effect, Effect::NEXT);
             }
         }
-        if is_shared {
+        if is_shared && self.game.due.len() > first + 1 {
             let priority = |effect: &Effect| self.game.rules.effects[effect.index()].1.priority;
             self.game.due[first..].sort_by(|a, b| priority(b).total_cmp(&priority(a)));
         }
     }
 
     /// Runs a hook of the packs' own, for each of a unit's effects that has it.
-    pub(crate) fn emit(&mut self, unit: Unit, call: i64) -> Flow<()> {
+    pub(crate) fn emit(&mut self, unit: Unit, call: i64, hook: usize) -> Flow<()> {
         let first = self.game.due.len();
-        self.gather(unit, OWN_HOOKS);
+        self.gather(unit, own_hook_bit(hook));
         for place in first..self.game.due.len() {
             let effect = self.game.due[place];
             let Some(entry) = self.own_entry(call, effect.index()) else { continue };
             if self.get(effect, Effect::STACKS) > 0 {
-                let run = |live: &mut Self| live.call_own(call, effect.index(), effect.word(), unit.word());
+                let run = |live: &mut Self| live.call_own(call, entry, effect.word(), unit.word());
                 let done = self.acting(Actor { unit, effect }, run);
                 done.map_err(|_| self.failed_in(entry, [unit, Unit::NONE]))?;
             }
@@ -125,41 +84,8 @@ impl LiveBattle {
     }
 
     #[inline(always)]
-    pub(crate) fn run_hook(
-        &mut self,
-        unit: Unit,
-        effect: Effect,
-        hook: EffectHook,
-        run: impl Fn(&mut Self, Effect, EntryId) -> Flow<bool>,
-    ) -> Flow<bool> {
-        let Some(entry) = self.effect_rules(effect).hook(hook) else { return Ok(true) };
-        let outer = std::mem::replace(&mut self.game.actor, Actor { unit, effect });
-        let goes_on = run(self, effect, entry)?;
-        self.game.actor = outer;
-        Ok(goes_on)
-    }
-
-    #[inline(always)]
     pub(super) fn hooks_of(&self, effect: Effect) -> u64 {
         self.get(effect, Effect::HOOKS).cast_unsigned()
-    }
-
-    /// Runs a hook that takes only the unit, for each of its effects.
-    pub(crate) fn trigger(&mut self, unit: Unit, hook: EffectHook) -> Flow<()> {
-        self.each_effect(unit, hook, |live, effect, entry| {
-            live.call_for::<()>(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
-            Ok(live.is_on_field(unit))
-        })
-    }
-
-    /// The same, with a budget of its own, if the unit is on the field.
-    pub(crate) fn trigger_on_field(&mut self, unit: Unit, hook: EffectHook) -> Flow<()> {
-        self.begin_action();
-        if self.is_on_field(unit) { self.trigger(unit, hook) } else { Ok(()) }
-    }
-
-    pub(crate) fn trigger_for_all(&mut self, hook: EffectHook) -> Flow<()> {
-        self.each_unit(|live, unit| live.trigger_on_field(unit, hook))
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use super::event::Event;
 use super::live::{Actor, LiveBattle};
 use super::players::{Action, Chooser};
 use super::state::Status;
+use super::triggers;
 use crate::battle::rules::handles::{Record, Team, Unit, Units};
 use crate::battle::rules::hooks::{EffectHook, Formula};
 use crate::script::{Flow, Word};
@@ -105,7 +106,7 @@ impl LiveBattle {
         }
         self.game.arriving.reverse();
         while let Some(unit) = self.game.arriving.pop() {
-            self.trigger_on_field(unit, EffectHook::Enter)?;
+            triggers::trigger_on_field(self, unit.into(), EffectHook::Enter)?;
         }
         Ok(())
     }
@@ -117,7 +118,9 @@ impl LiveBattle {
     /// What `enter_wave` does for each unit by default.
     pub(crate) fn run_on_enter(&mut self, unit: Unit) -> Flow<()> {
         self.game.arriving.retain(|&other| other != unit);
-        self.nested(|live| if live.is_on_field(unit) { live.trigger(unit, EffectHook::Enter) } else { Ok(()) })
+        self.nested(|live| {
+            if live.is_on_field(unit) { triggers::trigger(live, unit.into(), EffectHook::Enter) } else { Ok(()) }
+        })
     }
 
     /// Runs `on_enter` for a unit that a script has brought on, unless that is about to happen.
@@ -127,7 +130,7 @@ impl LiveBattle {
             () if live.game.rules.is_defined(Formula::EnterWave) => {
                 live.list_of(unit).and_then(|wave| live.call_for_wave(Formula::EnterWave, wave))
             }
-            () => live.trigger(unit, EffectHook::Enter),
+            () => triggers::trigger(live, unit.into(), EffectHook::Enter),
         })
     }
 
@@ -145,7 +148,7 @@ impl LiveBattle {
         }
         let can_swap = |live: &Self| live.can_leave(unit) && live.is_reserve_of(reserve, team.index());
         if can_swap(self) && self.has_hook(unit, EffectHook::Exit) {
-            self.nested(|live| live.trigger(unit, EffectHook::Exit))?;
+            self.nested(|live| triggers::trigger(live, unit.into(), EffectHook::Exit))?;
         }
         if !can_swap(self) {
             return Ok(false);

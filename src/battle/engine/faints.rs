@@ -2,13 +2,30 @@
 
 use super::event::Event;
 use super::live::LiveBattle;
+use super::staging::{BattleStage, slot};
 use super::state::{Blow, Status};
+use super::strike::with_hit;
+use super::triggers::each_effect;
 use crate::battle::rules::handles::{Hit, Move, Unit};
 use crate::battle::rules::hooks::{EffectHook, Formula};
-use crate::script::Flow;
+use crate::script::{Flow, plain};
+
+/// Runs `on_faint` for the units that have fallen, unless that has to wait.
+#[inline(always)]
+pub(super) fn resolve_faints<S: BattleStage>(stage: &mut S) -> Flow<()> {
+    let has_news = stage.read(slot::HasNews);
+    stage.if_ever(has_news, |stage| plain!(stage, |live: LiveBattle| -> Flow<()> { live.resolve_faints() }))
+}
+
+#[inline(always)]
+pub(super) fn settle_faints<S: BattleStage>(stage: &mut S) -> Flow<()> {
+    let has_news = stage.read(slot::HasNews);
+    stage.if_ever(has_news, |stage| plain!(stage, |live: LiveBattle| -> Flow<()> { live.settle_faints() }))
+}
 
 impl LiveBattle {
-    /// The blow has taken its target's last HP.
+    /// The blow is about to take its target's last HP.
+    #[inline]
     pub(super) fn fell(&mut self, blow: Blow) {
         if self.game.rules.data.faints_after_action {
             self.game.doomed.push(blow);
@@ -108,15 +125,16 @@ impl LiveBattle {
         if !self.has_hook(blow.target, EffectHook::Faint) {
             return Ok(());
         }
-        let hit = self.open_hit(&blow);
-        // A direct loss has no move, and perhaps no attacker.
-        if blow.used == Move::NONE {
-            self.set(hit, Hit::ATTACKER, if blow.attacker == Unit::NONE { blow.target } else { blow.attacker });
-            self.set(hit, Hit::MOVE, self.game.prepared.no_move);
-            self.set(hit, Hit::IS_STRIKE, false);
-        }
-        self.nested(|live| live.react(blow.target, EffectHook::Faint, hit, blow.attacker))?;
-        self.close_hit();
-        Ok(())
+        with_hit(self, blow.into(), |live, hit| {
+            // A direct loss has no move, and perhaps no attacker.
+            if blow.used == Move::NONE {
+                let attacker = if blow.attacker == Unit::NONE { blow.target } else { blow.attacker };
+                live.set(hit.now(), Hit::ATTACKER, attacker);
+                live.set(hit.now(), Hit::MOVE, live.game.prepared.no_move);
+                live.set(hit.now(), Hit::IS_STRIKE, false);
+            }
+            let (target, attacker) = (blow.target.into(), blow.attacker.into());
+            live.nested(|live| each_effect(live, target, EffectHook::Faint, hit.cast(), attacker).map(drop))
+        })
     }
 }

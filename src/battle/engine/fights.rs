@@ -26,7 +26,7 @@ impl LiveBattle {
         live.start_from(prepared.clock, &prepared.words, Dice::new(seed, 1));
         // The fixed dice were written for the run as it really goes.
         if prepared.fights()[0].sides != (side..side + 1) {
-            live.game.fixed_dice_left = 0;
+            live.runtime.fixed_dice_left = 0;
         }
         live.bring_on(side);
         live
@@ -58,6 +58,7 @@ impl LiveBattle {
         let prepared = Arc::clone(&self.game.prepared);
         self.note(Note::Foe, side);
         self.game.units.clear();
+        self.publish_units(0);
         let clock = &mut self.game.clock;
         (clock.teams_left, clock.fielded, clock.winner, clock.turns_in_round) = (0, 0, None, 0);
         (clock.has_vacancy, clock.order_holds) = (false, false);
@@ -79,6 +80,7 @@ impl LiveBattle {
             }
             self.set(unit, Unit::PLACE, self.unit_count() as u64);
             self.game.units.push(unit);
+            self.publish_units(self.unit_count() - 1);
             // Nothing that it chose for an earlier fight holds in this one.
             for choice in [Unit::INTENDED_MOVE, Unit::KNOWN_MOVE, Unit::LAST_MOVE] {
                 self.set(unit, choice, Move::NONE);

@@ -1,12 +1,15 @@
 //! HP: its rounding, its limits, and the ways it comes back.
 
+use super::calls::{Origin, check_after_setup, checked_amount};
 use super::event::Event;
 use super::live::LiveBattle;
+use super::staging::BattleStage;
 use super::state::{Status, reads};
+use super::strike::hurt;
 use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::Unit;
-use crate::script::Flow;
-use crate::stats::nearest_whole;
+use crate::script::{Flow, Val, plain};
+use crate::stats::{WHOLE_ORIGIN, WHOLE_REACH, nearest_whole};
 
 pub(crate) const MAX_HP: f64 = 1e12;
 const SCALED_MAX_HP: u64 = i64::MAX as u64;
@@ -16,6 +19,55 @@ const SLACK: f64 = 1e-6;
 /// How many blows that each take `lost` it needs to take all of some scaled HP, if any number would.
 pub(crate) fn hits_needed(scaled: i64, lost: i64) -> Option<u64> {
     (lost > 0).then(|| scaled.cast_unsigned().div_ceil(lost.cast_unsigned()))
+}
+
+/// Scaled HP as points.
+#[inline(always)]
+pub(super) fn points<S: BattleStage>(stage: &S, scaled: Val<S, i64>) -> Val<S, f64> {
+    scaled.to_float() / stage.shape().hp_scale as f64
+}
+
+/// Points times the scale, plus some slack, and rounded as by [`nearest_whole`] if that is below 2 to the power of
+/// [`WHOLE_REACH`]. If not, nor is this.
+#[inline(always)]
+fn roughly_scaled<S: BattleStage>(stage: &S, points: Val<S, f64>, slack: f64) -> Val<S, u64> {
+    (points * stage.shape().hp_scale as f64 + slack + WHOLE_ORIGIN).cast::<u64>() - WHOLE_ORIGIN.to_bits()
+}
+
+/// What [`LiveBattle::scaled_loss`] gives, if it is below some unit's HP and the condition holds.
+#[inline(always)]
+pub(super) fn rough_loss<S: BattleStage>(stage: &S, amount: Val<S, f64>) -> (Val<S, u64>, Val<S, bool>) {
+    let loss = roughly_scaled(stage, amount, -SLACK);
+    let is_any_hp_in_reach = MAX_HP * (stage.shape().hp_scale as f64) < (1u64 << WHOLE_REACH) as f64;
+    (loss, (loss >> WHOLE_REACH).is(0) | is_any_hp_in_reach)
+}
+
+/// What [`LiveBattle::scaled`] gives.
+#[inline(always)]
+fn scaled<S: BattleStage>(stage: &mut S, points: Val<S, f64>) -> Flow<Val<S, i64>> {
+    let whole = roughly_scaled(stage, points, SLACK);
+    let far_out = |stage: &mut S| {
+        stage.seldom();
+        plain!(stage, |live: LiveBattle, points: f64| -> i64 { live.scaled(points) })
+    };
+    stage.either((whole >> WHOLE_REACH).is(0), |_| Ok(whole.cast()), far_out)
+}
+
+/// Gives the HP really gained.
+#[inline]
+pub(crate) fn heal<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>, amount: Val<S, f64>) -> Flow<Val<S, f64>> {
+    check_after_setup(stage, true)?;
+    let amount = checked_amount(stage, Origin::Heal, amount)?;
+    let before = stage.get(unit, Unit::SCALED_HP);
+    stage.only_if(before.is_not(0), |stage| {
+        let offered = scaled(stage, amount)?;
+        let gained = offered.min(stage.get(unit, Unit::SCALED_MAX_HP) - before);
+        stage.set(unit, Unit::SCALED_HP, before + gained);
+        if let Some(live) = stage.observed() {
+            live.report_healing(unit.now(), offered.now(), gained.now());
+        }
+        Ok(points(stage, gained))
+    })
 }
 
 impl LiveBattle {
@@ -41,28 +93,17 @@ impl LiveBattle {
         self.points(self.get(unit, Unit::SCALED_HP))
     }
 
-    /// Gives the HP really gained.
-    #[inline(always)]
-    pub(crate) fn heal(&mut self, unit: Unit, amount: f64) -> Flow<f64> {
-        self.after_setup("heal")?;
-        let amount = self.amount("`heal` was given", amount)?;
-        let before = self.get(unit, Unit::SCALED_HP);
-        let offered = self.scaled(amount);
-        let gained = offered.min(self.get(unit, Unit::SCALED_MAX_HP) - before);
-        if before == 0 || gained == 0 {
-            if self.game.is_observed && before > 0 && offered > 0 {
-                self.count_healing(unit, offered, 0);
-            }
-            return Ok(0.0);
+    #[cold]
+    fn report_healing(&mut self, unit: Unit, offered: i64, gained: i64) {
+        if offered > 0 || gained != 0 {
+            self.count_healing(unit, offered, gained);
         }
-        self.set(unit, Unit::SCALED_HP, before + gained);
-        let amount = self.points(gained);
-        let count = move |live: &mut Self| live.count_healing(unit, offered, gained);
-        self.count_and_log(count, move |live| {
-            let (hp, max_hp) = (live.hp(unit), live.get(unit, Unit::MAX_HP));
-            Event::Heal { target: live.name(unit), amount, hp, max_hp, cause: live.cause() }
-        });
-        Ok(amount)
+        if gained != 0 {
+            self.log(|live| {
+                let (amount, hp, max_hp) = (live.points(gained), live.hp(unit), live.get(unit, Unit::MAX_HP));
+                Event::Heal { target: live.name(unit), amount, hp, max_hp, cause: live.cause() }
+            });
+        }
     }
 
     /// `unit.hp = …`: after set-up, a direct loss or a heal of the difference.
@@ -74,7 +115,8 @@ impl LiveBattle {
             return Ok(());
         }
         let change = self.scaled(hp.clamp(0.0, MAX_HP)) - self.get(unit, Unit::SCALED_HP);
-        if change < 0 { self.hurt(unit, self.points(-change)) } else { self.heal(unit, self.points(change)) }.map(drop)
+        let (unit, amount) = (unit.into(), self.points(change.abs()).into());
+        if change < 0 { hurt(self, unit, amount) } else { heal(self, unit, amount) }.map(drop)
     }
 
     /// `unit.max_hp = …`: after set-up, HP above the new maximum is lost.
@@ -85,7 +127,7 @@ impl LiveBattle {
         let before = self.get(unit, Unit::MAX_HP);
         let scaled = self.checked_maximum(unit, max_hp)?;
         let excess = self.get(unit, Unit::SCALED_HP) - scaled;
-        self.hurt(unit, self.points(excess.max(0)))?;
+        hurt(self, unit.into(), self.points(excess.max(0)).into())?;
         self.set_maximum(unit, scaled);
         self.set_base(unit, HP, self.points(scaled));
         self.report_maximum(unit, before);

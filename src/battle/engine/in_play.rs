@@ -16,6 +16,9 @@ use crate::script::{EntryId, Footprint};
 #[derive(Default)]
 pub(crate) struct InPlay {
     pub effects: Vec<Key<EFFECTS>>,
+    /// Those of them that scripts can add, and whether any script adds one to a team or the battle.
+    pub added: BTreeSet<usize>,
+    pub shares_effects: bool,
     pub moves: BTreeSet<usize>,
     /// Those that can be summoned, in the order of the rules.
     pub templates: Vec<usize>,
@@ -27,7 +30,7 @@ pub(crate) struct InPlay {
     /// The scripts that can run.
     pub entries: Vec<EntryId>,
     /// The set of the hooks that any of the effects has.
-    hook_set: u64,
+    pub hook_set: u64,
     /// For each stat, whether any of the effects does.
     pub adjusts: Vec<bool>,
     pub adjusts_max_hp: bool,
@@ -41,6 +44,7 @@ struct Search<'a> {
     prepared: &'a PreparedBattle,
     entries: Vec<EntryId>,
     effects: BTreeSet<usize>,
+    added: BTreeSet<usize>,
     moves: BTreeSet<usize>,
     templates: std::collections::BTreeMap<usize, Result<UnitSpec>>,
     /// All the text that the host can hand to a script.
@@ -102,7 +106,8 @@ impl Search<'_> {
                 true => program.reach(entry).within(domain, &program.vocabulary.domains[domain], &known),
                 false => Vec::new(),
             };
-            let effects = reached(EFFECTS, self.effects.len() < rules.effects.len());
+            let effects = reached(EFFECTS, self.added.len() < rules.effects.len());
+            self.added.extend(&effects);
             effects.into_iter().for_each(|effect| self.add_effect(effect));
             reached(MOVES, rules.data.can_learn).into_iter().for_each(|used| self.add_move(used));
             reached(TEMPLATES, rules.data.can_summon).into_iter().for_each(|template| self.add_template(template));
@@ -125,6 +130,7 @@ impl InPlay {
             prepared,
             entries: rules.called_formulas().filter(can_run).chain(rules.curve).collect(),
             effects: BTreeSet::new(),
+            added: BTreeSet::new(),
             moves: BTreeSet::new(),
             templates: Default::default(),
             names: names.chain(team_names).map(str::to_owned).collect(),
@@ -137,10 +143,11 @@ impl InPlay {
         starting.for_each(|own| search.add_effect(own.effect.0));
         while search.follow() {}
 
-        let Search { entries, effects, moves, templates, footprint, .. } = search;
+        let Search { entries, effects, added, moves, templates, footprint, .. } = search;
         let (templates, specs) = templates.into_iter().unzip();
-        let mut in_play = Self { entries, moves, templates, ..Self::default() };
+        let mut in_play = Self { entries, added, moves, templates, ..Self::default() };
         in_play.lay_out(prepared, &effects);
+        in_play.shares_effects = footprint.overlaps(reads::SHARES);
         in_play.makes_copies = rules.data.can_summon && footprint.overlaps(reads::COPIES);
         in_play.restricts_moves = in_play.has_hook(EffectHook::CanUse)
             || [Formula::CanUse, Formula::Targets].into_iter().any(|formula| rules.is_defined(formula))

@@ -1,11 +1,10 @@
 //! The moves that a unit may use, and whom it may use them on.
 
-use std::cell::Cell;
-
 use super::live::LiveBattle;
 use super::state::Status;
+use super::triggers::each_effect;
 use crate::battle::rules::data::{Aim, MoveData};
-use crate::battle::rules::handles::{List, Move, Record, Unit, Units};
+use crate::battle::rules::handles::{Effect, List, Move, Record, Unit, Units};
 use crate::battle::rules::hooks::{EffectHook, Formula};
 use crate::script::{Flow, Word};
 
@@ -45,6 +44,7 @@ impl LiveBattle {
     }
 
     /// Those of the move's `target`.
+    #[inline]
     pub(crate) fn default_targets(&mut self, unit: Unit, used: Move) -> Flow<Units> {
         let team = self.get(unit, Unit::TEAM);
         match self.move_data(used).aim.unwrap_or(Aim::Enemy) {
@@ -61,16 +61,14 @@ impl LiveBattle {
             return self.default_targets(unit, used);
         }
         let returned = self.call_for(Formula::Targets.entry(), [unit, Unit::NONE], [unit.word(), used.word(), 0])?;
-        let length = self.runtime.returned_list(returned).len();
-        let mut targets = self.reserve_list(length)?;
-        for place in 0..length {
-            let target = Unit::from_word(self.runtime.returned_list(returned)[place]);
-            self.push_to(&mut targets, target);
-        }
-        Ok(targets)
+        let length = self.runtime.returned_length(returned);
+        let start = self.reserve_list::<Unit>(length)?.start();
+        self.runtime.copy_returned(returned, start);
+        Ok(List::new(start, length))
     }
 
     /// Whether the formula `can_use` and every effect's agree to it.
+    #[inline]
     pub(crate) fn is_allowed(&mut self, unit: Unit, used: Move) -> Flow<bool> {
         let units = [unit, Unit::NONE];
         if self.game.rules.is_defined(Formula::CanUse)
@@ -78,19 +76,17 @@ impl LiveBattle {
         {
             return Ok(false);
         }
-        let is_allowed = Cell::new(true);
-        self.each_effect(unit, EffectHook::CanUse, |live, effect, entry| {
-            is_allowed.set(live.call_for(entry, units, [effect.word(), unit.word(), used.word()])?);
-            Ok(is_allowed.get())
-        })?;
-        Ok(is_allowed.get())
+        Ok(each_effect(self, unit.into(), EffectHook::CanUse, used.word().into(), Unit::NONE.into())?.now()
+            == Effect::NONE)
     }
 
+    #[inline]
     pub(crate) fn has_target(&mut self, unit: Unit, used: Move) -> Flow<bool> {
         let needs_enemy = self.move_data(used).is_format_1;
         Ok((!needs_enemy || self.has_enemy(unit)) && self.legal_targets(unit, used)?.len() > 0)
     }
 
+    #[inline]
     pub(crate) fn is_usable(&mut self, unit: Unit, used: Move) -> Flow<bool> {
         if self.is_forbidden(unit, used) {
             return Ok(false);

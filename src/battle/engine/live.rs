@@ -10,9 +10,12 @@ use super::event::Event;
 use super::ledger::Ledger;
 use super::players::Players;
 use super::prepared::PreparedBattle;
-use super::state::{Blow, Clock, EFFECT_STARTS, Field, Layout, MAX_STATE_WORDS, OPEN_PARAMS, Status, reads};
+use super::shape::Shape;
+use super::state::{
+    Blow, Clock, EFFECT_STARTS, Field, LISTED_ORDER, Layout, MAX_STATE_WORDS, OPEN_PARAMS, Status, reads,
+};
 use crate::battle::rules::bound::BoundRules;
-use crate::battle::rules::handles::{Effect, Hit, Move, Record, Team, Unit};
+use crate::battle::rules::handles::{Effect, Hit, Move, Record, Team, Unit, Units};
 use crate::battle::rules::hooks::Formula;
 use crate::diagnostic::Span;
 use crate::script::limits::MAX_DEPTH;
@@ -44,16 +47,13 @@ pub(crate) struct Reusable {
 /// sinks matter.
 pub(crate) struct BattleContext {
     pub(crate) clock: Clock,
-    /// While this is above 0, no draw comes from the seeded dice.
-    pub(crate) fixed_dice_left: usize,
     /// Takes over when the fixed dice run out.
     pub(crate) branches: Option<Box<Branches>>,
     /// The scaled HP in a whole point.
     pub(crate) hp_scale: f64,
-    /// In listed order.
+    /// In listed order. Any change must be followed by [`LiveBattle::publish_units`].
     pub(crate) units: Vec<Unit>,
-    /// Whether a pack defines `next_actor`.
-    pub(crate) asks_next_actor: bool,
+    pub(super) shape: Shape,
     pub(crate) layout: Layout,
     pub(crate) rules: Arc<Rules>,
     pub(crate) prepared: Arc<PreparedBattle>,
@@ -62,12 +62,16 @@ pub(crate) struct BattleContext {
     pub(crate) is_observed: bool,
     pub(crate) log: Vec<Event>,
     pub(crate) ledger: Option<Ledger>,
+    /// How many of the machine's counts hold strikes that it has yet to take in.
+    pub(super) recent_words: usize,
     /// While they are wanted: the details of the working, each after how many events.
     pub(crate) details: Option<Vec<(usize, Site, Detail)>>,
     pub(crate) players: Option<Players>,
     pub(crate) computers: Option<Box<Computers>>,
     pub(crate) reusable: Reusable,
     pub(crate) actor: Actor,
+    /// The target of the plain strike that a unit has just chosen.
+    pub(crate) aimed_at: Unit,
     /// The move whose script is running.
     pub(crate) move_in_use: Move,
     /// The units of the innermost call that failed, for its error.
@@ -76,12 +80,15 @@ pub(crate) struct BattleContext {
     pub(crate) scenario_fault: Option<Span>,
     /// Effects that are due to run a hook, those of the innermost event last.
     pub(crate) due: Vec<Effect>,
+    /// Whether those are effects whose durations are over.
+    pub(crate) has_run_out: bool,
     /// At a round's end, the unit whose effects are ticking.
     pub(crate) ticking_unit: Unit,
     /// The size of the state as they began to. A unit past that is new, and does not tick.
     pub(crate) ticking_size: usize,
     /// The effects that have landed too late to tick in their place, each with its unit.
     pub(crate) late_ticks: Vec<(Unit, Effect)>,
+    pub(crate) has_late_ticks: bool,
     /// The units that come onto the field together and have yet to run `on_enter`, the next last.
     pub(crate) arriving: Vec<Unit>,
     /// The blows that felled the units whose `on_faint` is still to run.
@@ -95,20 +102,24 @@ pub(crate) struct BattleContext {
     /// Whether a script has called `tally`.
     pub(crate) has_tallied: bool,
     /// Above 0 while faints have to wait: during a strike's reactions, and during `on_faint`.
-    pub(crate) faints_wait: u32,
+    pub(crate) faints_wait: i64,
     /// The start of the next free record for a hit.
-    pub(crate) next_hit: usize,
+    pub(crate) next_hit: i64,
     /// Lists of units are built from `lists_floor` up to `lists_top`.
     pub(crate) lists_floor: usize,
     pub(crate) lists_top: usize,
-    /// Past this, their room is used again.
+    /// Once they pass this, their room is due to be used again.
     pub(crate) lists_ceiling: usize,
+    pub(crate) has_many_lists: bool,
+    pub(crate) everyone: Units,
     /// Whether a team's list has ever been made.
     pub(crate) uses_team_lists: bool,
     /// Places before which there is no unit on the field, and none but those of the first one's team.
     pub(crate) front: [usize; 2],
     /// Whether `choose_target` is known to give the first enemy.
     pub(crate) aims_at_front: bool,
+    /// Answers to `has_tag`, each after its question.
+    pub(crate) recent_tags: Box<[(u64, bool); 256]>,
     /// Room to sort the round's order in: a move's priority, the initiative, and the unit.
     pub(crate) ranking: Vec<(f64, f64, Unit)>,
 }
@@ -160,15 +171,19 @@ impl LiveBattle {
             () if rules.data.format >= 2 && rules.is_compiled() && !rules.is_defined(formula) => Some(default_reads),
             () => reusable(formula),
         };
+        let reusable = Reusable {
+            order,
+            moves: choice(Formula::ChooseMove, reads::STATS),
+            targets: choice(Formula::ChooseTarget, reads::ROSTER),
+        };
         // Each level of nesting can have a strike and a faint under way.
         let lists = first_hit(prepared) + Hit::WORDS * 2 * (MAX_DEPTH as usize + 2);
         let context = BattleContext {
             clock: prepared.clock,
-            fixed_dice_left: 0,
             branches: None,
             hp_scale: rules.data.hp_scale,
             units: prepared.units.clone(),
-            asks_next_actor: rules.is_defined(Formula::NextActor),
+            shape: Shape::new(prepared, reusable),
             layout: prepared.layout,
             rules: Arc::clone(rules),
             prepared: Arc::clone(prepared),
@@ -176,14 +191,15 @@ impl LiveBattle {
             is_observed: keeps_log,
             log: Vec::new(),
             ledger: None,
+            recent_words: 0,
             details: None,
             players: None,
             computers: Computers::if_needed(prepared),
-            reusable: Reusable {
-                order,
-                moves: choice(Formula::ChooseMove, reads::STATS),
-                targets: choice(Formula::ChooseTarget, reads::ROSTER),
-            },
+            reusable,
+            aimed_at: Unit::NONE,
+            has_run_out: false,
+            has_late_ticks: false,
+            has_many_lists: false,
             actor: Actor::NOBODY,
             move_in_use: Move::NONE,
             involved: Vec::new(),
@@ -199,10 +215,12 @@ impl LiveBattle {
             has_tallied: false,
             ticking_size: 0,
             faints_wait: 0,
-            next_hit: first_hit(prepared),
+            next_hit: first_hit(prepared) as i64,
             lists_floor: lists,
             lists_top: lists,
             lists_ceiling: lists + super::roster::RECLAIM_AFTER,
+            everyone: Units::STALE,
+            recent_tags: Box::new([(0, false); _]),
             uses_team_lists: false,
             front: [0; 2],
             aims_at_front: rules.is_compiled()
@@ -216,7 +234,15 @@ impl LiveBattle {
         for (word, &place) in live.runtime.memory[OPEN_PARAMS..].iter_mut().zip(&rules.open_params) {
             *word = rules.data.params[place].1.word();
         }
+        live.publish_units(0);
         live
+    }
+
+    /// Lets staged code see the listed order, from a place on.
+    pub(super) fn publish_units(&mut self, from: usize) {
+        self.game.everyone = Units::STALE;
+        let units = self.game.units[from..].iter().chain([&Unit::NONE]);
+        self.runtime.memory[LISTED_ORDER + from..].iter_mut().zip(units).for_each(|(word, unit)| *word = unit.word());
     }
 
     /// Drops what a step that failed, or that stopped to ask, left half done.
@@ -232,7 +258,7 @@ impl LiveBattle {
         (context.summoning, context.adds_starting_effects) = (Unit::NONE, false);
         context.move_in_use = Move::NONE;
         (context.actor, context.ticking_unit, context.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
-        context.next_hit = first_hit(&context.prepared);
+        context.next_hit = first_hit(&context.prepared) as i64;
     }
 
     #[cold]
@@ -393,11 +419,8 @@ impl LiveBattle {
             .or_else(|| (used != Move::NONE).then(|| self.move_name(used)))
     }
 
-    /// Who answers for what the running script does to `target`. What an effect does to the unit
-    /// that it runs for is down to whoever added it.
     #[inline(always)]
     pub(crate) fn responsible(&self, target: Unit) -> Unit {
-        let Actor { unit, effect, .. } = self.game.actor;
-        if effect != Effect::NONE && unit == target { self.get(effect, Effect::SOURCE) } else { unit }
+        super::strike::responsible(self, target.into()).now()
     }
 }

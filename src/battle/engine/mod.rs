@@ -1,7 +1,10 @@
 //! A battle's state, and the one turn loop that changes it.
+//!
+//! The loop's hot path is free functions that take a [`staging::BattleStage`], so that it can be compiled with the
+//! hooks. The rest is methods of [`live::LiveBattle`], which the hot path calls with `plain!`.
 
 pub(crate) mod accounts;
-mod calls;
+pub(crate) mod calls;
 pub(crate) mod campaign;
 pub(crate) mod changes;
 mod choice;
@@ -11,6 +14,7 @@ pub(crate) mod detail;
 pub(crate) mod dice;
 mod effect_lists;
 mod effects;
+mod ending;
 mod entering;
 pub(crate) mod event;
 mod faints;
@@ -28,10 +32,15 @@ mod rest;
 mod roster;
 mod round_end;
 mod setup;
+mod shape;
+mod specialised;
+pub(crate) mod staging;
 pub(crate) mod state;
-mod stats;
-mod strike;
+pub(crate) mod stats;
+pub(crate) mod strike;
 mod summons;
 pub(crate) mod timeline;
 pub(crate) mod trial;
+mod triggers;
 mod turns;
+mod using;

@@ -75,14 +75,6 @@ impl LiveBattle {
         self.is_on_field(unit) && self.get(unit, Unit::DONE_WITH) != self.game.clock.round
     }
 
-    /// It may have left the field.
-    #[inline(always)]
-    pub(super) fn next_in_order(&mut self) -> Unit {
-        let unit = Unit::from_word(self.runtime.memory.read(self.game.clock.cursor as u64));
-        self.game.clock.cursor += 1;
-        unit
-    }
-
     /// No unit, if the round's turns are over or the battle is. The cursor stays put until they are.
     #[inline(never)]
     pub(super) fn ask_next_actor(&mut self) -> Flow<Unit> {

@@ -67,7 +67,7 @@ impl LiveBattle {
     pub(crate) fn may_ask(&self) -> bool {
         let (Some(players), clock) = (&self.game.players, &self.game.clock) else { return false };
         match clock.phase {
-            _ if players.asks_for_replacements || self.game.asks_next_actor => true,
+            _ if players.asks_for_replacements || self.game.shape.asks_next_actor => true,
             Phase::RoundStart => self.game.rules.data.chooses_at_round_start,
             _ => clock.cursor < clock.order_end && self.is_players(Unit::from_word(self.runtime.memory[clock.cursor])),
         }

@@ -7,6 +7,7 @@ use super::changes::Owner;
 use super::event::Event;
 use super::live::LiveBattle;
 use super::state::{Phase, Status, reads};
+use super::triggers;
 use crate::battle::rules::handles::{Effect, Record, Team, Unit};
 use crate::battle::rules::hooks::{EffectHook, FROM_THE_FOE, FROM_THE_START, Formula};
 use crate::battle::rules::labels::LabelKind;
@@ -22,7 +23,7 @@ impl LiveBattle {
         self.dismiss_all_but(party);
         // Whoever is revived here enters with the others, when the next fight begins.
         self.game.arriving.extend(party);
-        party.iter().try_for_each(|&unit| self.trigger_on_field(unit, EffectHook::Exit))?;
+        party.iter().try_for_each(|&unit| triggers::trigger_on_field(self, unit.into(), EffectHook::Exit))?;
         self.end_effects_of_the_fight()?;
         self.settle_faints()?;
         self.forget_the_departed(party);
@@ -66,6 +67,7 @@ impl LiveBattle {
             self.game.units.push(unit);
             counts = [counts[0] + i64::from(self.is_alive(unit)), counts[1] + i64::from(self.is_on_field(unit))];
         }
+        self.publish_units(0);
         let [living, fielded] = counts;
         self.set(team, Team::END, party.len() as u64);
         self.set(team, Team::LIVING, living);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::live::LiveBattle;
 use super::state::{LIST_HEAD, Phase, Status, reads};
 use crate::battle::rules::handles::{List, Move, Record, Team, Unit, Units};
-use crate::script::{Flow, Stop, Word};
+use crate::script::{Flow, Word};
 
 /// The words of lists that may pile up before the room is used again.
 pub(super) const RECLAIM_AFTER: usize = 1 << 18;
@@ -111,12 +111,17 @@ impl LiveBattle {
         Ok(self.get(unit, Unit::ALLIES))
     }
 
+    #[inline]
     pub(crate) fn teammates(&mut self, team: Team, status: Status) -> Flow<Units> {
         self.list([self.team_places(team), 0..0], status)
     }
 
+    #[inline]
     pub(crate) fn everyone(&mut self) -> Flow<Units> {
-        self.list([0..self.unit_count(), 0..0], Status::FIELD)
+        if self.game.everyone == Units::STALE {
+            self.game.everyone = self.list([0..self.unit_count(), 0..0], Status::FIELD)?;
+        }
+        Ok(self.game.everyone)
     }
 
     #[inline]
@@ -143,16 +148,21 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn reserve_list<R: Record>(&mut self, room: usize) -> Flow<List<R>> {
         let start = self.game.lists_top;
-        if start + room >= LIST_HEAD {
-            return Err(self.too_many_lists());
+        if start + room > self.game.lists_ceiling {
+            self.note_many_lists(start + room)?;
         }
         self.game.lists_top += room;
         Ok(List::new(start, 0))
     }
 
     #[cold]
-    fn too_many_lists(&mut self) -> Stop {
-        self.runtime.fail_with("the script asked for too many lists of units", "ask once, and keep the list with `let`")
+    fn note_many_lists(&mut self, end: usize) -> Flow<()> {
+        self.game.has_many_lists = true;
+        if end < LIST_HEAD {
+            return Ok(());
+        }
+        let help = "ask once, and keep the list with `let`";
+        Err(self.runtime.fail_with("the script asked for too many lists of units", help))
     }
 
     #[inline]
@@ -170,16 +180,18 @@ impl LiveBattle {
     fn list(&mut self, places: [Range<usize>; 2], status: Status) -> Flow<Units> {
         let start = self.reserve_list::<Unit>(self.unit_count())?.start();
         let (words, mut end) = (&mut self.runtime.memory[..], start);
-        for &unit in places.into_iter().flat_map(|places| &self.game.units[places]) {
-            words[end] = unit.word();
-            end += usize::from(Unit::STATUS.get(words, unit) == status);
+        for places in places {
+            for &unit in &self.game.units[places] {
+                words[end] = unit.word();
+                end += usize::from(Unit::STATUS.get(words, unit) == status);
+            }
         }
         self.game.lists_top = end;
         Ok(List::new(start, end - start))
     }
 
     pub(crate) fn forget_lists(&mut self) {
-        self.game.front = [0; 2];
+        (self.game.front, self.game.everyone) = ([0; 2], Units::STALE);
         let words = &mut self.runtime.memory[..];
         for side in &self.game.prepared.sides {
             Team::ENEMIES.set(words, side.record, Units::STALE);
@@ -192,6 +204,7 @@ impl LiveBattle {
     /// Building each again would make a battle's cost grow with the square of its units.
     fn drop_from_lists(&mut self, unit: Unit) {
         self.forget_allies();
+        self.game.everyone = Units::STALE;
         if !self.game.uses_team_lists {
             return;
         }
@@ -214,15 +227,9 @@ impl LiveBattle {
     }
 
     /// Uses the room of old lists again. No script may be running.
-    #[inline(always)]
-    pub(crate) fn reclaim_lists(&mut self) {
-        #[cold]
-        fn reclaim(live: &mut LiveBattle) {
-            live.forget_lists();
-            live.game.lists_top = live.game.lists_floor;
-        }
-        if self.game.lists_top > self.game.lists_ceiling {
-            reclaim(self);
-        }
+    #[cold]
+    pub(super) fn reclaim_lists(&mut self) {
+        self.forget_lists();
+        (self.game.lists_top, self.game.has_many_lists) = (self.game.lists_floor, false);
     }
 }

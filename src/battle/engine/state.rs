@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::battle::rules::data::Data;
 use crate::battle::rules::handles::{Effect, Hit, Key, List, MOVES, Move, Record, TYPES, Team, Unit, Units};
+use crate::battle::rules::plan::MAX_UNITS;
 use crate::script::{Memory, Type, Word, word};
 
 /// What the results of scripts can depend on, besides the dice.
@@ -28,10 +29,14 @@ pub(crate) mod reads {
     /// These two mark what a script does, because a line-up must make room for it.
     pub const SETS_TEXT: Footprint = Footprint(16);
     pub const COPIES: Footprint = Footprint(32);
+    /// All that adding an effect to a team or the battle does.
+    pub const ADDS_SHARED: Footprint = SHARES.with(Footprint::ACTS).with(Footprint::CHANGES);
+    pub const SHARES: Footprint = Footprint(64);
 }
 
 /// What the next step of the battle is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[repr(u8)]
 pub(crate) enum Phase {
     #[default]
     Setup,
@@ -42,6 +47,11 @@ pub(crate) enum Phase {
     /// A campaign's party has won a fight, and has another to come.
     Rest,
 }
+
+impl Phase {
+    const ALL: [Self; 6] = [Self::Setup, Self::RoundStart, Self::Turn, Self::RoundEnd, Self::Over, Self::Rest];
+}
+word!(Phase, Type::Int, |word| Phase::ALL[word as usize], |phase| phase as u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Status(u64);
@@ -109,7 +119,7 @@ impl Unit {
         HOOKS: i64,
         /// Its effects are linked in the order in which they run.
         FIRST_EFFECT: Effect,
-        /// The hooks for which its list alone does not give one effect to run.
+        /// The hooks that more than one of those effects may have.
         CROWDED_HOOKS: i64,
         STATUS: Status,
         /// HP times ten for each of the pack's decimals, which makes it a whole number.
@@ -280,8 +290,11 @@ pub(crate) const EFFECT_STARTS: usize = Memory::WORDS - crate::battle::rules::li
 pub(crate) const OPEN_PARAMS: usize = EFFECT_STARTS - MAX_OPEN_PARAMS;
 pub(crate) const MAX_OPEN_PARAMS: usize = 256;
 
+/// The listed order for staged code, with no unit after the last.
+pub(crate) const LISTED_ORDER: usize = OPEN_PARAMS - 2 * MAX_UNITS;
+
 /// Holds a list of one item for as long as a script takes to read it. Scratch space ends here.
-pub(crate) const LIST_HEAD: usize = OPEN_PARAMS - 1;
+pub(crate) const LIST_HEAD: usize = LISTED_ORDER - 1;
 
 /// Where the parts of a unit's record start that depend on the rules.
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,50 @@
 //! Stats during a battle. Each has a base, which effects adjust without ever changing it.
 
+use super::calls::{Origin, check_finite};
 use super::event::Event;
 use super::live::LiveBattle;
+use super::staging::{BattleStage, slot};
 use super::state::{Field, Phase, reads};
 use crate::battle::rules::data::HP;
 use crate::battle::rules::handles::{Effect, Move, Unit};
-use crate::script::Flow;
+use crate::script::{Flow, Val, plain};
+
+/// `unit.STAT = …`. The stat then reads as `value`.
+#[inline]
+pub(crate) fn assign_stat<S: BattleStage>(
+    stage: &mut S,
+    unit: Val<S, Unit>,
+    stat: usize,
+    value: Val<S, f64>,
+) -> Flow<()> {
+    check_finite(stage, Origin::Stat, value)?;
+    if stage.shape().adjusts[stat] {
+        return plain!(stage, |live: LiveBattle, unit: Unit, stat: usize, value: f64| -> Flow<()> {
+            live.assign_adjusted_stat(unit, stat, value)
+        })
+        .map(drop);
+    }
+    stage.set(unit, Field::at(stage.shape().base_stats + stat), value);
+    show_stat(stage, unit, stat, value)
+}
+
+#[inline(always)]
+fn show_stat<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>, stat: usize, value: Val<S, f64>) -> Flow<()> {
+    let field = Field::at(stage.shape().stats + stat);
+    let before: Val<S, f64> = stage.get(unit, field);
+    stage.set(unit, field, value);
+    if let Some(live) = stage.observed() {
+        live.report_stat(unit.now(), stat, before.now(), value.now());
+    }
+    if stage.shape().choices_read_stats {
+        let forget = |stage: &mut S| plain!(stage, |live: LiveBattle| -> () { live.forget_results(reads::STATS) });
+        stage.when(before.is_not(value), |stage| forget(stage).map(drop))?;
+    } else if stage.shape().order_reads_stats {
+        let holds = stage.read(slot::OrderHolds) & before.is(value);
+        stage.write(slot::OrderHolds, holds);
+    }
+    Ok(())
+}
 
 impl LiveBattle {
     pub(crate) fn base(&self, stat: usize) -> Field<Unit, f64> {
@@ -29,15 +68,10 @@ impl LiveBattle {
         (sum, product)
     }
 
-    fn show_stat(&mut self, unit: Unit, stat: usize, value: f64) {
-        let field = || Field::<Unit, f64>::at(self.game.layout.stats + stat);
-        let (before, field) = (self.get(unit, field()), field());
-        if before.to_bits() == value.to_bits() {
-            return;
-        }
-        self.set(unit, field, value);
-        self.forget_results(reads::STATS);
-        if !self.is_being_set_up(unit) && !self.game.rules.data.stats[stat].1.is_silent {
+    #[cold]
+    fn report_stat(&mut self, unit: Unit, stat: usize, before: f64, value: f64) {
+        let is_silent = self.is_being_set_up(unit) || self.game.rules.data.stats[stat].1.is_silent;
+        if before.to_bits() != value.to_bits() && !is_silent {
             self.log(|live| Event::Stat {
                 unit: live.name(unit),
                 stat: live.game.rules.data.stats[stat].0.value.clone(),
@@ -59,16 +93,13 @@ impl LiveBattle {
         base.is_finite()
     }
 
-    /// `unit.STAT = …`. The stat then reads as `value`.
-    pub(crate) fn assign_stat(&mut self, unit: Unit, stat: usize, value: f64) -> Flow<()> {
-        let value = self.finite("a stat", value)?;
+    fn assign_adjusted_stat(&mut self, unit: Unit, stat: usize, value: f64) -> Flow<()> {
         if self.set_base(unit, stat, value) {
-            self.show_stat(unit, stat, value);
-        } else {
-            // An effect holds the stat at 0, so the change waits in the base.
-            let base = self.finite("a stat", self.get(unit, self.base(stat)) + value)?;
-            self.set(unit, self.base(stat), base);
+            return show_stat(self, unit.into(), stat, value.into());
         }
+        // An effect holds the stat at 0, so the change waits in the base.
+        let base = self.finite("a stat", self.get(unit, self.base(stat)) + value)?;
+        self.set(unit, self.base(stat), base);
         Ok(())
     }
 
@@ -97,7 +128,7 @@ impl LiveBattle {
                 self.refresh_maximum(unit)?;
             } else {
                 let value = self.adjusted(unit, stat)?;
-                self.show_stat(unit, stat, value);
+                show_stat(self, unit.into(), stat, value.into())?;
             }
         }
         Ok(())

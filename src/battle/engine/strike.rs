@@ -1,165 +1,207 @@
 //! Strikes and direct losses.
 
-use super::detail::Detail;
+use super::calls::{Origin, blaming, check_after_setup, checked_amount};
 use super::event::Event;
+use super::faints::resolve_faints;
+use super::health::{points, rough_loss};
+use super::ledger::count_in_ledger;
 use super::live::LiveBattle;
+use super::staging::{BattleStage, slot};
 use super::state::{Blow, Field};
+use super::triggers::each_effect;
 use crate::battle::rules::handles::{Effect, Hit, Move, Record, Unit};
 use crate::battle::rules::hooks::{EffectHook, Formula};
-use crate::script::{EntryId, Flow, Word};
+use crate::script::{Flow, Val, plain};
+
+/// A [`Blow`] in staged code.
+pub(super) struct StagedBlow<S: BattleStage> {
+    pub attacker: Val<S, Unit>,
+    pub target: Val<S, Unit>,
+    pub used: Val<S, Move>,
+    pub amount: Val<S, f64>,
+    pub lost: Val<S, i64>,
+}
+
+impl<S: BattleStage> Clone for StagedBlow<S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: BattleStage> Copy for StagedBlow<S> {}
+
+impl From<Blow> for StagedBlow<LiveBattle> {
+    fn from(Blow { attacker, target, used, amount, lost }: Blow) -> Self {
+        Self {
+            attacker: attacker.into(),
+            target: target.into(),
+            used: used.into(),
+            amount: amount.into(),
+            lost: lost.into(),
+        }
+    }
+}
+
+/// Gives the scaled HP that the target lost. Any `on_faint` is still to run.
+#[inline]
+pub(super) fn strike<S: BattleStage>(
+    stage: &mut S,
+    attacker: Val<S, Unit>,
+    target: Val<S, Unit>,
+    used: Val<S, Move>,
+) -> Flow<Val<S, i64>> {
+    stage.raising(slot::FaintsWait, 1, |stage| {
+        let blow =
+            StagedBlow { attacker, target, used, amount: damage(stage, attacker, target, used)?, lost: 0.into() };
+        let blow = StagedBlow { amount: adjusted(stage, blow)?, ..blow };
+        let blow = StagedBlow { lost: land(stage, blow, true)?, ..blow };
+        stage.when(blow.lost.is_above(0), |stage| react(stage, blow))?;
+        Ok(blow.lost)
+    })
+}
+
+#[inline(always)]
+fn damage<S: BattleStage>(
+    stage: &mut S,
+    attacker: Val<S, Unit>,
+    target: Val<S, Unit>,
+    used: Val<S, Move>,
+) -> Flow<Val<S, f64>> {
+    let formula = Formula::Damage.entry();
+    blaming(stage, formula, [attacker, target], |stage| {
+        let amount = match stage.live().filter(|live| live.game.branches.is_some()) {
+            Some(live) => live.branch_on_damage(attacker.now(), target.now(), used.now())?.into(),
+            None => stage.call_entry(formula, [attacker.cast(), target.cast(), used.cast()])?,
+        };
+        checked_amount(stage, Origin::Damage, amount)
+    })
+}
+
+/// Runs a hook of the attacker's effects and then one of the target's, if either has any. Gives the hit's
+/// amount after them.
+#[inline(always)]
+fn on_both_sides<S: BattleStage>(
+    stage: &mut S,
+    blow: StagedBlow<S>,
+    [own, other]: [EffectHook; 2],
+) -> Flow<Val<S, f64>> {
+    let has_hooks = stage.has_any_hook(blow.attacker, own.bit()) | stage.has_any_hook(blow.target, other.bit());
+    let run = |stage: &mut S| {
+        with_hit(stage, blow, |stage, hit| {
+            each_effect(stage, blow.attacker, own, hit.cast(), blow.target)?;
+            each_effect(stage, blow.target, other, hit.cast(), blow.attacker)?;
+            Ok(stage.get(hit, Hit::AMOUNT))
+        })
+    };
+    stage.either(has_hooks, run, |_| Ok(blow.amount))
+}
+
+#[inline(always)]
+fn adjusted<S: BattleStage>(stage: &mut S, blow: StagedBlow<S>) -> Flow<Val<S, f64>> {
+    on_both_sides(stage, blow, [EffectHook::DamageDealt, EffectHook::DamageTaken])
+}
+
+#[inline(always)]
+fn react<S: BattleStage>(stage: &mut S, blow: StagedBlow<S>) -> Flow<()> {
+    on_both_sides(stage, blow, [EffectHook::Hit, EffectHook::Struck]).map(drop)
+}
+
+/// Lets scripts see a blow while `body` runs.
+#[inline(always)]
+pub(super) fn with_hit<S: BattleStage, T>(
+    stage: &mut S,
+    blow: StagedBlow<S>,
+    body: impl FnOnce(&mut S, Val<S, Hit>) -> Flow<T>,
+) -> Flow<T> {
+    let hit = stage.read(slot::NextHit).cast();
+    stage.set(hit, Hit::ATTACKER, blow.attacker);
+    stage.set(hit, Hit::TARGET, blow.target);
+    stage.set(hit, Hit::MOVE, blow.used);
+    stage.set(hit, Hit::AMOUNT, blow.amount);
+    stage.set(hit, Hit::LOST, blow.lost);
+    stage.set(hit, Hit::IS_STRIKE, true);
+    stage.raising(slot::NextHit, Hit::WORDS as i64, |stage| body(stage, hit))
+}
+
+/// Takes HP with no formula and no reactions, and gives what was lost.
+#[inline]
+pub(crate) fn hurt<S: BattleStage>(stage: &mut S, target: Val<S, Unit>, amount: Val<S, f64>) -> Flow<Val<S, f64>> {
+    check_after_setup(stage, false)?;
+    let amount = checked_amount(stage, Origin::Hurt, amount)?;
+    stage.only_if(amount.is_not(0.0), |stage| {
+        let (attacker, used) = (responsible(stage, target), Move::NONE.into());
+        let lost = land(stage, StagedBlow { attacker, target, used, amount, lost: 0.into() }, false)?;
+        resolve_faints(stage)?;
+        Ok(points(stage, lost))
+    })
+}
+
+/// Who answers for what the running script does to `target`. What an effect does to the unit
+/// that it runs for is down to whoever added it.
+#[inline(always)]
+pub(super) fn responsible<S: BattleStage>(stage: &S, target: Val<S, Unit>) -> Val<S, Unit> {
+    let (unit, effect) = (stage.read(slot::ActingUnit), stage.read(slot::ActingEffect));
+    (effect.is_not(Effect::NONE) & unit.is(target)).select(stage.get(effect, Effect::SOURCE), unit)
+}
+
+/// Takes the blow's amount from its target, and reports it. Gives the scaled HP that was lost.
+#[inline(always)]
+fn land<S: BattleStage>(stage: &mut S, blow: StagedBlow<S>, is_strike: bool) -> Flow<Val<S, i64>> {
+    let StagedBlow { attacker, target, used, amount, .. } = blow;
+    let before = stage.get(target, Unit::SCALED_HP);
+    if let Some(live) = stage.observed().filter(|_| before.now() == 0) {
+        live.count_idle_blow(attacker.now(), used.now());
+    }
+    stage.only_if(before.is_not(0), |stage| {
+        let (loss, is_exact) = rough_loss(stage, amount);
+        let take_all = |stage: &mut S| {
+            stage.seldom();
+            plain!(stage, |live: LiveBattle, attacker: Unit, target: Unit, used: Move, amount: f64| -> i64 {
+                live.heavy_loss(attacker, target, used, amount)
+            })
+        };
+        let lost = stage.either(loss.is_below(before.cast()) & is_exact, |_| Ok(loss.cast()), take_all)?;
+        stage.set(target, Unit::SCALED_HP, before - lost);
+        if stage.shape().has_ledger {
+            count_in_ledger(stage, StagedBlow { lost, ..blow }, is_strike)?;
+        } else if let Some(branches) = stage.live().and_then(|live| live.game.branches.as_mut()).filter(|_| is_strike) {
+            branches.strikes.push((attacker.now().index(), amount.now()));
+        }
+        if let Some(live) = stage.observed() {
+            live.report_blow(attacker.now(), target.now(), used.now(), amount.now(), lost.now());
+        }
+        Ok(lost)
+    })
+}
 
 impl LiveBattle {
     /// A strike that a script asks for. Only a unit on the field strikes, or is struck.
     pub(crate) fn scripted_strike(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<f64> {
         self.after_setup("strike")?;
         let stands = self.is_on_field(attacker) && self.is_on_field(target);
-        let lost = self.nested(|live| if stands { live.strike(attacker, target, used) } else { Ok(0) })?;
+        let land = |live: &mut Self| {
+            let lost = strike(live, attacker.into(), target.into(), used.into())?;
+            live.resolve_faints().map(|()| lost.now())
+        };
+        let lost = self.nested(|live| if stands { land(live) } else { Ok(0) })?;
         Ok(self.points(lost))
     }
 
-    /// Gives the scaled HP that the target lost.
-    #[inline(always)]
-    pub(crate) fn strike(&mut self, attacker: Unit, target: Unit, used: Move) -> Flow<i64> {
-        let (formula, units) = (Formula::Damage.entry(), [attacker, target]);
-        self.game.faints_wait += 1;
-        let amount = match self.game.branches {
-            None => self.call_damage(units, used)?,
-            Some(_) => self.branch_on_damage(attacker, target, used)?,
-        };
-        let amount = self.amount("`damage` returned", amount).map_err(|_| self.failed_in(formula, units))?;
-        let mut blow = Blow { attacker, target, used, amount, lost: 0 };
-        if (self.hooks(attacker) & EffectHook::DamageDealt.bit()) | (self.hooks(target) & EffectHook::DamageTaken.bit())
-            != 0
-        {
-            blow.amount = self.adjust(blow)?;
+    /// The scaled HP that a blow is about to take, which may be all.
+    fn heavy_loss(&mut self, attacker: Unit, target: Unit, used: Move, amount: f64) -> i64 {
+        let before = self.get(target, Unit::SCALED_HP);
+        let lost = self.scaled_loss(amount).min(before);
+        if lost == before {
+            self.fell(Blow { attacker, target, used, amount, lost });
         }
-        self.land(&mut blow);
-        if blow.lost > 0
-            && (self.hooks(attacker) & EffectHook::Hit.bit()) | (self.hooks(target) & EffectHook::Struck.bit()) != 0
-        {
-            let hit = self.open_hit(&blow);
-            self.react(attacker, EffectHook::Hit, hit, target)?;
-            self.react(target, EffectHook::Struck, hit, attacker)?;
-            self.close_hit();
-        }
-        self.game.faints_wait -= 1;
-        self.resolve_faints()?;
-        Ok(blow.lost)
-    }
-
-    /// The amount after the attacker's effects, and then the defender's, have had their say.
-    #[inline(never)]
-    fn adjust(&mut self, blow: Blow) -> Flow<f64> {
-        let hit = self.open_hit(&blow);
-        let units = [blow.attacker, blow.target];
-        self.adjust_by(blow.attacker, EffectHook::DamageDealt, "`damage_dealt` returned", hit, units)?;
-        self.adjust_by(blow.target, EffectHook::DamageTaken, "`damage_taken` returned", hit, units)?;
-        self.close_hit();
-        Ok(self.get(hit, Hit::AMOUNT))
-    }
-
-    #[inline(always)]
-    fn adjust_by(&mut self, unit: Unit, hook: EffectHook, what: &str, hit: Hit, units: [Unit; 2]) -> Flow<()> {
-        self.each_effect(
-            unit,
-            hook,
-            #[inline(always)]
-            move |live, effect, entry| {
-                let amount = live.call_for(entry, units, [effect.word(), unit.word(), hit.word()])?;
-                let amount = live.amount(what, amount).map_err(|_| live.failed_in(entry, units))?;
-                if live.game.details.is_some() {
-                    live.note_adjustment(effect, entry, live.get(hit, Hit::AMOUNT), amount);
-                }
-                live.set(hit, Hit::AMOUNT, amount);
-                Ok(true)
-            },
-        )
+        lost
     }
 
     #[cold]
-    fn note_adjustment(&mut self, effect: Effect, entry: EntryId, before: f64, after: f64) {
-        if before != after {
-            let (site, effect) = (self.game.rules.program.site(entry), self.effect_name(effect));
-            self.game.note(site, Detail::Adjustment { effect, before, after });
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn react(&mut self, unit: Unit, hook: EffectHook, hit: Hit, other: Unit) -> Flow<()> {
-        self.each_effect(
-            unit,
-            hook,
-            #[inline(always)]
-            move |live, effect, entry| {
-                live.call_for(entry, [unit, other], [effect.word(), unit.word(), hit.word()]).map(|()| true)
-            },
-        )
-    }
-
-    /// Lets scripts see a blow, until [`Self::close_hit`].
-    #[inline(always)]
-    pub(super) fn open_hit(&mut self, blow: &Blow) -> Hit {
-        let hit = Hit::at(self.game.next_hit, 0);
-        self.game.next_hit += Hit::WORDS;
-        let words = &mut self.runtime.memory[..];
-        Hit::ATTACKER.set(words, hit, blow.attacker);
-        Hit::TARGET.set(words, hit, blow.target);
-        Hit::MOVE.set(words, hit, blow.used);
-        Hit::AMOUNT.set(words, hit, blow.amount);
-        Hit::LOST.set(words, hit, blow.lost);
-        Hit::IS_STRIKE.set(words, hit, true);
-        hit
-    }
-
-    #[inline(always)]
-    pub(super) fn close_hit(&mut self) {
-        self.game.next_hit -= Hit::WORDS;
-    }
-
-    /// Takes HP with no formula and no reactions, and gives what was lost.
-    #[inline(always)]
-    pub(crate) fn hurt(&mut self, target: Unit, amount: f64) -> Flow<f64> {
-        self.after_setup("hurt")?;
-        let amount = self.amount("`hurt` was given", amount)?;
-        if amount == 0.0 {
-            return Ok(0.0);
-        }
-        let mut blow = Blow { attacker: self.responsible(target), target, used: Move::NONE, amount, lost: 0 };
-        self.land(&mut blow);
-        self.resolve_faints()?;
-        Ok(self.points(blow.lost))
-    }
-
-    /// Takes the blow's amount from its target, and reports it.
-    #[inline(always)]
-    fn land(&mut self, blow: &mut Blow) {
-        let before = self.get(blow.target, Unit::SCALED_HP);
-        if before == 0 {
-            return self.count_idle_blow(blow.attacker, blow.used);
-        }
-        blow.lost = self.scaled_loss(blow.amount).min(before);
-        self.set(blow.target, Unit::SCALED_HP, before - blow.lost);
-        if let Some(ledger) = &mut self.game.ledger {
-            ledger.blow(blow);
-        } else if let Some(branches) = self.game.branches.as_mut().filter(|_| blow.used != Move::NONE) {
-            branches.strikes.push((blow.attacker.index(), blow.amount));
-        }
-        if blow.lost == before || self.game.is_observed {
-            self.report(blow.attacker, blow.target, blow.used, blow.amount, blow.lost);
-        }
-    }
-
-    /// Takes the blow in parts, so that the usual one, which needs none of this, stays in registers.
-    #[inline(never)]
-    fn report(&mut self, attacker: Unit, target: Unit, used: Move, amount: f64, lost: i64) {
+    fn report_blow(&mut self, attacker: Unit, target: Unit, used: Move, amount: f64, lost: i64) {
         let blow = Blow { attacker, target, used, amount, lost };
-        if self.game.is_observed {
-            self.count_blow(&blow);
-            self.log(|live| live.damage_event(&blow));
-        }
-        if self.get(target, Unit::SCALED_HP) == 0 {
-            self.fell(blow);
-        }
+        self.count_blow(&blow);
+        self.log(|live| live.damage_event(&blow));
     }
 
     fn damage_event(&self, blow: &Blow) -> Event {

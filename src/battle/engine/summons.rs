@@ -28,6 +28,7 @@ impl LiveBattle {
         units.extend(all.filter(|&unit| self.is_on_stage(unit)));
         units.sort_unstable_by_key(|&unit| self.place(unit));
         self.game.units = units;
+        self.publish_units(0);
     }
 
     pub(crate) fn summon_template(&mut self, by: Unit, template: Key<TEMPLATES>, position: Option<f64>) -> Flow<Unit> {
@@ -137,8 +138,9 @@ impl LiveBattle {
 
     /// Puts a new unit on the field, at a place in the listed order.
     fn enlist(&mut self, unit: Unit, place: usize) {
+        self.game.units.insert(place, unit);
+        self.publish_units(place);
         let (words, context) = (&mut self.runtime.memory[..], &mut self.game);
-        context.units.insert(place, unit);
         (place..).zip(&context.units[place..]).for_each(|(place, &moved)| Unit::PLACE.set(words, moved, place as u64));
         let team = Unit::TEAM.get(words, unit);
         for Side { record, .. } in &context.prepared.sides[team.index()..] {

@@ -6,6 +6,7 @@ use super::event::{Event, Outcome};
 use super::live::LiveBattle;
 use super::prepared::PreparedBattle;
 use super::state::{Clock, Phase};
+use crate::battle::rules::handles::Units;
 use crate::diagnostic::Error;
 use crate::dice::Dice;
 use crate::script::{Flow, Stop};
@@ -57,7 +58,7 @@ impl LiveBattle {
         let Checkpoint { state, dice, fixed_dice_left, .. } = checkpoint;
         self.runtime.memory[..self.game.clock.size].clone_into(&mut state.words);
         (state.clock, *dice, *fixed_dice_left) =
-            (self.game.clock, self.runtime.dice.clone(), self.game.fixed_dice_left);
+            (self.game.clock, self.runtime.dice.clone(), self.runtime.fixed_dice_left);
     }
 
     /// Another battle in the same state, with no log so far and no ledger.
@@ -66,13 +67,13 @@ impl LiveBattle {
         let words = &self.runtime.memory[..self.game.clock.size];
         twin.start_from(self.game.clock, words, self.runtime.dice.clone());
         twin.forget_lists();
-        (twin.game.fixed_dice_left, twin.game.players) = (self.game.fixed_dice_left, self.game.players.clone());
+        (twin.runtime.fixed_dice_left, twin.game.players) = (self.runtime.fixed_dice_left, self.game.players.clone());
         twin
     }
 
     pub(crate) fn restore(&mut self, Checkpoint { state, dice, fixed_dice_left, .. }: &Checkpoint) {
         self.start_from(state.clock, &state.words, dice.clone());
-        self.game.fixed_dice_left = *fixed_dice_left;
+        self.runtime.fixed_dice_left = *fixed_dice_left;
     }
 
     /// A trial at its very start, with a log.
@@ -104,21 +105,9 @@ impl LiveBattle {
         if clock.last_summon != 0 || self.game.units.len() != self.game.prepared.units.len() || self.is_campaign() {
             self.list_units();
         }
-        (self.game.lists_top, self.game.front) = (self.game.lists_floor, [0; 2]);
-        self.runtime.dice = dice;
-        self.game.fixed_dice_left = self.game.prepared.fixed_dice.len();
-    }
-
-    pub(crate) fn step(&mut self) -> Flow<bool> {
-        if self.looks_ahead() {
-            self.mark_step();
-        }
-        self.advance::<true>(self.last_round())
-    }
-
-    #[inline(never)]
-    fn play_until(&mut self, last_round: i64) -> Flow<()> {
-        self.advance::<false>(last_round).map(drop)
+        (self.game.lists_top, self.game.has_many_lists, self.game.front) = (self.game.lists_floor, false, [0; 2]);
+        (self.game.everyone, self.runtime.dice) = (Units::STALE, dice);
+        self.runtime.fixed_dice_left = self.game.prepared.fixed_dice.len();
     }
 
     /// Plays to the end, so many `rounds` at a time or with 0 a step at a time, for as long as it

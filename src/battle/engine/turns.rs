@@ -1,271 +1,232 @@
 //! The turn loop: the one path that every battle takes, a step at a time.
 
-use super::event::{Event, Outcome};
-use super::live::{Actor, LiveBattle};
+use super::calls::begin_action;
+use super::ending::{ends_here, ends_or_replaces, ends_or_replaces_if};
+use super::event::Event;
+use super::faints::settle_faints;
+use super::live::LiveBattle;
+use super::round_end::{count_down, tick_effects};
+use super::staging::{BattleStage, slot};
 use super::state::Phase;
-use crate::battle::rules::data::{PLAIN_ATTACK, Replace};
-use crate::battle::rules::handles::{Effect, Move, Record, Team, Unit};
+use super::strike::strike;
+use super::triggers::{each_effect, trigger, trigger_on_field};
+use crate::battle::rules::data::Replace;
+use crate::battle::rules::handles::{Effect, Move, Unit};
 use crate::battle::rules::hooks::{COUNTS_TURNS, EffectHook, Formula};
-use crate::script::{EntryId, Flow, Word};
+use crate::script::{Flow, Space, Val, plain};
+
+/// With more units than this, a copy of the turn for each costs more in jumps than it saves.
+const DUEL: usize = 2;
+
+/// Plays to the end of the battle, or of its `last_round` for now. Gives false, as there is no more to do.
+#[inline(never)]
+pub(super) fn play_on<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<Val<S, bool>> {
+    let play_round = |stage: &mut S, _| {
+        let is_starting = stage.read(slot::CurrentPhase).is(Phase::RoundStart);
+        stage.when(is_starting, start_round)?;
+        stage.repeat_while(|stage| Ok(is_turn_due(stage)), next_turn)?;
+        after_turns(stage, last_round)
+    };
+    stage.repeat(true.into(), |_, more| Ok(more), play_round)
+}
+
+/// Plays one step: the set-up, a round's start, a turn or a round's end. Gives whether there may be more.
+#[inline(never)]
+pub(super) fn step<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<Val<S, bool>> {
+    let (is_starting, is_due) = (stage.read(slot::CurrentPhase).is(Phase::RoundStart), is_turn_due(stage));
+    let go_on = |stage: &mut S| {
+        stage.either(is_due, |stage| next_turn(stage).map(|()| true.into()), |stage| after_turns(stage, last_round))
+    };
+    stage.either(is_starting, |stage| start_round(stage).map(|()| true.into()), go_on)
+}
+
+#[inline(always)]
+fn is_turn_due<S: BattleStage>(stage: &S) -> Val<S, bool> {
+    stage.read(slot::Cursor).cast::<u64>().is_below(stage.read(slot::OrderEnd).cast())
+}
+
+/// Gives whether there was anything to do.
+#[inline]
+fn after_turns<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<Val<S, bool>> {
+    let phase = stage.read(slot::CurrentPhase);
+    let outside_rounds = |stage: &mut S| {
+        stage.seldom();
+        stage.only_if(phase.is_not(Phase::Over), |stage| {
+            plain!(stage, |live: LiveBattle| -> Flow<bool> { live.step_outside_rounds() })
+        })
+    };
+    stage.either(phase.is(Phase::Turn), |stage| end_round(stage, last_round).map(|()| true.into()), outside_rounds)
+}
+
+#[inline]
+fn start_round<S: BattleStage>(stage: &mut S) -> Flow<()> {
+    let round = stage.read(slot::Round) + 1;
+    stage.write(slot::Round, round);
+    if let Some(live) = stage.observed() {
+        live.report_round();
+    }
+    let has_hooks = stage.shape().has_hook(EffectHook::RoundStart);
+    let has_vacancy = stage.read(slot::HasVacancy);
+    let is_over = stage.only_if(has_vacancy | has_hooks, |stage| {
+        if !has_hooks {
+            stage.seldom();
+        }
+        stage.when(has_vacancy, |stage| {
+            plain!(stage, |live: LiveBattle| -> Flow<()> { live.send_in_reserves() }).map(drop)
+        })?;
+        if has_hooks {
+            stage.each_unit(|stage, unit| trigger_on_field(stage, unit, EffectHook::RoundStart))?;
+        }
+        ends_or_replaces(stage, Replace::AtOnce)
+    })?;
+    stage.when(!is_over, |stage| {
+        let is_stale = !stage.read(slot::OrderHolds);
+        stage.if_ever(is_stale, |stage| plain!(stage, |live: LiveBattle| -> Flow<()> { live.set_order() }))?;
+        let first = stage.read(slot::Order);
+        stage.write(slot::Cursor, first);
+        stage.write(slot::CurrentPhase, Phase::Turn.into());
+        Ok(())
+    })
+}
+
+#[inline]
+fn next_turn<S: BattleStage>(stage: &mut S) -> Flow<()> {
+    let unit = if stage.shape().asks_next_actor {
+        plain!(stage, |live: LiveBattle| -> Flow<Unit> { live.ask_next_actor() })?
+    } else {
+        let cursor = stage.read(slot::Cursor).cast::<u64>();
+        stage.write(slot::Cursor, (cursor + 1).cast());
+        stage.load(Space::Memory, cursor, 0)
+    };
+    stage.for_one_of(&stage.members(DUEL), unit, |stage, unit| {
+        stage.when(stage.is_on_field(unit), |stage| play_turn(stage, unit))
+    })
+}
+
+#[inline]
+fn play_turn<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>) -> Flow<()> {
+    let turns = stage.read(slot::Turns) + 1;
+    stage.write(slot::Turns, turns);
+    if let Some(live) = stage.observed() {
+        live.report_turn(unit.now());
+    }
+    let has_gates = stage.has_any_hook(unit, EffectHook::TurnStart.bit() | EffectHook::CanAct.bit());
+    let acts = stage.either(has_gates, |stage| may_act(stage, unit), |_| Ok(true.into()))?;
+    stage.when(acts, |stage| act(stage, unit))?;
+    let has_hooks = stage.has_any_hook(unit, EffectHook::TurnEnd.bit() | COUNTS_TURNS);
+    let has_more = stage.read(slot::HasNews) | has_hooks;
+    if has_hooks.known() == Some(false) && S::SPECIALISES {
+        return ends_or_replaces_if(stage, has_more, Replace::AtOnce).map(drop);
+    }
+    stage.when(has_more, |stage| end_turn(stage, unit))
+}
+
+fn may_act<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>) -> Flow<Val<S, bool>> {
+    begin_action(stage)?;
+    trigger(stage, unit, EffectHook::TurnStart)?;
+    settle_faints(stage)?;
+    let is_there = stage.is_on_field(unit);
+    stage.only_if(is_there, |stage| {
+        let stopper = each_effect(stage, unit, EffectHook::CanAct, 0.into(), Unit::NONE.into())?;
+        if let Some(live) = stage.observed() {
+            live.report_stop(unit.now(), stopper.now());
+        }
+        Ok(stopper.is(Effect::NONE) & stage.is_on_field(unit))
+    })
+}
+
+#[inline]
+fn act<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>) -> Flow<()> {
+    let choose =
+        |stage: &mut S| plain!(stage, |live: LiveBattle, unit: Unit| -> Flow<Move> { live.choose_and_play(unit) });
+    if stage.shape().asks_use_move {
+        return choose(stage).map(drop);
+    }
+    let keep_on = |stage: &mut S| {
+        stage.write(slot::AimedAt, stage.get(unit, Unit::KNOWN_TARGET));
+        Ok(stage.get(unit, Unit::KNOWN_MOVE))
+    };
+    let used = stage.either(stage.get(unit, Unit::IS_ROUTINE), keep_on, |stage| {
+        stage.seldom();
+        choose(stage)
+    })?;
+    stage.when(used.is_not(Move::NONE), |stage| {
+        begin_action(stage)?;
+        let target = stage.read(slot::AimedAt);
+        let Some(&other) = stage.members(DUEL).iter().find(|&&other| unit.known().is_some_and(|unit| unit != other))
+        else {
+            return strike(stage, unit, target, used).map(drop);
+        };
+        // In a duel the target is all but sure.
+        let at_itself = |stage: &mut S| {
+            stage.seldom();
+            plain!(stage, |live: LiveBattle, unit: Unit, used: Move| -> Flow<i64> {
+                strike(live, unit.into(), unit.into(), used.into()).map(Val::now)
+            })
+        };
+        stage.either(target.is(other), |stage| strike(stage, unit, other.into(), used), at_itself).map(drop)
+    })
+}
+
+fn end_turn<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>) -> Flow<()> {
+    let is_over = ends_here(stage)?;
+    stage.when(!is_over, |stage| {
+        trigger_on_field(stage, unit, EffectHook::TurnEnd)?;
+        let counts = stage.has_any_hook(unit, COUNTS_TURNS);
+        stage.when(counts, |stage| {
+            plain!(stage, |live: LiveBattle, unit: Unit| -> Flow<()> { live.count_down_turn(unit) }).map(drop)
+        })?;
+        ends_or_replaces(stage, Replace::AtOnce).map(drop)
+    })
+}
+
+#[inline]
+fn end_round<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<()> {
+    stage.write(slot::CurrentPhase, Phase::RoundEnd.into());
+    if stage.shape().asks_round_end {
+        plain!(stage, |live: LiveBattle| -> Flow<()> { live.ask(Formula::RoundEnd, Unit::NONE, 0) })?;
+    } else {
+        tick_effects(stage)?;
+    }
+    let has_durations = stage.read(slot::TimedEffects).is_above(0);
+    stage.when(has_durations, count_down)?;
+    let is_over = ends_or_replaces(stage, Replace::RoundEnd)?;
+    stage.when(!is_over, |stage| {
+        stage.write(slot::CurrentPhase, Phase::RoundStart.into());
+        let is_last = !stage.read(slot::Round).is_below(last_round);
+        stage.if_ever(is_last, |stage| plain!(stage, |live: LiveBattle| -> () { live.stop_after_round() }))
+    })
+}
 
 impl LiveBattle {
-    /// Plays to the end or, if it `PAUSES`, one step: the set-up, a round's start, a turn or a
-    /// round's end. Gives whether there may be more.
-    ///
-    /// If `last_round` is short of [`Self::last_round`], the battle is left in that round's end.
-    #[inline(always)]
-    pub(crate) fn advance<const PAUSES: bool>(&mut self, last_round: i64) -> Flow<bool> {
-        loop {
-            if self.game.clock.phase == Phase::RoundStart {
-                self.start_round()?;
-                if PAUSES {
-                    return Ok(true);
-                }
-            }
-            while self.game.clock.cursor < self.game.clock.order_end {
-                self.next_turn()?;
-                if PAUSES {
-                    return Ok(true);
-                }
-            }
-            match self.game.clock.phase {
-                Phase::Turn => self.end_round(last_round)?,
-                Phase::Setup => self.set_up()?,
-                Phase::Rest => self.rest_and_go_on()?,
-                _ => return Ok(false),
-            }
-            if PAUSES {
-                return Ok(true);
-            }
+    fn step_outside_rounds(&mut self) -> Flow<bool> {
+        match self.game.clock.phase {
+            Phase::Setup => self.set_up().map(|()| true),
+            Phase::Rest => self.rest_and_go_on().map(|()| true),
+            _ => Ok(false),
         }
     }
 
-    #[inline(always)]
-    fn start_round(&mut self) -> Flow<()> {
-        self.game.clock.round += 1;
-        self.count_and_log(
-            |live| live.count_hp(live.game.clock.round - 1, false),
-            |live| Event::Round { round: live.round_of_fight().cast_unsigned() },
-        );
-        if self.game.clock.has_vacancy || self.game.prepared.in_play.has_hook(EffectHook::RoundStart) {
-            self.send_in_reserves()?;
-            self.trigger_for_all(EffectHook::RoundStart)?;
-            if self.ends_here()? || self.ends_after_replacing(Replace::AtOnce)? {
-                return Ok(());
-            }
-        }
-        if !self.game.clock.order_holds {
-            self.set_order()?;
-        }
-        self.game.clock.cursor = self.game.clock.order;
-        self.game.clock.phase = Phase::Turn;
-        Ok(())
+    #[cold]
+    fn report_round(&mut self) {
+        self.count_hp(self.game.clock.round - 1, false);
+        self.log(|live| Event::Round { round: live.round_of_fight().cast_unsigned() });
     }
 
-    #[inline(always)]
-    fn next_turn(&mut self) -> Flow<()> {
-        let unit = if self.game.asks_next_actor { self.ask_next_actor()? } else { self.next_in_order() };
-        if !self.is_on_field(unit) {
-            return Ok(());
-        }
-        self.game.clock.turns += 1;
-        self.count_and_log(
-            move |live| live.count_turn(unit),
-            move |live| Event::Turn { turn: live.turn_of_fight().cast_unsigned(), unit: live.name(unit) },
-        );
-        let gates = EffectHook::TurnStart.bit() | EffectHook::CanAct.bit();
-        if self.hooks(unit) & gates == 0 || self.may_act(unit)? {
-            self.act(unit)?;
-        }
-        if self.game.clock.has_news || self.hooks(unit) & (EffectHook::TurnEnd.bit() | COUNTS_TURNS) != 0 {
-            self.end_turn(unit)?;
-        }
-        Ok(())
+    #[cold]
+    fn report_turn(&mut self, unit: Unit) {
+        self.count_turn(unit);
+        self.log(|live| Event::Turn { turn: live.turn_of_fight().cast_unsigned(), unit: live.name(unit) });
     }
 
-    #[inline(never)]
-    fn end_turn(&mut self, unit: Unit) -> Flow<()> {
-        if self.ends_here()? {
-            return Ok(());
-        }
-        self.trigger_on_field(unit, EffectHook::TurnEnd)?;
-        if self.hooks(unit) & COUNTS_TURNS != 0 {
-            self.count_down_turn(unit)?;
-        }
-        if !self.ends_here()? {
-            self.ends_after_replacing(Replace::AtOnce)?;
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn may_act(&mut self, unit: Unit) -> Flow<bool> {
-        self.begin_action();
-        self.trigger(unit, EffectHook::TurnStart)?;
-        self.settle_faints()?;
-        let stopper = std::cell::Cell::new(Effect::NONE);
-        if self.is_on_field(unit) && self.has_hook(unit, EffectHook::CanAct) {
-            self.each_effect(unit, EffectHook::CanAct, |live, effect, entry| {
-                let allowed: bool = live.call_for(entry, [unit, Unit::NONE], [effect.word(), unit.word(), 0])?;
-                stopper.set(if allowed { Effect::NONE } else { effect });
-                Ok(allowed)
-            })?;
-        }
-        let stopper = stopper.get();
+    #[cold]
+    fn report_stop(&mut self, unit: Unit, stopper: Effect) {
         if stopper != Effect::NONE {
             self.log(|live| Event::Pass {
                 unit: live.name(unit),
                 effect: Some(live.effect_name(stopper)),
                 has_no_move: false,
             });
-        }
-        Ok(stopper == Effect::NONE && self.is_on_field(unit))
-    }
-
-    #[inline(always)]
-    fn act(&mut self, unit: Unit) -> Flow<()> {
-        let (used, target) = if self.get(unit, Unit::IS_ROUTINE) {
-            (self.get(unit, Unit::KNOWN_MOVE), self.get(unit, Unit::KNOWN_TARGET))
-        } else {
-            let (used, target) = self.choice_for_turn(unit)?;
-            if used == Move::NONE {
-                return Ok(());
-            }
-            if !self.is_plain_strike(used) || !self.is_on_field(target) {
-                return self.use_move(unit, used, target);
-            }
-            (used, target)
-        };
-        self.begin_action();
-        self.strike(unit, target, used).map(drop)
-    }
-
-    #[inline(never)]
-    fn use_move(&mut self, unit: Unit, used: Move, target: Unit) -> Flow<()> {
-        self.begin_action();
-        if self.game.is_observed {
-            self.report_use(unit, used, target);
-        }
-        let formula = self.game.rules.is_defined(Formula::UseMove).then_some(Formula::UseMove.entry());
-        let entry = formula.or(self.game.rules.move_scripts[used.index()]);
-        entry.map_or(Ok(()), |entry| self.call_as_move(entry, unit, target, used))
-    }
-
-    #[cold]
-    fn report_use(&mut self, unit: Unit, used: Move, target: Unit) {
-        self.count_use(unit, used);
-        if self.game.keeps_log && (self.has_script(used) || self.move_name(used) != PLAIN_ATTACK) {
-            self.log(|live| Event::Use {
-                unit: live.name(unit),
-                r#move: live.move_name(used),
-                target: live.name(target),
-            });
-        }
-    }
-
-    /// What `use_move` does by default.
-    pub(crate) fn run_move(&mut self, unit: Unit, target: Unit, used: Move) -> Flow<()> {
-        self.after_setup("use_move")?;
-        match self.game.rules.move_scripts[used.index()] {
-            Some(on_use) => self.nested(|live| live.call_as_move(on_use, unit, target, used)),
-            None => self.scripted_strike(unit, target, used).map(drop),
-        }
-    }
-
-    fn call_as_move(&mut self, entry: EntryId, unit: Unit, target: Unit, used: Move) -> Flow<()> {
-        let (args, outer) =
-            ([unit.word(), target.word(), used.word()], std::mem::replace(&mut self.game.move_in_use, used));
-        self.acting(Actor { unit, effect: Effect::NONE }, |live| live.call_for::<()>(entry, [unit, target], args))?;
-        self.game.move_in_use = outer;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn end_round(&mut self, last_round: i64) -> Flow<()> {
-        self.game.clock.phase = Phase::RoundEnd;
-        if self.game.rules.is_defined(Formula::RoundEnd) {
-            self.ask::<()>(Formula::RoundEnd, Unit::NONE, 0)?;
-        } else {
-            self.tick_effects()?;
-        }
-        if self.game.clock.timed_effects > 0 {
-            self.count_down()?;
-        }
-        if self.ends_here()? || self.ends_after_replacing(Replace::RoundEnd)? {
-            return Ok(());
-        }
-        if self.game.clock.round < last_round {
-            self.game.clock.phase = Phase::RoundStart;
-        } else if self.game.clock.round >= self.last_round() {
-            self.end();
-        }
-        Ok(())
-    }
-
-    /// Fills empty places, if the rules do so at this `moment` or sooner. Gives whether that ended the battle.
-    #[inline(always)]
-    fn ends_after_replacing(&mut self, moment: Replace) -> Flow<bool> {
-        if !self.game.clock.has_vacancy || ![Replace::AtOnce, moment].contains(&self.game.rules.data.replace) {
-            return Ok(false);
-        }
-        self.send_in_reserves()?;
-        self.ends_here()
-    }
-
-    /// Lets the units at 0 HP leave, and ends the battle if that or anything else has decided it.
-    #[inline(always)]
-    pub(crate) fn ends_here(&mut self) -> Flow<bool> {
-        if self.game.clock.has_news { self.take_stock() } else { Ok(false) }
-    }
-
-    #[inline(never)]
-    fn take_stock(&mut self) -> Flow<bool> {
-        self.settle_faints()?;
-        self.game.clock.has_news = false;
-        if self.is_decided() {
-            self.end();
-        }
-        Ok(self.is_decided())
-    }
-
-    pub(crate) fn is_decided(&self) -> bool {
-        self.game.clock.teams_left <= 1 || self.game.clock.winner.is_some()
-    }
-
-    /// `battle.win(team)`. The first call stands.
-    pub(crate) fn declare_winner(&mut self, team: Team) {
-        self.game.clock.winner.get_or_insert(team.index() as u32);
-        self.game.clock.has_news = true;
-    }
-
-    #[inline]
-    fn end(&mut self) {
-        self.game.clock.end();
-        if self.is_campaign() && self.end_fight() {
-            return;
-        }
-        let count = |live: &mut Self| live.count_hp(live.game.clock.round, true);
-        self.count_and_log(count, |live| {
-            let (outcome, winner) = live.outcome();
-            Event::End {
-                outcome,
-                winner: winner.map(|team| live.game.prepared.sides[team].name.clone()),
-                rounds: live.game.clock.round.cast_unsigned(),
-                turns: live.game.clock.turns.cast_unsigned(),
-            }
-        });
-    }
-
-    /// How a battle that is over ended, and the place of the team that won.
-    #[inline]
-    pub(crate) fn outcome(&self) -> (Outcome, Option<usize>) {
-        match self.game.clock.teams_left {
-            _ if let Some(team) = self.game.clock.winner => (Outcome::Win, Some(team as usize)),
-            0 => (Outcome::Draw, None),
-            1 => {
-                (Outcome::Win, self.game.prepared.sides.iter().position(|side| self.get(side.record, Team::LIVING) > 0))
-            }
-            _ => (Outcome::Timeout, None),
         }
     }
 }

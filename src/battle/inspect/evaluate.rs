@@ -175,7 +175,7 @@ impl LiveBattle {
         self.game.branches = None;
         let sample = |trial| {
             self.start_from(state.clock, &state.words, Dice::new(seed, trial));
-            self.game.fixed_dice_left = 0;
+            self.runtime.fixed_dice_left = 0;
             Ok(Possibility { value: ask(self).map_err(|stop| self.explain(stop))?, probability: 1.0 / most as f64 })
         };
         Ok((merged((1..=most).map(sample).collect::<Result<_>>()?), Some(most)))

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::data::Data;
 use super::effects::{EffectFile, EffectRules, effect_kind, read_constants};
-use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE, OWN_HOOKS};
+use super::hooks::{EFFECT_HOOKS, EffectHook, FORMULAS, Formula, ON_USE, own_hook_bit};
 use super::linking::{find_curve, link};
 use super::plan::BattlePlan;
 use super::unit_spec::{UnitSpec, starting_effects};
@@ -99,7 +99,7 @@ impl<G: Game> BoundRules<G> {
         for (index, (name, EffectFile { file, .. })) in effect_files.iter().enumerate() {
             let effect = effects.entry(name);
             effect.max_stacks = 1;
-            effect.hook_set |= if program.own_entries(index).next().is_some() { OWN_HOOKS } else { 0 };
+            effect.hook_set |= program.own_hooks(index).fold(0, |all, hook| all | own_hook_bit(hook));
             let read = file.map(|file| read_constants(effect, &program, file, &data, problems));
             problems.keep(read.transpose());
         }

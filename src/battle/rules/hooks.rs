@@ -17,6 +17,11 @@ macro_rules! hooks {
             $($variant),*
         }
 
+        impl $index {
+            #[allow(dead_code, reason = "only the effects' hooks are passed by number")]
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
         pub(crate) const $table: &[Hook] = &[$(Hook { name: $name, params: &$params, returns: $returns, since: $since, doc: $doc }),*];
     };
 }
@@ -110,14 +115,18 @@ impl Formula {
     }
 }
 
-/// These stand in a set of hooks for what is not one of the host's: any hook of the packs' own, and
-/// a duration in turns.
-pub(crate) const OWN_HOOKS: u64 = 1 << EFFECT_HOOKS.len();
-pub(crate) const COUNTS_TURNS: u64 = OWN_HOOKS << 1;
+/// This stands in a set of hooks for a duration in turns.
+pub(crate) const COUNTS_TURNS: u64 = 1 << EFFECT_HOOKS.len();
 /// These mark, until it is removed, an effect that landed in a campaign's first set-up: by the
 /// party's or the battle's doing, or by the other side's.
 pub(crate) const FROM_THE_START: u64 = COUNTS_TURNS << 1;
 pub(crate) const FROM_THE_FOE: u64 = FROM_THE_START << 1;
+
+/// The bit in a set of hooks for one of the packs' own. If there are very many, some share one.
+pub(crate) fn own_hook_bit(hook: usize) -> u64 {
+    const FIRST: u64 = FROM_THE_FOE << 1;
+    FIRST << (hook % FIRST.leading_zeros() as usize)
+}
 
 impl EffectHook {
     /// Its bit in a set of hooks.

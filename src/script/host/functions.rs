@@ -88,8 +88,8 @@ impl Footprint {
     }
 }
 
-/// Says that a function is no more than this draw, when its arguments are in range and the
-/// runtime's dice have a number ready.
+/// Says that a function is no more than this draw, when its arguments are in range and no
+/// dice are fixed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Draw {
     /// From a probability to true or false.

@@ -10,6 +10,15 @@ pub(crate) const MAX_PASSED: usize = 3;
 pub(crate) struct OwnHooks {
     pub names: Vec<String>,
     pub receiver: Kind,
+    pub presence: Option<Presence>,
+}
+
+/// Lets compiled code pass over a call that would run nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Presence {
+    /// A receiver's word at this offset has a hook's bit whenever a call of that hook may run any script.
+    pub offset: usize,
+    pub bit: fn(usize) -> u64,
 }
 
 impl OwnHooks {

@@ -6,6 +6,7 @@
 pub(super) mod compare;
 pub(super) mod compiled;
 mod print;
+mod threading;
 mod tidy;
 
 use super::runtime::{Register, Runtime};
@@ -98,8 +99,13 @@ pub(crate) enum Inst {
     Op(Reg, Op, Vec<Reg>),
     /// Reads the game's memory at an index, plus an offset.
     ReadMemory(Reg, Reg, usize),
-    /// Reads the dice's batch at an index.
-    ReadDraw(Reg, Reg),
+    /// Takes an index and a value.
+    WriteMemory([Reg; 2], usize),
+    /// The same two for the game's counts.
+    ReadCount(Reg, Reg, usize),
+    WriteCount([Reg; 2], usize),
+    /// Takes the next number from the dice.
+    Draw(Reg),
     Read(Reg, Register),
     Write(Register, Reg),
     /// Reads the heap at an index, plus an offset.

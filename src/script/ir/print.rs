@@ -63,7 +63,14 @@ impl<'a> Printer<'a> {
             Inst::Op(reg, op, args) => (reg, format!("{op:?} {}", self.regs(args))),
             Inst::ReadMemory(reg, index, offset) => (reg, format!("memory[{} + {offset}]", self.reg(*index))),
             Inst::ReadHeap(reg, index, offset) => (reg, format!("heap[{} + {offset}]", self.reg(*index))),
-            Inst::ReadDraw(reg, index) => (reg, format!("draws[{}]", self.reg(*index))),
+            Inst::ReadCount(reg, index, offset) => (reg, format!("counts[{} + {offset}]", self.reg(*index))),
+            &Inst::WriteMemory([index, value], offset) => {
+                return Some(format!("memory[{} + {offset}] = {}", self.reg(index), self.reg(value)));
+            }
+            &Inst::WriteCount([index, value], offset) => {
+                return Some(format!("counts[{} + {offset}] = {}", self.reg(index), self.reg(value)));
+            }
+            Inst::Draw(reg) => (reg, "draw".to_owned()),
             Inst::Read(reg, register) => (reg, format!("{register:?}")),
             Inst::Count(reg, register, change) => (reg, format!("{register:?} += {change}")),
             Inst::Write(register, reg) => return Some(format!("{register:?} = {}", self.reg(*reg))),

@@ -6,26 +6,35 @@ use crate::script::runtime::Register;
 
 impl Inst {
     /// The registers that it sets, and those that it reads.
-    fn registers(&mut self) -> (&mut [Reg], &mut [Reg]) {
+    pub fn registers(&mut self) -> (&mut [Reg], &mut [Reg]) {
         use std::slice::from_mut as one;
         match self {
-            Self::Const(reg, _) | Self::Read(reg, _) | Self::Count(reg, ..) => (one(reg), &mut []),
+            Self::Const(reg, _) | Self::Read(reg, _) | Self::Count(reg, ..) | Self::Draw(reg) => (one(reg), &mut []),
             Self::Op(reg, _, args) => (one(reg), args),
-            Self::ReadMemory(reg, index, _) | Self::ReadHeap(reg, index, _) | Self::ReadDraw(reg, index) => {
+            Self::ReadMemory(reg, index, _) | Self::ReadHeap(reg, index, _) | Self::ReadCount(reg, index, _) => {
                 (one(reg), one(index))
             }
             Self::Write(_, reg) => (&mut [], one(reg)),
+            Self::WriteMemory(regs, _) | Self::WriteCount(regs, _) => (&mut [], regs),
             Self::Call { results, args, .. } => (results, args),
         }
     }
 
     fn has_effect(&self) -> bool {
-        matches!(self, Self::Write(..) | Self::Count(..) | Self::Call { .. })
+        matches!(
+            self,
+            Self::Write(..)
+                | Self::WriteMemory(..)
+                | Self::WriteCount(..)
+                | Self::Count(..)
+                | Self::Draw(_)
+                | Self::Call { .. }
+        )
     }
 }
 
 impl Exit {
-    fn targets(&mut self) -> Vec<&mut BlockId> {
+    pub(super) fn targets(&mut self) -> Vec<&mut BlockId> {
         match self {
             Self::Jump(target, _) => vec![target],
             Self::Branch(_, yes, no) => vec![yes, no],
@@ -33,7 +42,7 @@ impl Exit {
         }
     }
 
-    fn reads(&mut self) -> &mut [Reg] {
+    pub(super) fn reads(&mut self) -> &mut [Reg] {
         match self {
             Self::Jump(_, regs) | Self::Return(regs) => regs,
             Self::Branch(condition, ..) => std::slice::from_mut(condition),
@@ -47,8 +56,16 @@ impl Function {
         self.keep_reachable();
         self.drop_unused();
         self.join_blocks();
+        self.drop_copies();
+        while self.skip_settled_branches() {
+            self.keep_reachable();
+            self.drop_unused();
+            self.join_blocks();
+            self.drop_copies();
+        }
         self.drop_idle_depth();
         self.keep_reachable();
+        self.spread_cold();
         self.renumber();
         self
     }
@@ -108,16 +125,33 @@ impl Function {
         self.blocks.iter_mut().flat_map(|block| block.exit.targets()).for_each(|target| entries[target.0] += 1);
         for place in 0..self.blocks.len() {
             while let Exit::Jump(BlockId(next), args) = &self.blocks[place].exit
-                && args.is_empty()
                 && entries[*next] == 1
                 && *next > place
             {
-                let next = *next;
-                let Block { insts, exit, is_cold, .. } = std::mem::take(&mut self.blocks[next]);
+                let (next, args) = (*next, args.clone());
+                let Block { params, insts, exit, is_cold } = std::mem::take(&mut self.blocks[next]);
                 let block = &mut self.blocks[place];
+                block
+                    .insts
+                    .extend(params.into_iter().zip(args).map(|(param, arg)| Inst::Op(param, Op::Same, vec![arg])));
                 block.insts.extend(insts);
                 (block.exit, block.is_cold) = (exit, block.is_cold || is_cold);
             }
+        }
+    }
+
+    /// Uses each register in place of any that is only the same as it.
+    fn drop_copies(&mut self) {
+        let mut originals: Vec<Reg> = (0..self.classes.len() as u32).map(Reg).collect();
+        // A block comes after those that set its registers.
+        for Block { insts, exit, .. } in &mut self.blocks {
+            insts.retain_mut(|inst| {
+                inst.registers().1.iter_mut().for_each(|reg| *reg = originals[reg.0 as usize]);
+                let Inst::Op(copy, Op::Same, of) = inst else { return true };
+                originals[copy.0 as usize] = of[0];
+                false
+            });
+            exit.reads().iter_mut().for_each(|reg| *reg = originals[reg.0 as usize]);
         }
     }
 
@@ -150,6 +184,17 @@ impl Function {
                 self.blocks[body].insts.remove(leave);
             }
         }
+    }
+
+    /// What only cold blocks lead to is cold too.
+    fn spread_cold(&mut self) {
+        let (mut is_warm, mut pending) = (vec![false; self.blocks.len()], vec![0]);
+        while let Some(place) = pending.pop() {
+            if !self.blocks[place].is_cold && !std::mem::replace(&mut is_warm[place], true) {
+                pending.extend(self.blocks[place].exit.targets().iter().map(|target| target.0));
+            }
+        }
+        self.blocks.iter_mut().zip(is_warm).for_each(|(block, is_warm)| block.is_cold = !is_warm);
     }
 
     /// Numbers the registers in the order in which they appear.

@@ -29,5 +29,5 @@ impl Entry {
 }
 
 /// An [`Entry`], by its place in the list that the program was built from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct EntryId(pub u32);

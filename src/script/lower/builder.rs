@@ -13,7 +13,7 @@ use crate::script::runtime::heap::tag;
 use crate::script::site::Site;
 use crate::script::types::Word;
 
-pub(super) struct Builder {
+pub(crate) struct Builder {
     pub function: Function,
     pub block: BlockId,
     /// False after a `return` or a `throw`. What follows is still checked, but never runs.
@@ -28,6 +28,8 @@ pub(super) struct Builder {
     settled: HashSet<Reg>,
     /// The integers that are known not to be negative.
     naturals: HashSet<Reg>,
+    /// For an integer that is the word of a float or a condition: that.
+    origins: HashMap<Reg, Reg>,
 }
 
 /// A point that a [`Builder`] can go back to.
@@ -42,11 +44,11 @@ pub(super) struct Mark {
 impl Builder {
     pub fn new() -> Self {
         let function = Function { blocks: vec![Block::default()], ..Function::default() };
-        let (constants, spellings, sizes, settled, naturals) = Default::default();
-        Self { function, block: BlockId(0), is_live: true, constants, spellings, sizes, settled, naturals }
+        let (constants, spellings, sizes, settled, naturals, origins) = Default::default();
+        Self { function, block: BlockId(0), is_live: true, constants, spellings, sizes, settled, naturals, origins }
     }
 
-    pub fn mark(&self) -> Mark {
+    pub(super) fn mark(&self) -> Mark {
         let (block, blocks) = (self.block, &self.function.blocks);
         Mark {
             block,
@@ -57,7 +59,7 @@ impl Builder {
         }
     }
 
-    pub fn rewind(&mut self, mark: &Mark) {
+    pub(super) fn rewind(&mut self, mark: &Mark) {
         self.function.blocks.truncate(mark.blocks);
         self.function.blocks[mark.block.0].insts.truncate(mark.insts);
         self.function.blocks[mark.block.0].is_cold = mark.is_cold;
@@ -116,7 +118,7 @@ impl Builder {
     }
 
     /// Records that a value may be any of some others, for the sake of checking names.
-    pub fn inherit_spellings<'a>(&mut self, value: &Value, sources: impl Iterator<Item = &'a Value>) {
+    pub(super) fn inherit_spellings<'a>(&mut self, value: &Value, sources: impl Iterator<Item = &'a Value>) {
         let known = sources.filter_map(|source| self.spellings.get(source.regs.last()?));
         let names: BTreeSet<u64> = known.flat_map(|names| names.iter().copied()).collect();
         if let Some(&reg) = value.regs.last().filter(|_| !names.is_empty()) {
@@ -124,15 +126,19 @@ impl Builder {
         }
     }
 
+    pub fn new_param(&mut self, block: BlockId, class: Class) -> Reg {
+        let reg = self.new_reg(class);
+        self.function.blocks[block.0].params.push(reg);
+        reg
+    }
+
     /// Adds the parameters that carry a value into a block.
-    pub fn param(&mut self, block: BlockId, ty: Ty) -> Value {
-        let regs: Vec<Reg> = ty.classes().into_iter().map(|class| self.new_reg(class)).collect();
-        self.function.blocks[block.0].params.extend(&regs);
-        Value { ty, regs }
+    pub(super) fn param(&mut self, block: BlockId, ty: Ty) -> Value {
+        Value { regs: ty.classes().into_iter().map(|class| self.new_param(block, class)).collect(), ty }
     }
 
     /// A value of a known type, in code that is only being checked.
-    pub fn opaque(&mut self, ty: Ty) -> Value {
+    pub(super) fn opaque(&mut self, ty: Ty) -> Value {
         Value { regs: ty.classes().into_iter().map(|class| self.new_reg(class)).collect(), ty }
     }
 
@@ -220,7 +226,12 @@ impl Builder {
         match self.known(reg) {
             _ if self.class(reg) == class => reg,
             Some(word) => self.constant(class, word),
-            None => self.emit(class, |result| Inst::Op(result, Op::Reinterpret, vec![reg])),
+            None if let Some(&origin) = self.origins.get(&reg).filter(|&&origin| self.class(origin) == class) => origin,
+            None => {
+                let result = self.emit(class, |result| Inst::Op(result, Op::Reinterpret, vec![reg]));
+                self.origins.extend((class == Class::Int).then_some((result, reg)));
+                result
+            }
         }
     }
 
@@ -229,11 +240,11 @@ impl Builder {
     }
 
     /// The value that whole words stand for.
-    pub fn typed(&mut self, ty: Ty, words: &[Reg]) -> Value {
+    pub(super) fn typed(&mut self, ty: Ty, words: &[Reg]) -> Value {
         Value { regs: words.iter().zip(ty.classes()).map(|(&word, class)| self.cast(word, class)).collect(), ty }
     }
 
-    pub fn call(&mut self, name: &str, callee: Callee, args: &[Reg], returns: Ty, site: Option<Site>) -> Value {
+    pub(super) fn call(&mut self, name: &str, callee: Callee, args: &[Reg], returns: Ty, site: Option<Site>) -> Value {
         let args = self.words(args);
         let results: Vec<Reg> = returns.classes().iter().map(|_| self.new_reg(Class::Int)).collect();
         self.push(Inst::Call { results: results.clone(), name: name.into(), callee, args, site });
@@ -241,25 +252,25 @@ impl Builder {
     }
 
     /// Calls Rust code. If that can fail, the failure is put at `site`.
-    pub fn call_builtin(&mut self, name: &str, builtin: &Binding<Runtime>, args: &[Reg], site: Site) -> Value {
+    pub(super) fn call_builtin(&mut self, name: &str, builtin: &Binding<Runtime>, args: &[Reg], site: Site) -> Value {
         self.call(name, Callee::Builtin(builtin.code), args, builtin.returns.into(), builtin.can_fail.then_some(site))
     }
 
     /// Calls Rust code that always fails.
-    pub fn fail(&mut self, name: &str, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
+    pub(super) fn fail(&mut self, name: &str, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
         self.mark_cold();
         self.call(name, Callee::Builtin(failure.code), args, Ty::Nothing, None);
         self.exit(Exit::Fail(site));
     }
 
-    pub fn fail_if(&mut self, condition: Reg, name: &str, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
+    pub(super) fn fail_if(&mut self, condition: Reg, name: &str, failure: &Binding<Runtime>, args: &[Reg], site: Site) {
         let (otherwise, is_live) = self.fork(condition);
         self.fail(name, failure, args, site);
         self.resume(otherwise, is_live);
     }
 
     /// A numeric value as a float.
-    pub fn as_float(&mut self, value: &Value) -> Reg {
+    pub(super) fn as_float(&mut self, value: &Value) -> Reg {
         match value.ty {
             Ty::Int if let Some(word) = self.known(value.reg()) => self.float(word.cast_signed() as f64),
             Ty::Int => self.op(Op::IntToFloat, &value.regs),

@@ -10,8 +10,8 @@ use crate::script::runtime::Register;
 
 impl Lowerer<'_> {
     pub(super) fn draw(&mut self, draw: Draw, args: &[Reg], at: usize, call: impl FnOnce(&mut Self) -> Value) -> Value {
-        let next = self.code.emit(Class::Int, |reg| Inst::Read(reg, Register::NextDraw));
-        let mut tests = vec![self.code.compare(next, Comparison::Less, dice::BATCH as i64)];
+        let fixed = self.code.emit(Class::Int, |reg| Inst::Read(reg, Register::FixedDiceLeft));
+        let mut tests = vec![self.code.compare(fixed, Comparison::Equal, 0)];
         let known: Option<Vec<u64>> = args.iter().map(|&arg| self.code.known(arg)).collect();
         let limit = dice::MAX_BOUND;
         if let (Draw::Chance, Some(p)) = (draw, self.code.known(args[0]).map(f64::from_bits))
@@ -38,14 +38,17 @@ impl Lowerer<'_> {
             this.code.mark_cold();
             call(this)
         };
-        self.branch(is_plain, |this| this.plain_draw(draw, args, next), otherwise)
+        self.branch(is_plain, |this| this.plain_draw(draw, args), otherwise)
     }
 
-    /// What [`dice::Dice`] does with the next number of its batch.
-    fn plain_draw(&mut self, draw: Draw, args: &[Reg], next: Reg) -> Value {
-        let number = self.code.emit(Class::Int, |reg| Inst::ReadDraw(reg, next));
-        self.code.emit(Class::Int, |reg| Inst::Count(reg, Register::NextDraw, 1));
+    /// What [`dice::Dice`] does with its next number.
+    fn plain_draw(&mut self, draw: Draw, args: &[Reg]) -> Value {
+        let number = self.code.emit(Class::Int, Inst::Draw);
         match draw {
+            Draw::Chance if let Some(p) = self.code.known(args[0]).map(f64::from_bits).filter(|&p| p < 1.0) => {
+                let least_to_fail = self.code.word(((p / dice::FRACTION_UNIT).ceil() as u64) << dice::SPARE_BITS);
+                Value::new(Ty::Bool, self.code.op(Op::UnsignedLess, &[number, least_to_fail]))
+            }
             Draw::Chance => {
                 let (spare, unit) = (self.code.int(dice::SPARE_BITS.into()), self.code.float(dice::FRACTION_UNIT));
                 let units = self.code.op(Op::ShiftRight, &[number, spare]);

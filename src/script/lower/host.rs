@@ -100,7 +100,7 @@ impl Lowerer<'_> {
             Body::Scaled(offset, scale) => {
                 let whole = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, regs[0], offset));
                 let parts = [self.code.op(Op::IntToFloat, &[whole]), self.code.float(scale)];
-                return Value::new(returns, self.code.op(Op::FloatDiv, &parts));
+                return Value::new(returns, if scale == 1.0 { parts[0] } else { self.code.op(Op::FloatDiv, &parts) });
             }
             Body::Constant(word) => self.code.word(word),
             Body::Field(offset) | Body::Lookup(offset) | Body::Indirect { offset, .. } => {
@@ -108,7 +108,8 @@ impl Lowerer<'_> {
                     regs[1] = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, regs[1], table));
                 }
                 let index = regs[1..].iter().fold(regs[0], |index, &key| self.code.op(Op::IntAdd, &[index, key]));
-                self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, index, offset))
+                let class = if function.returns == Type::Float { Class::Float } else { Class::Int };
+                self.code.emit(class, |reg| Inst::ReadMemory(reg, index, offset))
             }
         };
         self.received(function.returns, word)

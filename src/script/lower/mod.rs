@@ -46,7 +46,7 @@ use super::linking::library::FunctionId;
 use super::site::Site;
 use super::syntax::tree::{Expr, Node};
 use crate::diagnostic::Error;
-use builder::Builder;
+pub(super) use builder::Builder;
 use findings::Severity;
 use flow::Widening;
 use helpers::Outlined;

@@ -239,18 +239,30 @@ impl<'a> Lowerer<'a> {
         Some(Value::new(Ty::Float, self.code.op(op, &regs)))
     }
 
-    /// Floats compare with a tolerance. For values that are clearly apart, which rules out
+    /// Floats compare with a tolerance. For values that are equal or clearly apart, which rules out
     /// infinities and NaN, that is the same as comparing them exactly.
     fn compare_floats(&mut self, comparison: Comparison, regs: [Reg; 2], at: usize) -> Value {
+        for (order, x, y) in [(comparison, regs[0], regs[1]), (comparison.mirrored(), regs[1], regs[0])] {
+            if let Some(bound) = self.code.known(y).and_then(|y| order.exact_bound(f64::from_bits(y))) {
+                let bound = self.code.float(bound);
+                return Value::new(Ty::Bool, self.code.op(Op::FloatCompare(order), &[x, bound]));
+            }
+        }
         let difference = self.code.op(Op::FloatSub, &regs);
-        let [gap, x, y] = [difference, regs[0], regs[1]].map(|reg| self.code.op(Op::FloatAbs, &[reg]));
-        let (one, margin) = (self.code.float(1.0), self.code.float(4.0 * f64::EPSILON));
+        // Squares take fewer instructions than sizes do.
+        let [gap, x, y] = [difference, regs[0], regs[1]].map(|reg| self.code.op(Op::FloatMul, &[reg, reg]));
+        let (one, margin) = (self.code.float(1.0), self.code.float(64.0 * f64::EPSILON * f64::EPSILON));
         let scale = self.code.op(Op::FloatAdd, &[y, one]);
         let scale = self.code.op(Op::FloatAdd, &[x, scale]);
         let tolerance = self.code.op(Op::FloatMul, &[scale, margin]);
         let apart = self.code.op(Op::FloatCompare(Comparison::Greater), &[gap, tolerance]);
-        self.branch(
+        let is_plain = self.branch(
             apart,
+            |this| Value::new(Ty::Bool, this.code.bool(true)),
+            |this| Value::new(Ty::Bool, this.code.op(Op::FloatCompare(Comparison::Equal), &regs)),
+        );
+        self.branch(
+            is_plain.reg(),
             |this| Value::new(Ty::Bool, this.code.op(Op::FloatCompare(comparison), &regs)),
             |this| {
                 this.code.mark_cold();

@@ -8,9 +8,9 @@ use super::types::Ty;
 use super::value::Value;
 use super::{Lowerer, Shared};
 use crate::diagnostic::Problems;
-use crate::script::host::own::{MAX_PASSED, OwnHooks, Signature};
+use crate::script::host::own::{MAX_PASSED, OwnHooks, Presence, Signature};
 use crate::script::interpreter::Scripts;
-use crate::script::ir::{Callee, Reg};
+use crate::script::ir::{Callee, Class, Comparison, Inst, Op, Reg};
 use crate::script::linking::entry::Entry;
 use crate::script::runtime::heap::Slot;
 use crate::script::runtime::messages;
@@ -68,6 +68,23 @@ impl Shared {
 }
 
 impl Lowerer<'_> {
+    fn may_run(&mut self, presence: Presence, receiver: &Value, hook: usize) -> Reg {
+        let hooks = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, receiver.reg(), presence.offset));
+        let bit = self.code.word((presence.bit)(hook));
+        let found = self.code.op(Op::And, &[hooks, bit]);
+        self.code.compare(found, Comparison::NotEqual, 0)
+    }
+
+    /// The word that a call gives if it runs nothing.
+    fn unfolded(&mut self, first: Option<&Value>) -> Value {
+        let reg = match first {
+            Some(first) if first.ty.is_numeric() => self.code.as_float(first),
+            Some(first) => self.pack(first)[1],
+            None => self.code.int(0),
+        };
+        Value::new(Ty::Int, self.code.cast(reg, Class::Int))
+    }
+
     /// `args` are the receiver, the hook's name, which is at `name_at`, and what is passed on.
     pub(super) fn call_own(&mut self, code: usize, is_fold: bool, args: &[Value], name_at: usize, at: usize) -> Value {
         let (Some(own), [receiver, name, values @ ..]) = (&self.scripts.host.own, args) else { return Value::UNKNOWN };
@@ -89,9 +106,26 @@ impl Lowerer<'_> {
             return self.interpret(at, "a range passed to a hook", "pass its two ends");
         }
         let run = |this: &mut Self, folds: Option<Type>, values: &[Value]| {
-            let (array, site) = (this.words_of_array(values, at), this.site(at));
-            let words = [receiver.reg(), this.code.word(hook as u64), array, this.code.word(is_fold.into())];
-            let word = this.code.call(&own.names[hook], Callee::Game(code), &words, Ty::Int, Some(site)).reg();
+            let call = |this: &mut Self| {
+                let (array, site) = (this.words_of_array(values, at), this.site(at));
+                let words = [receiver.reg(), this.code.word(hook as u64), array, this.code.word(is_fold.into())];
+                this.code.call(&own.names[hook], Callee::Game(code), &words, Ty::Int, Some(site))
+            };
+            // Only a value that cannot be passed fails a call that runs nothing.
+            let is_passable = |value: &Value| {
+                value
+                    .ty
+                    .members()
+                    .iter()
+                    .all(|ty| !ty.is_list() && *ty != Ty::Char && !passed_types(ty, own).is_empty())
+            };
+            let word = match own.presence.filter(|_| values.iter().all(is_passable)) {
+                Some(presence) => {
+                    let may_run = this.may_run(presence, receiver, hook);
+                    this.branch(may_run, call, |this| this.unfolded(values.first().filter(|_| is_fold))).reg()
+                }
+                None => call(this).reg(),
+            };
             folds.map_or(Value::NOTHING, |folds| this.passed_value(folds, word))
         };
         if !is_fold {

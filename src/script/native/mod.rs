@@ -60,8 +60,9 @@ impl Compiler {
             // SAFETY: a unit's first function has the platform's C calling convention, and takes
             // a pointer and `MAX_ARGS` words and returns one, as `Code` does. Through the pointer
             // it touches only the runtime's registers, at the start of the `repr(C)` context, and
-            // passes it only to `Code` for that context or that runtime. Its other reads are masked
-            // to stay inside the game's memory, the dice's batch or the heap.
+            // the game's slots, each at its own offset and with a value of its type. It passes the
+            // pointer only to `Code` for that context or that runtime. Its other reads and writes
+            // are masked to stay inside the game's memory, its counts or the heap.
             code: unsafe {
                 std::mem::transmute::<*const u8, Code<runtime::Context<G, S>>>(module.get_finalized_function(id))
             },

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::machine::{Game, Machine};
+use super::stage::Twin;
 use crate::script::host::functions::{Binding, Body, Declarations, Footprint, Form, Function};
-use crate::script::host::own::{MAX_PASSED, OwnHooks};
+use crate::script::host::own::{MAX_PASSED, OwnHooks, Presence};
 use crate::script::runtime::vocabulary::{Domain, Vocabulary};
 use crate::script::types::{Code, Kind, Type, Word};
 
@@ -12,6 +15,8 @@ use crate::script::types::{Code, Kind, Type, Word};
 pub(crate) struct Api<G> {
     pub declarations: Declarations,
     pub(crate) code: Vec<Code<Machine<G>>>,
+    /// By the place of the code that each stands for.
+    pub(super) twins: FxHashMap<usize, Twin<G>>,
     pub(super) vocabulary: Vocabulary,
     pub(super) interns_literals: bool,
     /// The game's walk over the owners of the packs' own hooks.
@@ -19,13 +24,14 @@ pub(crate) struct Api<G> {
 }
 
 impl<G: Game> Api<G> {
-    /// Declares `emit` and `fold` on `receiver`. `emit` takes a receiver and the number of a call,
-    /// and gives that to [`Machine::call_own`] for each owner in turn.
-    pub fn own_hooks(&mut self, names: &[&str], receiver: Kind, emit: Binding<Machine<G>>) {
+    /// Declares `emit` and `fold` on `receiver`. `emit` takes a receiver, the number of a call and that of
+    /// its hook, and gives the call's to [`Machine::call_own`] for each owner in turn.
+    pub fn own_hooks(&mut self, names: &[&str], receiver: Kind, presence: Option<Presence>, emit: Binding<Machine<G>>) {
         const EMIT: &str =
             "Runs a hook that a pack declares, in each of its effects. It takes up to three more arguments.";
         const FOLD: &str = "The same, but each hook is given the value so far and returns the next. Gives the last.";
-        self.declarations.own = Some(OwnHooks { names: names.iter().map(|&name| name.to_owned()).collect(), receiver });
+        self.declarations.own =
+            Some(OwnHooks { names: names.iter().map(|&name| name.to_owned()).collect(), receiver, presence });
         self.emit = Some(emit.code);
         let code = self.code.len();
         self.code.push(Machine::run_own);
@@ -52,7 +58,14 @@ impl<G> Api<G> {
         declarations.domains = domains.into();
         crate::script::host::maths::declare(&mut declarations);
         let vocabulary = Vocabulary::new(Arc::clone(&declarations.domains));
-        Self { declarations, code: Vec::new(), vocabulary, interns_literals: false, emit: None }
+        Self {
+            declarations,
+            code: Vec::new(),
+            twins: FxHashMap::default(),
+            vocabulary,
+            interns_literals: false,
+            emit: None,
+        }
     }
 
     /// The number that a name will have in the program's vocabulary.
@@ -74,6 +87,12 @@ impl<G> Api<G> {
             footprint: Footprint::ACTS.with(Footprint::CHANGES),
             ..function
         })
+    }
+
+    /// The same for code that is staged.
+    pub fn staged(&mut self, form: Form, name: &str, (binding, twin): (Binding<Machine<G>>, Twin<G>)) -> &mut Function {
+        self.twins.insert(self.code.len(), twin);
+        self.code(form, name, binding)
     }
 
     /// Declares a property that is a list. Compiled code calls `head` instead if it wants only the first item,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::own::Emission;
+use super::specialised::{CodeTable, Ways};
 use crate::diagnostic::Error;
 use crate::script::interpreter::{Host, Trace};
 use crate::script::ir::compiled::Native;
@@ -12,12 +13,15 @@ use crate::script::linking::entry::EntryId;
 use crate::script::runtime::vocabulary::Vocabulary;
 use crate::script::runtime::{Context, Flow, Runtime, Stop};
 use crate::script::site::Site;
-use crate::script::types::{Args, Code};
+use crate::script::types::Args;
 
 /// The stack that compiled hooks may take for granted, however deep they nest.
 const ASSUMED_STACK: usize = 256 << 10;
 
-const FIRST_ENTRIES: usize = 8;
+/// Whether it can be called without a look at the stack.
+pub(super) fn is_shallow<C>(native: &Native<C>) -> bool {
+    native.frame * MAX_DEPTH as usize <= ASSUMED_STACK
+}
 
 /// What scripts need of any game, besides what it declares.
 pub(crate) trait Game {
@@ -32,26 +36,22 @@ pub(crate) type Machine<G> = Context<G, Callable<G>>;
 
 /// A program, as one machine calls it.
 pub(crate) struct Callable<G> {
-    /// For each entry, its machine code, unless it is interpreted or needs much stack.
-    code: Box<[Option<Code<Machine<G>>>]>,
-    /// The same for the first few, which a game that calls one by a constant finds with no search.
-    first_code: [Option<Code<Machine<G>>>; FIRST_ENTRIES],
+    pub(super) code: CodeTable<G>,
+    pub(super) ways: Ways<G>,
     /// Also keeps that code alive.
     pub(super) program: Arc<Program<G>>,
     /// The calls of the packs' own hooks that are in progress, the innermost last.
     pub(super) emissions: Vec<Emission>,
-    keeps_log: bool,
+    pub(super) keeps_log: bool,
 }
 
 impl<G: Game> Machine<G> {
     /// `vocabulary` is the program's, with any names that the game has added.
     pub fn new(program: &Arc<Program<G>>, vocabulary: &Arc<Vocabulary>, game: G, keeps_log: bool) -> Self {
-        let is_shallow = |native: &&Native<Self>| native.frame * MAX_DEPTH as usize <= ASSUMED_STACK;
-        let code: Box<[_]> =
-            program.routines.iter().map(|routine| Some(routine.native(keeps_log).filter(is_shallow)?.code)).collect();
+        let natives = program.routines.iter().map(|routine| routine.native(keeps_log));
         let scripts = Callable {
-            first_code: std::array::from_fn(|entry| code.get(entry).copied().flatten()),
-            code,
+            code: natives.map(|native| Some(native.filter(|native| is_shallow(native))?.code)).collect(),
+            ways: Ways::new(program.engine),
             program: Arc::clone(program),
             emissions: Vec::new(),
             keeps_log,
@@ -62,8 +62,7 @@ impl<G: Game> Machine<G> {
     /// Calls a hook. If it has a `this`, that is the first argument.
     #[inline(always)]
     pub fn call(&mut self, entry: EntryId, [a, b, c, d]: Args) -> Flow<u64> {
-        let place = entry.0 as usize;
-        match if place < FIRST_ENTRIES { self.scripts.first_code[place] } else { self.scripts.code[place] } {
+        match self.scripts.code[entry.0 as usize] {
             Some(code) => {
                 let result = code(self, a, b, c, d);
                 self.runtime.status()?;
@@ -71,6 +70,11 @@ impl<G: Game> Machine<G> {
             }
             None => self.call_slowly(entry, a, b, c, d),
         }
+    }
+
+    /// The same for specialised code, which gives the entry as the last argument.
+    pub(super) extern "C" fn call_last(&mut self, a: u64, b: u64, c: u64, entry: u64) -> u64 {
+        self.call(EntryId(entry as u32), [a, b, c, 0]).unwrap_or_default()
     }
 
     #[cold]

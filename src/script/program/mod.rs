@@ -6,10 +6,14 @@ mod loading;
 pub(super) mod machine;
 mod own;
 pub(super) mod params;
+pub(super) mod specialised;
+pub(super) mod stage;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::host::functions::Footprint;
 use super::interpreter::{Interpreter, Scripts};
@@ -32,6 +36,8 @@ use api::Api;
 use loading::{Checked, FALLBACK, Loader};
 use machine::{Game, Machine};
 use own::{OwnTable, Owner};
+use specialised::Shapes;
+use stage::Twin;
 
 /// How scripts are run. Every engine gives the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +47,7 @@ pub enum Engine {
     /// Compile what can be compiled, and interpret the rest.
     #[default]
     Auto,
-    /// Compile everything, or fail with the line that cannot be compiled.
+    /// Compile everything at once, or fail with the line that cannot be compiled.
     Native,
     /// Interpret everything.
     Interpreter,
@@ -100,7 +106,10 @@ pub(crate) struct Program<G> {
     interpreter: Interpreter,
     routines: Vec<Routine<G>>,
     game_code: Vec<Code<Machine<G>>>,
+    twins: FxHashMap<usize, Twin<G>>,
     own: OwnTable<G>,
+    engine: Engine,
+    shapes: Shapes<G>,
     /// Locked while it works, so that threads do not compile the same hooks.
     compiler: Option<Mutex<Compiler>>,
     pub vocabulary: Vocabulary,
@@ -112,7 +121,7 @@ impl<G: Game> Program<G> {
     /// Checks every script. Nothing is machine code until [`Self::prepare`] is asked for it.
     pub fn build(
         library: Library,
-        Api { declarations, code: mut game_code, mut vocabulary, interns_literals, emit }: Api<G>,
+        Api { declarations, code: mut game_code, twins, mut vocabulary, interns_literals, emit }: Api<G>,
         entries: &[Entry],
         owners: &[Owner],
         Mode { engine, traces }: Mode,
@@ -146,7 +155,8 @@ impl<G: Game> Program<G> {
             _ => Vec::new(),
         };
         let (own, vocabulary) = (OwnTable { hooks, by_owner, emit }, shared.into_vocabulary());
-        Ok(Self { interpreter, routines, game_code, own, compiler, vocabulary, fallbacks })
+        let shapes = Shapes::default();
+        Ok(Self { interpreter, routines, game_code, twins, own, engine, shapes, compiler, vocabulary, fallbacks })
     }
 
     /// Compiles those of some entries that can be and are not yet, for the machines made from now on.
@@ -168,6 +178,12 @@ impl<G: Game> Program<G> {
     /// The entries of an owner's definitions of the packs' own hooks.
     pub fn own_entries(&self, owner: usize) -> impl Iterator<Item = EntryId> {
         self.own.by_owner.get(owner).into_iter().flatten().copied()
+    }
+
+    /// The numbers of the packs' own hooks that an owner defines.
+    pub fn own_hooks(&self, owner: usize) -> impl Iterator<Item = usize> {
+        let defines = move |all: &[(usize, EntryId)]| all.binary_search_by_key(&owner, |(other, _)| *other).is_ok();
+        (0..self.own.hooks.len()).filter(move |&hook| defines(&self.own.hooks[hook].untyped))
     }
 
     /// What an entry can bring into play.

@@ -104,7 +104,7 @@ impl<G: Game> Machine<G> {
         let lowered = program.own.hooks[hook].lowered.iter().position(|(known, _)| *known == signature);
         let call = self.scripts.emissions.len() as u64;
         self.scripts.emissions.push(Emission { signature, lowered, passed, value });
-        emit(self, receiver, call, 0, 0);
+        emit(self, receiver, call, hook as u64, 0);
         self.scripts.emissions.pop().map_or(0, |emission| emission.value)
     }
 
@@ -113,9 +113,15 @@ impl<G: Game> Machine<G> {
         let Emission { signature, lowered, .. } = &self.scripts.emissions[call as usize];
         let entries = &self.scripts.program.own.hooks[signature.hook];
         let all = lowered.map_or(&entries.untyped, |place| &entries.lowered[place].1);
+        if lowered.is_some() {
+            return all
+                .get(all.partition_point(|(other, _)| *other < owner))
+                .filter(|(other, _)| *other == owner)
+                .map(|(_, entry)| *entry);
+        }
         let own =
             all[all.partition_point(|(other, _)| *other < owner)..].iter().take_while(|(other, _)| *other == owner);
-        own.map(|(_, entry)| *entry).min_by_key(|&entry| lowered.is_none() && self.params(entry) != signature.params())
+        own.map(|(_, entry)| *entry).min_by_key(|&entry| self.params(entry) != signature.params())
     }
 
     fn params(&self, entry: EntryId) -> usize {
@@ -123,9 +129,8 @@ impl<G: Game> Machine<G> {
         program.library().definition(program.routines[entry.0 as usize].entry.function).params.len()
     }
 
-    /// Runs an owner's hook for the innermost call, as one step and one level deeper.
-    pub fn call_own(&mut self, call: i64, owner: usize, this: u64, receiver: u64) -> Flow<()> {
-        let Some(entry) = self.own_entry(call, owner) else { return Ok(()) };
+    /// Runs what [`Self::own_entry`] gave for the innermost call, as one step and one level deeper.
+    pub fn call_own(&mut self, call: i64, entry: EntryId, this: u64, receiver: u64) -> Flow<()> {
         let Emission { signature, lowered, passed, value } = self.scripts.emissions[call as usize];
         if lowered.is_none()
             && self.params(entry) != signature.params()

@@ -80,9 +80,10 @@ fn api() -> Api<Toy> {
     });
     api.code(Function, "cell", cell);
     let emit = bind!(|live: Live, unit: Unit, call: i64| -> Flow<()> {
-        (0..live.game.0).try_for_each(|owner| live.call_own(call, owner, 40, unit.0))
+        let entries: Vec<_> = (0..live.game.0).filter_map(|owner| live.own_entry(call, owner)).collect();
+        entries.into_iter().try_for_each(|entry| live.call_own(call, entry, 40, unit.0))
     });
-    api.own_hooks(&["boost", "on_dodge"], UNIT, emit);
+    api.own_hooks(&["boost", "on_dodge"], UNIT, None, emit);
     api
 }
 
@@ -128,7 +129,10 @@ fn run_as(strict: Engine, format: u64, formula: u32, top: &str, effects: &[&str]
         let word = live.call(EntryId(formula), [10, UNITS, 0, 0]).map_err(|stop| told(live.error(stop)))?;
         let shown = match formula {
             0 => f64::from_bits(word).to_string(),
-            1 => format!("{:?}", live.runtime.returned_list(word)),
+            1 => {
+                live.runtime.copy_returned(word, 100);
+                format!("{:?}", &live.runtime.memory[100..][..live.runtime.returned_length(word)])
+            }
             _ => word.to_string(),
         };
         Ok((shown, live.runtime.budget()))

@@ -19,15 +19,27 @@ impl Runtime {
         Some(name.0).filter(|&word| !super::heap::is_made(word))
     }
 
-    /// The handles in the list that a hook has returned, until the next hook is called.
-    pub fn returned_list(&self, word: u64) -> &[u64] {
-        if word == RETURNED { &self.returned } else { &self.memory[Memory::start(word)..][..length(word)] }
+    /// How many handles are in the list that a hook has returned. This and the next hold until another is called.
+    #[inline]
+    pub fn returned_length(&self, word: u64) -> usize {
+        if word == RETURNED { self.returned.len() } else { length(word) }
+    }
+
+    /// Copies them to a place in the game's memory.
+    #[inline]
+    pub fn copy_returned(&mut self, word: u64, to: usize) {
+        if word == RETURNED {
+            self.memory[to..].iter_mut().zip(&self.returned).for_each(|(place, &handle)| *place = handle);
+        } else {
+            self.memory.copy_within(Memory::start(word)..Memory::start(word) + length(word), to);
+        }
     }
 
     /// Keeps an array of handles past the end of its hook.
+    #[inline]
     pub(in crate::script) fn return_array(&mut self, array: u64) -> u64 {
         self.returned.clear();
-        self.returned.extend(self.heap.slots(array).map(|slot| slot.word));
+        self.heap.slots(array).for_each(|slot| self.returned.push(slot.word));
         RETURNED
     }
 

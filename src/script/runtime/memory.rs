@@ -19,9 +19,9 @@ impl Memory {
     pub const SLACK: usize = 1 << 10;
 
     pub(super) fn new() -> Self {
-        let words: Box<[u64; Self::WORDS + Self::SLACK]> =
+        let mut words: Box<[u64; Self::WORDS + Self::SLACK]> =
             vec![0; Self::WORDS + Self::SLACK].try_into().expect("the lengths are equal");
-        Self { address: words.as_ptr().expose_provenance(), words }
+        Self { address: words.as_mut_ptr().expose_provenance(), words }
     }
 
     /// The index that a handle, or a list, starts at.

@@ -1,5 +1,6 @@
 //! What a running script needs, on either engine: memory to read, dice, limits, and a way to fail.
 
+pub(super) mod counts;
 mod crossing;
 pub(super) mod heap;
 pub(super) mod memory;
@@ -14,9 +15,10 @@ use std::sync::Arc;
 
 use super::limits::{MAX_DEPTH, MAX_STEPS, MAX_WORK, Size};
 use super::site::Site;
-use super::types::Text;
+use super::types::{Code, Text};
 use crate::dice::{BestOf, Dice};
 use crate::text;
+use counts::Counts;
 use heap::Heap;
 use memory::Memory;
 use vocabulary::Vocabulary;
@@ -38,9 +40,11 @@ pub(crate) struct Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Register {
     MemoryAddress,
-    /// The first of the numbers that the dice have ready, and the place of the next.
-    Draws,
-    NextDraw,
+    CountsAddress,
+    CountsMask,
+    /// The first of the words of the dice's stream.
+    Dice,
+    FixedDiceLeft,
     StepsLeft,
     DepthLeft,
     WorkLeft,
@@ -49,16 +53,30 @@ pub(crate) enum Register {
     HeapMask,
     HeapTop,
     Failed,
+    /// No word of the runtime's, but a field of the game, with its size in bytes.
+    Game {
+        offset: u32,
+        size: u8,
+    },
 }
 
 impl Register {
+    /// For a `T` at that distance from the start of a machine.
+    pub const fn of_game<T>(offset: usize) -> Self {
+        assert!(size_of::<T>() == 1 || size_of::<T>() == size_of::<usize>() || size_of::<T>() == 8);
+        Self::Game { offset: offset as u32, size: size_of::<T>() as u8 }
+    }
+
     /// Its distance in bytes from the start of a [`Runtime`], and so of a machine.
     #[cfg_attr(not(feature = "native"), expect(dead_code))]
     pub fn offset(self) -> usize {
         match self {
             Self::MemoryAddress => offset_of!(Runtime, memory.address),
-            Self::Draws => offset_of!(Runtime, dice) + Dice::BATCH_OFFSET,
-            Self::NextDraw => offset_of!(Runtime, dice) + Dice::NEXT_OFFSET,
+            Self::CountsAddress => offset_of!(Runtime, counts.address),
+            Self::CountsMask => offset_of!(Runtime, counts.mask),
+            Self::Dice => offset_of!(Runtime, dice) + Dice::STREAM_OFFSET,
+            Self::FixedDiceLeft => offset_of!(Runtime, fixed_dice_left),
+            Self::Game { offset, .. } => offset as usize,
             Self::StepsLeft => offset_of!(Runtime, steps_left),
             Self::DepthLeft => offset_of!(Runtime, depth_left),
             Self::WorkLeft => offset_of!(Runtime, work_left),
@@ -72,7 +90,10 @@ impl Register {
 
 pub(crate) struct Runtime {
     pub memory: Memory,
+    pub counts: Counts,
     pub dice: Dice,
+    /// While this is above 0, the game decides each draw, and none comes from the dice.
+    pub fixed_dice_left: usize,
     pub(crate) best_of: BestOf,
     steps_left: i64,
     depth_left: i64,
@@ -99,7 +120,9 @@ impl Runtime {
         let (memory, fault, text) = (Memory::new(), Fault::default(), String::new());
         Self {
             memory,
+            counts: Counts::zeros(0),
             dice: Dice::new(0, 0),
+            fixed_dice_left: 0,
             best_of: BestOf::default(),
             steps_left: MAX_STEPS,
             depth_left: MAX_DEPTH,
@@ -249,6 +272,15 @@ impl Runtime {
         std::mem::take(&mut self.fault)
     }
 }
+
+/// What compiled code calls with the site of a failure.
+pub(super) const LOCATE: Code<Runtime> = {
+    extern "C" fn locate(runtime: &mut Runtime, site: u64, _: u64, _: u64, _: u64) -> u64 {
+        runtime.locate(Site(site));
+        0
+    }
+    locate
+};
 
 /// What compiled code is handed. The runtime comes first, so that one pointer serves for both.
 #[repr(C)]

@@ -6,6 +6,7 @@ mod breakdown;
 mod format_2;
 mod forms;
 mod scripts;
+mod specialised;
 
 use turnwright::{Battle, Engine, QuietBattle};
 
@@ -33,6 +34,11 @@ fn agreed(project: &Project, trials: u64, context: &str) -> (Log, Option<String>
     let [ours, reference] = [&native, &interpreted]
         .map(|scenario| simulate(scenario, trials, 1).map_err(|error| (error.trial(), error.to_string())));
     assert_eq!(ours, reference, "{context}");
+    // This engine compiles the turn loop with the hooks at once, where the default waits for a long run.
+    if native.fallbacks().is_empty() {
+        let specialised = simulate(&project.load(Engine::Native).unwrap(), trials, 1);
+        assert_eq!(specialised.map_err(|error| (error.trial(), error.to_string())), reference, "{context}");
+    }
     native.fallbacks().iter().for_each(|fallback| println!("{}", fallback.message()));
     let (log, error) = replay(&native, 1);
     (log, error, native.fallbacks().is_empty())
@@ -117,11 +123,12 @@ fn games_of_format_2_agree(total: u64, is_campaign: bool) {
         decided += u64::from(log.end()["outcome"] == "win");
         let scenario = project.load(Engine::Auto).unwrap();
         let summary = simulate(&scenario, 1, 1).unwrap();
+        let specialised = project.load(Engine::Native).unwrap();
         assert_eq!(Some(summary.turns.mean), log.end()["turns"].as_f64(), "{context}");
 
         // A step at a time with no log, from a new copy each time.
         let (mut told, mut quiet) =
-            (Battle::new(&scenario, 1, &[]).unwrap(), QuietBattle::new(&scenario, 1, &[]).unwrap());
+            (Battle::new(&scenario, 1, &[]).unwrap(), QuietBattle::new(&specialised, 1, &[]).unwrap());
         while told.outcome().is_none() {
             (told, quiet) = (told.clone(), quiet.clone());
             told.step().and_then(|_| quiet.step()).unwrap();

@@ -67,7 +67,8 @@ fn hooks_with_large_frames_nest_to_the_limit_on_a_small_stack() {
 
 #[test]
 fn a_hook_that_would_take_too_long_to_compile_is_interpreted() {
-    let lines: String = (0..2500).map(|n| format!("if attacker.atk > {n}.5 {{ total += 1; }}\n")).collect();
+    let lines: String =
+        (0..2500).map(|n| format!("if attacker.atk > attacker.spd * 0.0 + {n}.5 {{ total += 1; }}\n")).collect();
     let project = Project::new().damage(&format!("let total = 0;\n{lines}total"));
     let scenario = project.load(Engine::Auto).unwrap();
     assert_mentions(&scenario.fallbacks()[0].to_string(), &["a function this large", "damage.rhai:1"]);

@@ -219,7 +219,7 @@ impl LiveBattle {
     }
 
     fn forget_secrets(&mut self, own_team: usize) {
-        self.game.fixed_dice_left = 0;
+        self.runtime.fixed_dice_left = 0;
         for place in 0..self.unit_count() {
             let unit = self.unit(place);
             if self.get(unit, Unit::TEAM).index() != own_team {

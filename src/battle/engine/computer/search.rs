@@ -69,10 +69,10 @@ impl Budget {
 impl LiveBattle {
     /// It leaves this battle and its dice as they were.
     pub(super) fn search(&mut self, chooser: Chooser, playouts: Option<u64>) -> Flow<Action> {
-        let (dice, fixed, events) = (self.runtime.dice.clone(), self.game.fixed_dice_left, self.game.log.len());
+        let (dice, fixed, events) = (self.runtime.dice.clone(), self.runtime.fixed_dice_left, self.game.log.len());
         let mut actions = Vec::new();
         self.list_actions(chooser, &mut actions)?;
-        (self.runtime.dice, self.game.fixed_dice_left) = (dice, fixed);
+        (self.runtime.dice, self.runtime.fixed_dice_left) = (dice, fixed);
         self.game.log.truncate(events);
         match actions[..] {
             [] => return Err(self.fickle_rules()),

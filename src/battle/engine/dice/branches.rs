@@ -109,7 +109,7 @@ impl LiveBattle {
     pub(crate) fn branch_from(&mut self, clock: Clock, words: &[u64], fixed_dice: usize) {
         self.start_from(clock, words, Dice::new(0, 0));
         // One more than there are, so that no draw takes the fast path.
-        self.game.fixed_dice_left = fixed_dice + 1;
+        self.runtime.fixed_dice_left = fixed_dice + 1;
         self.branches().begin();
         if let Some(computers) = &mut self.game.computers {
             computers.forks.clear();
@@ -124,7 +124,7 @@ impl LiveBattle {
     }
 
     pub(crate) fn fixed_dice_to_come(&self) -> usize {
-        self.game.fixed_dice_left - usize::from(self.game.branches.is_some())
+        self.runtime.fixed_dice_left - usize::from(self.game.branches.is_some())
     }
 
     /// One of `0..results`. `up_to` gives the probability of a result no more than its argument.

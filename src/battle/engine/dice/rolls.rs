@@ -33,7 +33,7 @@ impl LiveBattle {
         let dice = &self.game.prepared.fixed_dice;
         let place = dice.len() - self.fixed_dice_to_come();
         let die = dice[place].clone();
-        self.game.fixed_dice_left -= 1;
+        self.runtime.fixed_dice_left -= 1;
         accept(die.value).ok_or_else(|| {
             let message = format!(
                 "`{call}` cannot give {}, which is draw {} of the `dice` at {}",
@@ -51,7 +51,7 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn chance(&mut self, p: f64) -> Flow<bool> {
         // As bits, the floats from 0 to 1 come first.
-        if p.to_bits() <= 1f64.to_bits() && self.game.fixed_dice_left == 0 {
+        if p.to_bits() <= 1f64.to_bits() && self.runtime.fixed_dice_left == 0 {
             Ok(self.runtime.dice.chance(p))
         } else {
             self.odd_chance(p)
@@ -61,7 +61,7 @@ impl LiveBattle {
     #[cold]
     fn odd_chance(&mut self, p: f64) -> Flow<bool> {
         self.runtime.check_chance(p)?;
-        if self.game.fixed_dice_left > 0 { self.fixed_chance(p) } else { Ok(self.runtime.dice.chance(p)) }
+        if self.runtime.fixed_dice_left > 0 { self.fixed_chance(p) } else { Ok(self.runtime.dice.chance(p)) }
     }
 
     #[cold]
@@ -85,7 +85,7 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn roll(&mut self, lo: i64, hi: i64, times: Option<f64>) -> Flow<i64> {
         self.runtime.check_roll(lo, hi, times)?;
-        if self.game.fixed_dice_left > 0 {
+        if self.runtime.fixed_dice_left > 0 {
             return self.fixed_roll(lo, hi, times.unwrap_or(1.0));
         }
         Ok(self.runtime.draw_roll(lo, hi, times))
@@ -109,7 +109,11 @@ impl LiveBattle {
     #[inline]
     pub(crate) fn uniform(&mut self, lo: f64, hi: f64) -> Flow<f64> {
         self.runtime.check_uniform(lo, hi)?;
-        if self.game.fixed_dice_left == 0 { Ok(self.runtime.dice.uniform(lo, hi)) } else { self.fixed_uniform(lo, hi) }
+        if self.runtime.fixed_dice_left == 0 {
+            Ok(self.runtime.dice.uniform(lo, hi))
+        } else {
+            self.fixed_uniform(lo, hi)
+        }
     }
 
     #[cold]
@@ -135,7 +139,7 @@ impl LiveBattle {
     pub(crate) fn draw_fight(&mut self, FightPlan { name, weights, .. }: &FightPlan) -> Flow<usize> {
         let up_to = |option: usize| weights[..=option].iter().sum::<f64>();
         let (last, total) = (weights.len() - 1, up_to(weights.len() - 1));
-        if self.game.fixed_dice_left == 0 {
+        if self.runtime.fixed_dice_left == 0 {
             let mut left = self.runtime.dice.uniform(0.0, total);
             let is_drawn = |weight: &f64| {
                 left -= weight;
@@ -147,7 +151,7 @@ impl LiveBattle {
             return self.branch(weights.len() as u64, |option| up_to(option as usize) / total).map(|way| way as usize);
         }
         let die = &self.game.prepared.fixed_dice[self.game.prepared.fixed_dice.len() - self.fixed_dice_to_come()];
-        self.game.fixed_dice_left -= 1;
+        self.runtime.fixed_dice_left -= 1;
         match die.value {
             Face::Number(number) if let Some(option) = (0..=last).find(|option| (option + 1) as f64 == number) => {
                 Ok(option)
@@ -163,7 +167,7 @@ impl LiveBattle {
     /// Fixed results that a battle never drew mean that it is not the one they were written for.
     #[inline]
     pub(crate) fn check_dice_used(&mut self) -> Flow<()> {
-        if self.game.fixed_dice_left == 0 { Ok(()) } else { self.dice_left_over() }
+        if self.runtime.fixed_dice_left == 0 { Ok(()) } else { self.dice_left_over() }
     }
 
     #[cold]

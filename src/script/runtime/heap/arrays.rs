@@ -1,7 +1,7 @@
 //! What compiled code does to arrays. Each function gives a new array, and leaves the old one be.
 
 use super::{SPARE, Slot, length, start, tag};
-use crate::script::runtime::memory::list_word;
+use crate::script::runtime::memory::{Memory, list_word};
 use crate::script::runtime::sorter::{self, Sortable, Sorter};
 use crate::script::runtime::{Flow, Runtime};
 
@@ -28,17 +28,40 @@ impl Runtime {
             self.heap.set_slot(list, old, item);
             return Ok(list_word(start(list), old + 1));
         }
-        let grown = self.new_list(old + 1 + room.max(old), |runtime, index| match index {
-            _ if index < old => runtime.heap.slot(list, index),
-            _ if index == old => item,
-            _ => Slot { tag: SPARE, word: 0 },
-        })?;
+        self.push_to_copy(list, item, room)
+    }
+
+    #[inline(never)]
+    fn push_to_copy(&mut self, list: u64, item: Slot, room: usize) -> Flow<u64> {
+        let (old, spare) = (length(list), room.max(length(list)));
+        let grown = self.copy_of(list, 1 + spare)?;
+        let added = self.heap.words[start(grown) + old * Slot::WORDS..][..(1 + spare) * Slot::WORDS].as_chunks_mut().0;
+        added[0] = [item.tag, item.word];
+        added[1..].iter_mut().for_each(|slot| *slot = [SPARE, 0]);
         Ok(list_word(start(grown), old + 1))
     }
 
     /// One of the game's lists, whose handles have this tag.
     pub(in crate::script) fn array_of_handles(&mut self, list: u64, tag: u64) -> Flow<u64> {
-        self.new_list(length(list), |runtime, index| Slot { tag, word: runtime.memory.read(list + index as u64) })
+        let first = self.allocate(length(list) * Slot::WORDS)?;
+        let handles = &self.memory[Memory::start(list)..][..length(list)];
+        self.heap.words[first..]
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(handles)
+            .for_each(|(slot, &word)| *slot = [tag, word]);
+        Ok(list_word(first, length(list)))
+    }
+
+    /// A new array with the items of a list, and then `more` slots that the caller must fill.
+    #[inline(always)]
+    fn copy_of(&mut self, list: u64, more: usize) -> Flow<u64> {
+        let (first, words) = (self.allocate((length(list) + more) * Slot::WORDS)?, length(list) * Slot::WORDS);
+        if words > 0 {
+            self.heap.words.copy_within(start(list)..start(list) + words, first);
+        }
+        Ok(list_word(first, length(list) + more))
     }
 
     pub(in crate::script) fn concatenate(&mut self, first: u64, second: u64) -> Flow<u64> {
@@ -60,7 +83,10 @@ impl Runtime {
 
     /// An index that is out of range changes nothing.
     pub(in crate::script) fn set_item(&mut self, list: u64, index: i64, item: Slot) -> Flow<u64> {
-        place_of(list, index).map_or(Ok(list), |place| self.splice(list, place, 1, Some(item)))
+        let Some(place) = place_of(list, index) else { return Ok(list) };
+        let changed = self.copy_of(list, 0)?;
+        self.heap.set_slot(changed, place, item);
+        Ok(changed)
     }
 
     pub(in crate::script) fn insert_item(&mut self, list: u64, index: i64, item: Slot) -> Flow<u64> {

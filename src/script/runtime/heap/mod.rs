@@ -122,8 +122,10 @@ impl Heap {
         Slot { tag: self.words[place], word: self.words[place + 1] }
     }
 
+    #[inline]
     pub fn slots(&self, list: u64) -> impl Iterator<Item = Slot> + Clone {
-        (0..length(list)).map(move |index| self.slot(list, index))
+        let words = &self.words[start(list)..][..length(list) * Slot::WORDS];
+        words.as_chunks().0.iter().map(|&[tag, word]| Slot { tag, word })
     }
 
     #[inline]

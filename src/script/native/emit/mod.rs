@@ -1,19 +1,19 @@
 //! Translates one IR function into Cranelift's.
 
+mod places;
+
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{
-    self as clif, BlockArg, FuncRef, InstBuilder, MemFlagsData, SigRef, TrapCode, Value, types,
+    self as clif, BlockArg, FuncRef, InstBuilder, MemFlagsData, SigRef, StackSlot, StackSlotData, StackSlotKind,
+    TrapCode, Value, types,
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
 
 use super::signature;
-use crate::dice;
-use crate::script::host::functions::bind;
 use crate::script::ir::{BlockId, Callee, Class, Comparison, Exit, Function, Inst, Op, Reg};
-use crate::script::runtime::memory::Memory;
-use crate::script::runtime::{Register, Runtime};
+use crate::script::runtime::{LOCATE, Register};
 use crate::script::site::Site;
 use crate::script::types::MAX_ARGS;
 
@@ -23,6 +23,10 @@ struct Emitter<'a> {
     game: &'a [usize],
     out: FunctionBuilder<'a>,
     machine: Value,
+    /// Holds it too, for calls. A value that calls take in a set register would be kept in none between them.
+    machine_slot: StackSlot,
+    /// The dice's stream, while it is yet to be stored.
+    stream: Option<[Value; 4]>,
     host_signature: SigRef,
     functions: Vec<FuncRef>,
     values: Vec<Option<Value>>,
@@ -48,12 +52,16 @@ pub(super) fn function(
     out.append_block_params_for_function_params(entry);
     out.switch_to_block(entry);
     let params = out.block_params(entry).to_vec();
+    let machine_slot = out.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8, 3));
+    out.ins().stack_store(types::I64, params[0], machine_slot, 0);
     let (values, blocks) = (vec![None; source.classes.len()], vec![None; source.blocks.len()]);
     let mut emitter = Emitter {
         source,
         game,
         out,
         machine: params[0],
+        machine_slot,
+        stream: None,
         host_signature,
         functions,
         values,
@@ -123,6 +131,7 @@ impl Emitter<'_> {
         let (block, source) = (self.block(id), &self.source.blocks[id.0]);
         self.out.switch_to_block(block);
         source.insts.iter().for_each(|inst| self.inst(inst));
+        self.store_stream();
         match &source.exit {
             Exit::None => self.out.ins().trap(TrapCode::unwrap_user(1)),
             Exit::Jump(target, args) => {
@@ -145,34 +154,11 @@ impl Emitter<'_> {
     }
 
     fn write_failure(&mut self, site: Value) {
-        let locate = bind!(|runtime: Runtime, site: i64| -> () {
-            runtime.locate(Site(site.cast_unsigned()));
-        });
         self.out.set_cold_block(self.failure);
         self.out.switch_to_block(self.failure);
-        self.call_address(locate.code as usize, vec![site]);
+        self.call_address(LOCATE as usize, vec![site]);
         let results = vec![self.word(0); self.source.results];
         self.out.ins().return_(&results);
-    }
-
-    fn register(&mut self, register: Register) -> Value {
-        self.out.ins().load(types::I64, MemFlagsData::trusted(), self.machine, register.offset() as i32)
-    }
-
-    fn set_register(&mut self, register: Register, value: Value) {
-        self.out.ins().store(MemFlagsData::trusted(), value, self.machine, register.offset() as i32);
-    }
-
-    /// Reads among `length` words, a power of two, that start `offset` bytes past an address.
-    fn read(&mut self, address: Value, offset: usize, length: usize, index: Value) -> Value {
-        let inside = self.out.ins().band_imm_u(index, length as i64 - 1);
-        self.load(address, offset, inside)
-    }
-
-    fn load(&mut self, address: Value, offset: usize, index: Value) -> Value {
-        let bytes = self.out.ins().ishl_imm_u(index, 3);
-        let address = self.out.ins().iadd(address, bytes);
-        self.out.ins().load(types::I64, MemFlagsData::trusted(), address, offset as i32)
     }
 
     fn inst(&mut self, inst: &Inst) {
@@ -184,29 +170,34 @@ impl Emitter<'_> {
             Inst::Op(reg, Op::Reinterpret, ref args) => (reg, self.reinterpret(args[0], self.class(reg))),
             Inst::Op(reg, op, ref args) => (reg, self.op(op, &self.get_all(args))),
             Inst::ReadMemory(reg, index, offset) => {
-                // An offset within the slack can go outside the mask, where it costs nothing.
-                let outside = if offset < Memory::SLACK { offset } else { 0 };
-                let (address, index) = (self.register(Register::MemoryAddress), self.get(index));
-                let index = self.out.ins().iadd_imm_u(index, (offset - outside) as i64);
-                (reg, self.read(address, outside * size_of::<u64>(), Memory::WORDS, index))
+                let place = self.in_memory(index, offset);
+                (reg, self.load(place, self.class(reg)))
+            }
+            Inst::WriteMemory([index, value], offset) => {
+                let place = self.in_memory(index, offset);
+                return self.store(place, value);
+            }
+            Inst::ReadCount(reg, index, offset) => {
+                let place = self.in_counts(index, offset);
+                (reg, self.load(place, self.class(reg)))
+            }
+            Inst::WriteCount([index, value], offset) => {
+                let place = self.in_counts(index, offset);
+                return self.store(place, value);
             }
             Inst::ReadHeap(reg, index, offset) => {
-                let (address, mask, index) =
-                    (self.register(Register::HeapAddress), self.register(Register::HeapMask), self.get(index));
-                let index = self.out.ins().iadd_imm_u(index, offset as i64);
-                let inside = self.out.ins().band(index, mask);
-                (reg, self.load(address, 0, inside))
+                let heap = [Register::HeapAddress, Register::HeapMask].map(|register| self.register(register));
+                let place = self.masked(heap, index, offset);
+                (reg, self.load(place, self.class(reg)))
             }
-            Inst::Write(register, reg) => return self.set_register(register, self.get(reg)),
-            Inst::ReadDraw(reg, index) => {
-                (reg, self.read(self.machine, Register::Draws.offset(), dice::BATCH, self.get(index)))
-            }
-            Inst::Read(reg, register) => (reg, self.register(register)),
+            Inst::Write(register, reg) => return self.store(self.place_of(register), reg),
+            Inst::Draw(reg) => (reg, self.draw()),
+            Inst::Read(reg, register) => (reg, self.load(self.place_of(register), self.class(reg))),
             Inst::Count(reg, counter, change) => {
                 let old = self.register(counter);
                 let new = self.out.ins().iadd_imm_s(old, change);
-                self.set_register(counter, new);
-                (reg, new)
+                self.set(reg, new);
+                return self.store(self.place_of(counter), reg);
             }
             Inst::Call { ref results, callee, ref args, site, .. } => return self.call(results, callee, args, site),
         };
@@ -215,12 +206,13 @@ impl Emitter<'_> {
 
     fn call_address(&mut self, address: usize, mut args: Vec<Value>) -> clif::Inst {
         args.resize(MAX_ARGS, self.word(0));
-        args.insert(0, self.machine);
+        args.insert(0, self.out.ins().stack_load(types::I64, types::I64, self.machine_slot, 0));
         let address = self.word(address as u64);
         self.out.ins().call_indirect(self.host_signature, address, &args)
     }
 
     fn call(&mut self, results: &[Reg], callee: Callee, args: &[Reg], site: Option<Site>) {
+        self.store_stream();
         let args = self.get_all(args);
         let call = match callee {
             Callee::Game(index) => self.call_address(self.game[index], args),

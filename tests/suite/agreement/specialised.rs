@@ -1,0 +1,57 @@
+//! The turn loop as it is compiled with the hooks, against the same loop run directly.
+
+use turnwright::{BattleScenario, Engine, Options, Simulation};
+
+use crate::project::{Project, simulate, some_shipped_battles, unit};
+
+#[test]
+fn shipped_battles_are_the_same_on_the_compiled_loop() {
+    for path in some_shipped_battles() {
+        let [direct, compiled] = [Engine::Auto, Engine::Native].map(|engine| {
+            let mut options = Options::default();
+            options.engine = engine;
+            simulate(&BattleScenario::load(&path, &options).unwrap(), 5, 1).map_err(|error| error.to_string())
+        });
+        assert_eq!(compiled, direct, "{}", path.display());
+    }
+}
+
+#[test]
+fn a_search_chooses_the_same_on_the_compiled_loop() {
+    let units = [unit("A", 30.0, 4.0, 2, "moves: [vine, ember]"), unit("B", 30.0, 4.0, 1, "type: Grass")];
+    let mut project = Project::new().damage("roll(1, 6) * effectiveness(move.type, defender)").units(&units);
+    project.options.players = vec!["A=search:20".parse().unwrap()];
+    let [direct, compiled] =
+        [Engine::Auto, Engine::Native].map(|engine| simulate(&project.load(engine).unwrap(), 3, 1).unwrap());
+    assert_eq!(compiled, direct);
+}
+
+#[test]
+fn a_long_run_changes_loops_midway_even_with_an_interpreted_hook() {
+    let hook = "fn on_faint(unit, hit) { try { hit.attacker.hurt(roll(1, 9)); } catch {} }";
+    let units = ["A", "B"].map(|name| unit(name, 4000.0, 1.0, 1, "effects: [spite]"));
+    let scenario = Project::new().damage("roll(1, 3)").effect("spite", hook).units(&units).load(Engine::Auto).unwrap();
+    assert_eq!(scenario.fallbacks().len(), 1);
+    let changed = simulate(&scenario, 30, 1).unwrap();
+    assert!(changed.turns.mean * 30.0 > 110_000.0);
+
+    // A breakdown keeps a battle on the direct loop.
+    let mut simulation = Simulation::default();
+    (simulation.trials, simulation.breakdown) = (Some(30), true);
+    let direct = simulation.run(&scenario).unwrap();
+    assert_eq!((changed.turns, changed.teams, changed.units), (direct.turns, direct.teams, direct.units));
+}
+
+#[test]
+fn the_compiled_loop_rounds_vast_amounts_as_the_interpreter_does() {
+    for decimals in [0, 3, 4, 6] {
+        let project = Project::empty()
+            .pack("test", &format!("hp_decimals: {decimals}"))
+            .damage("[0.0, -0.0, 0.5, 2.5e9, 3.3e11, 1e300][roll(0, 5)]")
+            .effect("leech", "fn on_hit(unit, hit) { unit.heal(hit.amount * 0.5); }")
+            .units(&["A", "B"].map(|name| unit(name, 1e12, 1.0, 1, "effects: [leech]")));
+        let [reference, compiled] = [Engine::Interpreter, Engine::Native]
+            .map(|engine| simulate(&project.load(engine).unwrap(), 40, 1).unwrap());
+        assert_eq!(compiled, reference, "{decimals} decimals");
+    }
+}
