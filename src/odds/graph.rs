@@ -31,7 +31,6 @@ const WAYS_TO_FORECAST: u64 = 1_000_000;
 /// What a state or a set of weights takes besides its words, with room for the tables to grow.
 const OVERHEAD_BYTES: usize = 130;
 const CLOCK_WORDS: usize = 8;
-const PHASES: [Phase; 6] = [Phase::Setup, Phase::RoundStart, Phase::Turn, Phase::RoundEnd, Phase::Over, Phase::Rest];
 
 pub(crate) type StateId = u32;
 pub(crate) type LegId = u32;
@@ -368,7 +367,7 @@ impl StateGraph {
             last_summon: head[7],
             has_news: low(0) >> 9 != 0,
             turns_in_round: 0,
-            phase: PHASES[low(0) as u8 as usize],
+            phase: Phase::ALL[low(0) as u8 as usize],
             has_vacancy: low(0) >> 8 & 1 != 0,
             round: high(0),
             turns: head[1] as i64,

@@ -10,7 +10,7 @@ use crate::battle::engine::stats::assign_stat;
 use crate::battle::engine::strike::hurt;
 use crate::battle::rules::data::{Data, HP};
 use crate::battle::rules::effects::{EffectFile, effect_kind};
-use crate::battle::rules::handles::{BATTLE, EFFECTS, Effect, Hit, Key, Move, Record, TYPES, Unit, Units, Whole};
+use crate::battle::rules::handles::{BATTLE, EFFECTS, Effect, Hit, Key, Move, Record, TYPES, Team, Unit, Units, Whole};
 use crate::battle::rules::hooks::own_hook_bit;
 use crate::content::Content;
 use crate::content::table::Named;
@@ -18,6 +18,13 @@ use crate::script::Form::{Function, Getter, Setter};
 use crate::script::{self, Body, Domain, Draw, Flow, Footprint, Presence, Type, Word, bind, bind_staged};
 
 pub(super) type Api = script::Api<BattleContext>;
+
+/// The hooks of the battle, of a unit and of its team. The unit's own set lacks the others while it is being set up.
+const PRESENCE: Presence = Presence {
+    shared: Unit::HOOKS.offset,
+    paths: &[&[Unit::HOOKS.offset], &[Unit::TEAM.offset, Team::HOLDER.offset, Unit::HOOKS.offset]],
+    bit: own_hook_bit,
+};
 
 pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile>, open_params: &[usize]) -> Api {
     let layout = &Layout::new(data);
@@ -55,7 +62,7 @@ pub(crate) fn declare(content: &Content, data: &Data, effects: &Named<EffectFile
         api.own_hooks(
             &hooks,
             Unit::KIND,
-            Some(Presence { offset: Unit::HOOKS.offset, bit: own_hook_bit }),
+            Some(PRESENCE),
             bind!(|live: LiveBattle, unit: Unit, call: i64, hook: usize| -> Flow<()> { live.emit(unit, call, hook) }),
         );
         // A pack of format 1 that is loaded beside these may have functions of the same names.

@@ -1,6 +1,7 @@
 //! Finds the effects on a unit, its team and the battle, and runs the hooks that are no part of a turn's course.
 
 use super::live::{Actor, LiveBattle};
+use super::staging::BattleStage;
 use crate::battle::rules::effects::EffectRules;
 use crate::battle::rules::handles::{EFFECTS, Effect, Key, Record, Team, Unit};
 use crate::battle::rules::hooks::{EffectHook, own_hook_bit};
@@ -102,6 +103,7 @@ impl LiveBattle {
                 return live.call_hook(holder, effect, entry);
             }
             live.each_unit(|live, unit| {
+                let unit = unit.now();
                 let is_due = live.is_on_field(unit) && live.members(holder).contains(&live.place(unit));
                 if is_due { live.call_hook(unit, effect, entry) } else { Ok(()) }
             })

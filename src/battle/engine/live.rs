@@ -256,7 +256,7 @@ impl LiveBattle {
         context.doomed.clear();
         context.late_ticks.clear();
         (context.summoning, context.adds_starting_effects) = (Unit::NONE, false);
-        context.move_in_use = Move::NONE;
+        (context.move_in_use, context.has_run_out, context.has_late_ticks) = (Move::NONE, false, false);
         (context.actor, context.ticking_unit, context.faints_wait) = (Actor::NOBODY, Unit::NONE, 0);
         context.next_hit = first_hit(&context.prepared) as i64;
     }
@@ -335,19 +335,6 @@ impl LiveBattle {
             _ if self.is_group(holder) => self.team_places(self.get(holder, Unit::TEAM)),
             _ => self.place(holder)..self.place(holder) + 1,
         }
-    }
-
-    /// Visits each unit in listed order, but none that is summoned meanwhile.
-    #[inline(always)]
-    pub(crate) fn each_unit(&mut self, mut visit: impl FnMut(&mut Self, Unit) -> Flow<()>) -> Flow<()> {
-        let (size, mut place) = (self.game.clock.size, 0);
-        while let Some(&unit) = self.game.units.get(place) {
-            if unit.start() < size {
-                visit(self, unit)?;
-            }
-            place = self.place(unit) + 1;
-        }
-        Ok(())
     }
 
     /// Adds an event to the log. If none is kept, the event is not even built.

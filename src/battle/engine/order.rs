@@ -1,6 +1,7 @@
 //! Whose turn it is: the order of a round, and `next_actor`.
 
 use super::live::LiveBattle;
+use super::staging::BattleStage;
 use crate::battle::rules::data::PRIORITY;
 use crate::battle::rules::handles::{Move, Unit, Units};
 use crate::battle::rules::hooks::Formula;
@@ -10,10 +11,24 @@ use crate::text::count;
 const MAX_TURNS_IN_A_ROUND: u32 = 100_000;
 
 impl LiveBattle {
+    /// An order that still holds need only lose those who have left the field.
+    pub(super) fn renew_order(&mut self) -> Flow<()> {
+        if !self.game.clock.order_holds {
+            return self.set_order();
+        }
+        let mut end = self.game.clock.order;
+        for place in end..self.game.clock.order_end {
+            self.runtime.memory[end] = self.runtime.memory[place];
+            end += usize::from(self.is_on_field(Unit::from_word(self.runtime.memory[end])));
+        }
+        self.game.clock.order_end = end;
+        Ok(())
+    }
+
     #[inline(never)]
-    pub(super) fn set_order(&mut self) -> Flow<()> {
+    fn set_order(&mut self) -> Flow<()> {
         self.game.ranking.clear();
-        self.each_unit(|live, unit| if live.is_on_field(unit) { live.rank(unit) } else { Ok(()) })?;
+        self.each_unit(|live, unit| if live.is_on_field(unit.now()) { live.rank(unit.now()) } else { Ok(()) })?;
         // Stable, so a tie goes to the unit listed first.
         self.game.ranking.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
         let was_drawn = self.game.prepared.has_random_ties && self.draw_ties()?;

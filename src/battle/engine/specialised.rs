@@ -6,7 +6,7 @@ use crate::script::{Emitter, Flow, Val, Way};
 
 const TO_THE_END: Way<BattleContext> = Way {
     number: 0,
-    write: |stage, [last_round, ..]| turns::play_on(stage, Emitter::take(last_round)).map(Emitter::give),
+    write: |stage, [last_round, ..]| turns::play_rounds(stage, Emitter::take(last_round)).map(Emitter::give),
 };
 const ONE_STEP: Way<BattleContext> = Way {
     number: 1,
@@ -17,7 +17,7 @@ impl LiveBattle {
     /// If `last_round` is short of [`Self::last_round`], the battle is left in that round's end.
     #[inline(always)]
     pub(super) fn play_until(&mut self, last_round: i64) -> Flow<()> {
-        self.advance(&TO_THE_END, last_round, turns::play_on).map(drop)
+        self.advance(&TO_THE_END, last_round, turns::play_rounds).map(drop)
     }
 
     /// Gives whether there may be more.

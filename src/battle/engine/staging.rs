@@ -19,6 +19,7 @@ pub(super) mod slot {
         Cursor: usize = game.clock.cursor;
         OrderEnd: usize = game.clock.order_end;
         OrderHolds: bool = game.clock.order_holds;
+        Fielded: i64 = game.clock.fielded;
         HasNews: bool = game.clock.has_news;
         HasVacancy: bool = game.clock.has_vacancy;
         TimedEffects: i64 = game.clock.timed_effects;

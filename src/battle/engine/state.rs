@@ -49,7 +49,7 @@ pub(crate) enum Phase {
 }
 
 impl Phase {
-    const ALL: [Self; 6] = [Self::Setup, Self::RoundStart, Self::Turn, Self::RoundEnd, Self::Over, Self::Rest];
+    pub const ALL: [Self; 6] = [Self::Setup, Self::RoundStart, Self::Turn, Self::RoundEnd, Self::Over, Self::Rest];
 }
 word!(Phase, Type::Int, |word| Phase::ALL[word as usize], |phase| phase as u64);
 

@@ -42,7 +42,7 @@ impl From<Blow> for StagedBlow<LiveBattle> {
     }
 }
 
-/// Gives the scaled HP that the target lost. Any `on_faint` is still to run.
+/// Gives the scaled HP that the target lost. Any `on_faint` is left to the caller, or to the turn's end.
 #[inline]
 pub(super) fn strike<S: BattleStage>(
     stage: &mut S,

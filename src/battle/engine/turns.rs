@@ -20,7 +20,7 @@ const DUEL: usize = 2;
 
 /// Plays to the end of the battle, or of its `last_round` for now. Gives false, as there is no more to do.
 #[inline(never)]
-pub(super) fn play_on<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<Val<S, bool>> {
+pub(super) fn play_rounds<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<Val<S, bool>> {
     let play_round = |stage: &mut S, _| {
         let is_starting = stage.read(slot::CurrentPhase).is(Phase::RoundStart);
         stage.when(is_starting, start_round)?;
@@ -71,17 +71,16 @@ fn start_round<S: BattleStage>(stage: &mut S) -> Flow<()> {
         if !has_hooks {
             stage.seldom();
         }
-        stage.when(has_vacancy, |stage| {
-            plain!(stage, |live: LiveBattle| -> Flow<()> { live.send_in_reserves() }).map(drop)
-        })?;
+        plain!(stage, |live: LiveBattle| -> Flow<()> { live.send_in_reserves() })?;
         if has_hooks {
             stage.each_unit(|stage, unit| trigger_on_field(stage, unit, EffectHook::RoundStart))?;
         }
         ends_or_replaces(stage, Replace::AtOnce)
     })?;
     stage.when(!is_over, |stage| {
-        let is_stale = !stage.read(slot::OrderHolds);
-        stage.if_ever(is_stale, |stage| plain!(stage, |live: LiveBattle| -> Flow<()> { live.set_order() }))?;
+        let length = stage.read(slot::OrderEnd).cast::<i64>() - stage.read(slot::Order).cast();
+        let is_stale = !stage.read(slot::OrderHolds) | length.is_not(stage.read(slot::Fielded));
+        stage.if_ever(is_stale, |stage| plain!(stage, |live: LiveBattle| -> Flow<()> { live.renew_order() }))?;
         let first = stage.read(slot::Order);
         stage.write(slot::Cursor, first);
         stage.write(slot::CurrentPhase, Phase::Turn.into());

@@ -16,8 +16,10 @@ pub(crate) struct OwnHooks {
 /// Lets compiled code pass over a call that would run nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Presence {
-    /// A receiver's word at this offset has a hook's bit whenever a call of that hook may run any script.
-    pub offset: usize,
+    /// One of these words has a hook's bit whenever a call of that hook may run any script. The first is given by its
+    /// index, and each other by the offsets that lead to it from the receiver, a handle at a time.
+    pub shared: usize,
+    pub paths: &'static [&'static [usize]],
     pub bit: fn(usize) -> u64,
 }
 

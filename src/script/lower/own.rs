@@ -69,7 +69,13 @@ impl Shared {
 
 impl Lowerer<'_> {
     fn may_run(&mut self, presence: Presence, receiver: &Value, hook: usize) -> Reg {
-        let hooks = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, receiver.reg(), presence.offset));
+        let start = self.code.int(0);
+        let mut hooks = self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, start, presence.shared));
+        for path in presence.paths {
+            let follow = |from, &offset: &usize| self.code.emit(Class::Int, |reg| Inst::ReadMemory(reg, from, offset));
+            let more = path.iter().fold(receiver.reg(), follow);
+            hooks = self.code.op(Op::Or, &[hooks, more]);
+        }
         let bit = self.code.word((presence.bit)(hook));
         let found = self.code.op(Op::And, &[hooks, bit]);
         self.code.compare(found, Comparison::NotEqual, 0)

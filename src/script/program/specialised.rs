@@ -18,7 +18,7 @@ use crate::script::types::Code;
 const WORTHWHILE: u64 = 100_000;
 /// A machine adds its work to that of others, and looks for their code, after this much.
 const REPORT_EVERY: u64 = 256;
-/// Code lasts as long as its program, so shapes past these are left as they are.
+/// Code lasts as long as its program, so no more shapes than this are compiled.
 const MOST_SHAPES: usize = 512;
 /// How many ways into its staged code a game may have.
 const MAX_WAYS: usize = 2;
@@ -42,11 +42,16 @@ struct Compiled<G> {
 /// What all machines know of one way for one shape.
 struct Record<G> {
     work: u64,
+    /// Whether it has been, or is being, compiled.
+    is_due: bool,
     /// `None` if it could not be compiled.
     compiled: Arc<OnceLock<Option<Compiled<G>>>>,
 }
 
-pub(super) struct Shapes<G>(Mutex<FxHashMap<Vec<u8>, Record<G>>>);
+type Records<G> = FxHashMap<Vec<u8>, Record<G>>;
+
+/// The records by key, and how many of them are due.
+pub(super) struct Shapes<G>(Mutex<(Records<G>, usize)>);
 
 impl<G> Default for Shapes<G> {
     fn default() -> Self {
@@ -125,16 +130,21 @@ impl<G: Shaped> Machine<G> {
         }
         let mut key = Key::default();
         (way.number, self.game.shape(), hooks(&self.game)).hash(&mut key);
-        let mut shapes = program.shapes.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if shapes.len() >= MOST_SHAPES && !shapes.contains_key(&key.0) {
-            return;
+        let mut guard = program.shapes.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (shapes, due) = &mut *guard;
+        if shapes.len() >= 2 * MOST_SHAPES && !shapes.contains_key(&key.0) {
+            shapes.retain(|_, record| record.is_due);
         }
-        let record = shapes.entry(key.0).or_insert_with(|| Record { work: 0, compiled: Arc::default() });
-        let (had, compiled) = (record.work, Arc::clone(&record.compiled));
+        let record = shapes.entry(key.0).or_insert_with(|| Record { work: 0, is_due: false, compiled: Arc::default() });
         record.work += work;
-        drop(shapes);
-        // The other threads play on meanwhile.
-        if program.engine == Engine::Native || (had < WORTHWHILE && had + work >= WORTHWHILE) {
+        let is_native = program.engine == Engine::Native;
+        let falls_due = !record.is_due && *due < MOST_SHAPES && (is_native || record.work >= WORTHWHILE);
+        record.is_due |= falls_due;
+        *due += usize::from(falls_due);
+        let (waits, compiled) = (is_native && record.is_due, Arc::clone(&record.compiled));
+        drop(guard);
+        // By default, the other threads play on meanwhile.
+        if falls_due || waits {
             let compile = || program.specialise(&self.game, way.write, hooks(&self.game));
             compiled.get_or_init(|| crate::script::limits::with_stack(compile));
         }
@@ -150,7 +160,7 @@ impl<G: Shaped> Program<G> {
     /// How many times it has compiled staged code.
     #[cfg(test)]
     pub fn times_specialised(&self) -> usize {
-        self.shapes.0.lock().unwrap().values().filter(|record| matches!(record.compiled.get(), Some(Some(_)))).count()
+        self.shapes.0.lock().unwrap().0.values().filter(|record| matches!(record.compiled.get(), Some(Some(_)))).count()
     }
 
     fn specialise(&self, game: &G, write: Twin<G>, hooks: &[EntryId]) -> Option<Compiled<G>> {

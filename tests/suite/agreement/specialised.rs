@@ -55,3 +55,54 @@ fn the_compiled_loop_rounds_vast_amounts_as_the_interpreter_does() {
         assert_eq!(compiled, reference, "{decimals} decimals");
     }
 }
+
+/// A project whose one pack is of format 2, and has a stat `attack` that is all of a strike.
+fn plain_game(fields: &str, script: &str) -> Project {
+    let stats = r#"stats: {"hp": (above: 0), "attack": (default: 1)}"#;
+    Project::empty()
+        .rule("pack.ron", format!(r#"Pack(format: 2, version: "1.0.0", {stats}, {fields})"#))
+        .rule("main.rhai", format!("fn damage(attacker, defender, move) {{ attacker.attack }}\n{script}"))
+}
+
+fn rounds_to_first_teams_win(project: &Project) -> [f64; 3] {
+    [Engine::Interpreter, Engine::Auto, Engine::Native].map(|engine| {
+        let summary = simulate(&project.load(engine).unwrap(), 1, 1).unwrap();
+        assert_eq!(summary.teams[0].wins, 1, "{engine:?}");
+        summary.rounds.mean
+    })
+}
+
+#[test]
+fn a_summons_setup_meets_the_own_hooks_of_its_team_and_of_the_battle() {
+    for (of_team, of_battle) in [("banner", ""), ("", "banner")] {
+        let project =
+            plain_game(r#"hooks: ["bonus"]"#, r#"fn setup(unit) { unit.attack = unit.fold("bonus", unit.attack); }"#)
+                .rule("units.ron", r#"{"Imp": (hp: 10)}"#)
+                .effect("banner", "fn bonus(unit, value) { value + 100 }")
+                .effect("caller", r#"fn on_enter(unit) { unit.summon("Imp"); }"#)
+                .battle(&format!(
+                    r#"effects: [{of_battle}], teams: [
+                    (name: "A", effects: [{of_team}], units: [(name: "Boss", hp: 10, effects: [caller])]),
+                    (name: "B", units: [(name: "Foe", hp: 50, attack: 10)]),
+                ]"#
+                ));
+        // The imp strikes for 101.
+        assert_eq!(rounds_to_first_teams_win(&project), [1.0; 3]);
+    }
+}
+
+#[test]
+fn a_place_that_another_teams_replacement_empties_is_filled_as_a_round_starts() {
+    let ambush = r#"fn choose_replacement(team) {
+        if team.name == "B" { for unit in battle.units { unit.hurt(1000); } }
+        team.reserves[0]
+    }"#;
+    let project = plain_game("active: 1, replace: AtOnce", ambush).effect("tick", "fn on_round_start(unit) {}").battle(
+        r#"effects: [tick], teams: [
+            (name: "A", units: [(name: "A1", hp: 10, attack: 10), (name: "A2", hp: 50, attack: 10)]),
+            (name: "B", units: [(name: "B1", hp: 5), (name: "B2", hp: 20)]),
+        ]"#,
+    );
+    // A2 comes in for round 2, and needs two strikes.
+    assert_eq!(rounds_to_first_teams_win(&project), [3.0; 3]);
+}

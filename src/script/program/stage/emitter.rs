@@ -68,8 +68,7 @@ pub(crate) struct Emitter<'a, G> {
     pub(in crate::script::program) depth_left: Symbol<'a>,
     /// Where a failure goes.
     pub(super) failure: BlockId,
-    /// How many hooks are being written, one inside another, and how much more of their IR may be.
-    pub(super) depth: usize,
+    /// How much more of the IR of hooks may be written in place.
     pub(super) room: usize,
 }
 
@@ -91,7 +90,6 @@ impl<'a, G: Shaped> Emitter<'a, G> {
             changes,
             depth_left: Symbol::Known(0),
             failure: BlockId(0),
-            depth: 0,
             room,
         };
         emitter.failure = emitter.new_block();

@@ -13,8 +13,6 @@ use crate::script::types::{MAX_ARGS, Word};
 pub(super) const ROOM: usize = 3000;
 /// A larger hook gains too little for each copy of it.
 const LARGEST_HOOK: usize = 400;
-/// Hooks can set each other off for ever.
-const DEEPEST: usize = 2;
 
 /// One copy of a hook, as it is being written.
 struct Copy<'a, 's> {
@@ -46,7 +44,7 @@ impl<'a, G: Shaped> Emitter<'a, G> {
     pub(super) fn hook(&mut self, entry: EntryId, args: [Val<Self, u64>; 3]) -> Flow<Symbol<'a>> {
         let [a, b, c] = args.map(Self::give);
         let unit = self.program.routines[entry.0 as usize].code.as_ref().filter(|unit| unit.functions.len() == 1);
-        if let Some(unit) = unit.filter(|unit| unit.size() <= LARGEST_HOOK.min(self.room) && self.depth < DEEPEST) {
+        if let Some(unit) = unit.filter(|unit| unit.size() <= LARGEST_HOOK.min(self.room)) {
             self.room -= unit.size();
             return self.inline(&unit.functions[0], [a, b, c, Symbol::Known(0)]);
         }
@@ -67,7 +65,6 @@ impl<'a, G: Shaped> Emitter<'a, G> {
         let (values, blocks) = (vec![Symbol::Known(0); source.classes.len()], vec![None; source.blocks.len()]);
         let mut copy = Copy { source, values, blocks, pending: Vec::new(), nesting: 0, only_result, after, failure };
         source.blocks[0].params.iter().zip(args).for_each(|(param, arg)| copy.values[param.0 as usize] = arg);
-        self.depth += 1;
         self.write_block(&mut copy, BlockId(0))?;
         // A block is written only after one that jumps to it, so every register is set before its uses.
         while let Some((id, nesting)) = copy.pending.pop() {
@@ -75,7 +72,6 @@ impl<'a, G: Shaped> Emitter<'a, G> {
             self.enter(self.block(&mut copy, id));
             self.write_block(&mut copy, id)?;
         }
-        self.depth -= 1;
         self.enter(failure);
         self.seldom();
         self.call_as_is(Callee::Builtin(LOCATE), &[site]);

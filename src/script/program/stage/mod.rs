@@ -170,7 +170,7 @@ pub(crate) trait Stage: Sized {
     fn write<P: Slot<Self::Game>>(&mut self, slot: P, value: Val<Self, P::Value>);
 
     /// Gives a slot a value for as long as `body` runs, which must not write it. Specialised code stores the
-    /// value only while it calls out. A failure may leave it there.
+    /// value only while it calls code that can succeed. A failure may leave it there.
     fn setting<P: Slot<Self::Game>, T>(
         &mut self,
         slot: P,
