@@ -1,8 +1,11 @@
 //! Whole rosters: the pick rates against nashpy's, and what the best party and an even roster take.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
 use serde_json::Value;
 
 use super::figures::median;
@@ -11,11 +14,34 @@ use super::{file, python, seconds, turnwright};
 const REPEATS: usize = 3;
 const HEROES: &str = "Knight,Cleric,Mage,Rogue,Berserker,Ranger,Bard,Paladin";
 
+/// A pack in which each pair's odds are drawn at random, so that many are worth picking. Gives its name.
+fn write_tournament(folder: &Path, entrants: u64) -> String {
+    let (name, mut random) = (format!("drawn{entrants}"), Xoshiro256PlusPlus::seed_from_u64(entrants));
+    let mut row =
+        |_| Vec::from_iter((0..entrants).map(|other| format!("T{other}: {}", random.next_u64() % 100))).join(",");
+    let types: String = (0..entrants).map(|own| format!("T{own}: {{{}}},", row(own))).collect();
+    let units: String = (0..entrants).map(|own| format!("T{own}: (hp: 1, type: T{own}),")).collect();
+    let blow = "if chance(effectiveness(move.type, defender) / 100) { 1 } else { attacker.hurt(1); 0 }";
+    let pack = folder.join("rules").join(&name);
+    fs::create_dir_all(&pack).unwrap();
+    for (file, text) in [
+        ("pack.ron", r#"Pack(version: "1.0.0", stats: {"hp": ()})"#.to_owned()),
+        ("damage.rhai", format!("fn damage(attacker, defender, move) {{ {blow} }}")),
+        ("types.ron", format!("{{{types}}}")),
+        ("units.ron", format!("{{{units}}}")),
+    ] {
+        fs::write(pack.join(file), text).unwrap();
+    }
+    name
+}
+
 pub fn check_pick_rates() {
     let folder = tempfile::tempdir().unwrap();
     let saved = folder.path().join("matchups.json");
-    for subject in ["monsters", "d20", "arena --templates * --with level=20", "league --templates *", "twenty"] {
-        let json = turnwright(&file(""), &format!("matchups {subject} --trials 200 --json")).output().unwrap().stdout;
+    let drawn = [5, 6, 15, 40].map(|entrants| write_tournament(folder.path(), entrants));
+    for subject in ["monsters", "league --templates *"].map(String::from).into_iter().chain(drawn) {
+        let json =
+            turnwright(folder.path(), &format!("matchups {subject} --trials 200 --json")).output().unwrap().stdout;
         fs::write(&saved, &json).unwrap();
         let output = Command::new(python()).arg(file("equilibrium.py")).stdin(fs::File::open(&saved).unwrap()).output();
         let output = output.expect("the benchmark needs Python, with nashpy");

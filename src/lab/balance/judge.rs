@@ -3,7 +3,7 @@
 use super::surface::{Figure, Point};
 use crate::scenario::{Gauge, Joint};
 
-/// What a miss of one tolerance costs, where moving a value across its whole range costs 1.
+/// What a miss of one tolerance costs in the end, where moving a value across its whole range costs 1.
 pub(super) const COST_OF_MISS: f64 = 100.0;
 /// Any miss counts for this much more, so that no target is left missed by a hair.
 const LEAST_MISS: f64 = 0.05;
@@ -69,6 +69,8 @@ pub(super) struct Judge<'a> {
     pub caution: Caution,
     /// Whether change counts at all. From a new start, it would only lead back to where the search was stuck.
     pub minds_change: bool,
+    /// What a miss of one tolerance costs.
+    pub price: f64,
 }
 
 impl Judge<'_> {
@@ -101,7 +103,7 @@ impl Judge<'_> {
     }
 
     pub fn cost(self, point: &Point) -> f64 {
-        COST_OF_MISS * self.miss(point) + self.change(&point.values)
+        self.price * self.miss(point) + self.change(&point.values)
     }
 
     /// Whether some values, which `miss` by so much, do so clearly less than those held, or no more and with less change.

@@ -1,6 +1,7 @@
 //! The least change to several numbers that meets several targets, or that makes a roster even.
 
 mod judge;
+mod ladders;
 mod obstacles;
 mod rivals;
 mod search;

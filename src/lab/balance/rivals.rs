@@ -33,7 +33,7 @@ impl Search<'_> {
     }
 
     /// The best of some rivals, if it beats what is `held`. Each is read more finely for as long as it could.
-    fn challenge(&mut self, held: &Point, mut rivals: Vec<Vec<f64>>) -> Going<Option<Point>> {
+    pub fn challenge(&mut self, held: &Point, mut rivals: Vec<Vec<f64>>) -> Going<Option<Point>> {
         let (judge, mut read) = (self.judge, Vec::new());
         rivals.retain(|rival| *rival != held.values);
         for level in (held.level..=self.surface.coarsest().max(held.level)).rev() {
@@ -103,14 +103,19 @@ impl Search<'_> {
     pub fn escape(&mut self, mut here: Point, earlier: usize) -> Going<Point> {
         let end = self.surface.work + (self.effort()[0] / (earlier + 1)) as u64 * self.surface.work_of_a_reading();
         let (coarsest, probes) = (self.surface.coarsest(), self.probes.clone());
-        // A round robin is stuck by small misses, which a rough reading would not see.
-        let level = here.level.max(if self.joint.is_round_robin { coarsest.min(1) } else { coarsest });
+        // A round robin is often stuck by small misses, which a rough reading would not see.
+        let is_close = self.joint.is_round_robin && here.has_dice() && !self.is_hopeless(&here);
+        let level = here.level.max(if is_close { coarsest.min(1) } else { coarsest });
+        if self.joint.is_round_robin {
+            here = self.climb_ladders(here, level, end)?;
+        }
         for turn in 0..self.effort()[0] {
             if !self.is_stuck(&here) || self.surface.work >= end {
                 break;
             }
-            let draws =
-                (0..if self.joint.is_round_robin { 1 } else { DRAWS }).map(|_| self.new_start(&here, turn)).collect();
+            let draws = (0..if self.joint.is_round_robin { 1 } else { DRAWS })
+                .map(|_| self.new_start(&here, turn + 2 * earlier))
+                .collect();
             let drawn = self.surface.read_all(draws, coarsest.max(level))?.into_iter();
             let Some(start) = drawn.min_by(|a, b| self.judge.miss(a).total_cmp(&self.judge.miss(b))) else { break };
             (self.probes, self.judge.minds_change) = (Probes::new(self.joint), false);

@@ -2,7 +2,7 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
 
-use super::judge::{COST_OF_MISS, Judge, outside};
+use super::judge::{Judge, outside};
 use super::surface::{Figure, Going, Point, Surface};
 use crate::scenario::{Gauge, Joint, Knob};
 
@@ -90,15 +90,6 @@ impl Probes {
     }
 }
 
-impl Point {
-    /// Its values, with one changed.
-    pub fn with(&self, knob: usize, value: f64) -> Vec<f64> {
-        let mut values = self.values.clone();
-        values[knob] = value;
-        values
-    }
-}
-
 impl Slopes {
     /// What some values would give.
     pub fn predict(&self, from: &Point, values: Vec<f64>) -> Point {
@@ -107,6 +98,19 @@ impl Slopes {
             figures.iter_mut().zip(slopes).for_each(|(figure, slope)| figure.value += slope * (new - old));
         }
         Point { values, figures, level: from.level }
+    }
+
+    /// The change that it takes to move a missed figure by one tolerance: the median, each by its strongest knob.
+    pub fn going_rate(&self, judge: Judge<'_>, here: &Point) -> Option<f64> {
+        let Joint { knobs, gauges, .. } = judge.joint;
+        let rate = |place: usize| {
+            let rates = knobs.iter().zip(&self.of).filter(|(_, slopes)| slopes[place] != 0.0);
+            rates.map(|(knob, slopes)| knob.share_of(gauges[place].tolerance() / slopes[place].abs())).reduce(f64::min)
+        };
+        let missed = judge.misses(here).enumerate().filter(|(_, miss)| *miss > 0.0);
+        let mut rates: Vec<f64> = missed.filter_map(|(place, _)| rate(place)).collect();
+        rates.sort_by(f64::total_cmp);
+        rates.get(rates.len() / 2).copied()
     }
 
     /// The best values within `boldness` times the reach of each probe.
@@ -153,9 +157,9 @@ impl Slopes {
         // Steps land where they must, so they can only aim to pass.
         let is_stepped = joint.knobs.iter().all(|knob| knob.range.step.is_some());
         let (caution, worst) =
-            (if is_stepped { judge.caution } else { judge.caution.aiming() }, problem.add_var(COST_OF_MISS, free));
+            (if is_stepped { judge.caution } else { judge.caution.aiming() }, problem.add_var(judge.price, free));
         for (place, (gauge, &figure)) in joint.gauges.iter().zip(&from.figures).enumerate() {
-            let miss = problem.add_var(COST_OF_MISS, free);
+            let miss = problem.add_var(judge.price, free);
             problem.add_constraint([(worst, 1.0), (miss, -1.0)], ComparisonOp::Ge, 0.0);
             for (end, sign) in caution.with_leeway(1.0).band(gauge, figure).into_iter().zip([1.0, -1.0]) {
                 let scale = sign / gauge.tolerance();

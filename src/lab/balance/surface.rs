@@ -58,6 +58,20 @@ pub(super) struct Point {
     pub level: u32,
 }
 
+impl Point {
+    /// Its values, with one changed.
+    pub fn with(&self, knob: usize, value: f64) -> Vec<f64> {
+        let mut values = self.values.clone();
+        values[knob] = value;
+        values
+    }
+
+    /// Whether any figure would be other on another seed.
+    pub fn has_dice(&self) -> bool {
+        self.figures.iter().any(|figure| figure.finest_error > 0.0)
+    }
+}
+
 /// How one contest went.
 #[derive(Clone)]
 pub(super) struct Outcome {

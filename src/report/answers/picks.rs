@@ -27,11 +27,8 @@ impl Reportable for Picks {
 
         let ([one, many], tried) = (self.nouns(), count(self.ranking.len() as u64));
         let basis = if best.confirmed { "on fresh trials" } else { "on the trials that ranked it" };
-        let best_of = if self.searched || self.basis.partial {
-            format!("the {tried} {many} tried")
-        } else {
-            format!("{tried} {many}")
-        };
+        let tried = format!("{tried} {}", if self.ranking.len() == 1 { one } else { many });
+        let best_of = if self.searched || self.basis.partial { format!("the {tried} tried") } else { tried };
         let (names, wins) = (listed(best.picked.names()), Scale::Rate.with_reach(best.estimate()));
         document.findings.push(format!("The best of {best_of} is {names}, which wins {wins} {basis}."));
         if self.searched {
@@ -43,8 +40,10 @@ impl Reportable for Picks {
         let close = self.ranking[1..].iter().filter(|other| other.interval[1] >= best.interval[0]).count();
         document.findings.push(format!("Others within noise of it: {}.", count(close as u64)));
         if self.good == 0 {
-            document.findings.push(format!("No {one} won a battle, so they are ranked by the HP left on each side."));
-        } else if self.ranking.len() > 1 {
+            document
+                .findings
+                .push(format!("No {one} won a battle of the race, so they are ranked by the HP left on each side."));
+        } else if self.ranking.len() > 1 && !self.basis.partial {
             self.tell_of_members(&mut document);
         }
         self.tell_of_pairs(&mut document);
@@ -85,9 +84,8 @@ impl Picks {
         document.brief.push((title.clone(), bars(MOST_MEMBERS)));
         document.page.push((title, bars(usize::MAX)));
         for (presence, words) in [(Presence::NearlyAlways, "In nearly every"), (Presence::Never, "In no")] {
-            let names =
-                self.members.iter().filter(|member| member.presence == presence).map(|member| member.name.clone());
-            let names: Vec<String> = names.collect();
+            let names = self.members.iter().filter(|member| member.presence == presence && member.best_rank.is_some());
+            let names: Vec<String> = names.map(|member| member.name.clone()).collect();
             if !names.is_empty() {
                 document.findings.push(format!("{words} good {one}: {}.", some_of(&names)));
             }

@@ -171,9 +171,11 @@ impl Fields {
             ("target", self.targets.first().map(|goal| &goal.span)),
             ("tolerance", place(self.tolerance.as_ref().map(|tolerance| &tolerance.0))),
             ("scenarios", place(self.scenarios.first().map(|further| &further.written))),
-            ("exact", Some(&reach.span).filter(|_| self.exact == Some(true))),
         ];
         refuse(&others, "does not go with `even`")?;
+        if self.exact == Some(true) {
+            return Err(reach.span.error("a round robin is sampled, and has no exact odds").help("leave out `exact`"));
+        }
         if positive("even", Some(reach), 0.0)? >= 0.5 {
             return Err(reach.span.error("this would let any roster pass").help("write five points as 5% or 0.05"));
         }

@@ -197,6 +197,20 @@ fn a_roster_is_evened_with_little_more_change_than_brute_force_needs() {
 }
 
 #[test]
+fn a_roster_with_no_dice_is_evened_too() {
+    let project =
+        coin("").rule("units.csv", "name,hp,aim\nA,12,9\nB,17,2\nC,23,7\nD,30,3\nE,41,8\n").damage("attacker.aim");
+    let found = project.json("tune test --even 13% --vary templates.*.aim=1..30:1 --trials 8 --json");
+    let aims = ["A", "B", "C", "D", "E"].map(|name| number(&found["values"][format!("templates.{name}.aim")]));
+    let hits = |on: usize, by: usize| ([12.0, 17.0, 23.0, 30.0, 41.0][on] / aims[by]).ceil();
+    for own in 0..5 {
+        // Between those who need as many hits, whoever goes first wins.
+        let lead: i32 = (0..5).map(|other| hits(own, other).total_cmp(&hits(other, own)) as i32).sum();
+        assert!(lead.abs() <= 1, "{aims:?}");
+    }
+}
+
+#[test]
 fn an_even_roster_is_written_whole_or_not_at_all() {
     let line = "tune test --even 15% --vary templates.*.aim=1..60:1 --templates T0,T1,Heir,Far";
     let far = "Pack(version: \"1.0.0\", requires: {\"test\": \"*\"})";
@@ -241,6 +255,7 @@ fn a_question_that_makes_no_sense_is_refused() {
         ("--target Hero=50% --along units.B.aim=1..2", "one number to one target"),
         ("--target Hero=50% --templates Hero", "only for a study that has `even`"),
         ("--even 5% --target Hero=50%", "does not go with `even`"),
+        ("--even 5% --exact", "leave out `exact`"),
         ("--even 5", "any roster"),
         ("--even 5% --templates Hero", "two entrants"),
         ("", "no target"),
