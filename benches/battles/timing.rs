@@ -24,6 +24,10 @@ pub fn simulate(scenario: &Path, engine: Engine, trials: u64, threads: usize) ->
     options.engine = engine;
     (simulation.trials, simulation.threads) = (Some(trials), threads.try_into().ok());
     let scenario = BattleScenario::load(scenario, &options).unwrap_or_else(|error| panic!("{error}"));
+    // The first battle compiles the turn loop, which counts towards the start instead.
+    let mut first = Simulation::default();
+    first.trials = Some(1);
+    first.run(&scenario).unwrap_or_else(|error| panic!("{error}"));
     timed(|| {
         let summary = simulation.run(&scenario).unwrap_or_else(|error| panic!("{error}"));
         (summary.teams[0].wins, (summary.rounds.mean * trials as f64).round() as u64)

@@ -81,7 +81,7 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
     let untouched = Dice::new(0, 0);
     let mut opening = State { clock: prepared.clock, words: prepared.words.clone() };
     live.start_from(opening.clock, &opening.words, untouched.clone());
-    (live.game.keeps_log, live.game.is_observed) = (true, true);
+    (live.game.keeps_log, live.game.shape.is_observed) = (true, true);
     // A search has dice of its own, which differ in each trial.
     while matches!(live.game.clock.phase, Phase::Setup | Phase::RoundStart) && !prepared.has_search() {
         let stepped = live.step().map_err(|stop| live.explain(stop));
@@ -96,7 +96,7 @@ fn common_opening(live: &mut LiveBattle, prepared: &PreparedBattle) -> State {
         live.choose_ahead();
         opening = live.save();
     }
-    (live.game.keeps_log, live.game.is_observed) = (false, false);
+    (live.game.keeps_log, live.game.shape.is_observed) = (false, false);
     opening
 }
 

@@ -189,7 +189,7 @@ impl LiveBattle {
         }
         self.set(unit, Unit::MOVES, list);
         self.forget_results(reads::STATS);
-        if self.game.is_observed && !self.is_being_set_up(unit) {
+        if self.game.shape.is_observed && !self.is_being_set_up(unit) {
             self.count_moves(unit);
         }
         self.log_names(unit, "moves", before, Self::move_names);

@@ -5,7 +5,6 @@
 use super::accounts::{Accounts, Column, Entry};
 use super::live::{BattleContext, LiveBattle};
 use super::prepared::PreparedBattle;
-use super::state::Blow;
 use super::timeline::Timeline;
 use crate::battle::rules::handles::{Effect, Move, Team, Unit};
 
@@ -84,17 +83,15 @@ impl LiveBattle {
     }
 
     #[inline(always)]
-    pub(super) fn count_blow(&mut self, blow: &Blow) {
+    pub(super) fn count_blow(&mut self, attacker: Unit, target: Unit, used: Move, lost: i64) {
         // A turn that is a plain strike is counted here, where it costs nothing when off. No script
         // asked for such a strike, so it alone is not nested.
-        let is_turn = blow.used != Move::NONE && !self.runtime.is_nested();
-        let used = if blow.used == Move::NONE { self.game.move_in_use } else { blow.used };
-        let is_friendly =
-            blow.attacker != Unit::NONE && self.get(blow.attacker, Unit::TEAM) == self.get(blow.target, Unit::TEAM);
-        let Some(entry) = self.game.entry_for_deed(blow.attacker, used) else { return };
+        let is_turn = used != Move::NONE && !self.runtime.is_nested();
+        let used = if used == Move::NONE { self.game.move_in_use } else { used };
+        let is_friendly = attacker != Unit::NONE && self.get(attacker, Unit::TEAM) == self.get(target, Unit::TEAM);
+        let Some(entry) = self.game.entry_for_deed(attacker, used) else { return };
         entry.uses += u64::from(is_turn);
-        *if is_friendly { &mut entry.friendly_damage } else { &mut entry.damage } +=
-            u128::from(blow.lost.cast_unsigned());
+        *if is_friendly { &mut entry.friendly_damage } else { &mut entry.damage } += u128::from(lost.cast_unsigned());
     }
 
     /// A blow on a unit that is at 0 HP already has no event, but may still be someone's turn.

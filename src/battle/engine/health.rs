@@ -63,8 +63,10 @@ pub(crate) fn heal<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>, amount: Va
         let offered = scaled(stage, amount)?;
         let gained = offered.min(stage.get(unit, Unit::SCALED_MAX_HP) - before);
         stage.set(unit, Unit::SCALED_HP, before + gained);
-        if let Some(live) = stage.observed() {
-            live.report_healing(unit.now(), offered.now(), gained.now());
+        if stage.shape().is_observed {
+            plain!(stage, |live: LiveBattle, unit: Unit, offered: i64, gained: i64| -> () {
+                live.report_healing(unit, offered, gained)
+            })?;
         }
         Ok(points(stage, gained))
     })
@@ -93,7 +95,6 @@ impl LiveBattle {
         self.points(self.get(unit, Unit::SCALED_HP))
     }
 
-    #[cold]
     fn report_healing(&mut self, unit: Unit, offered: i64, gained: i64) {
         if offered > 0 || gained != 0 {
             self.count_healing(unit, offered, gained);

@@ -53,13 +53,11 @@ pub(crate) struct BattleContext {
     pub(crate) hp_scale: f64,
     /// In listed order. Any change must be followed by [`LiveBattle::publish_units`].
     pub(crate) units: Vec<Unit>,
-    pub(super) shape: Shape,
+    pub(crate) shape: Shape,
     pub(crate) layout: Layout,
     pub(crate) rules: Arc<Rules>,
     pub(crate) prepared: Arc<PreparedBattle>,
     pub(crate) keeps_log: bool,
-    /// Whether it keeps a log or a breakdown. The turn loop tests only this where both have something to note.
-    pub(crate) is_observed: bool,
     pub(crate) log: Vec<Event>,
     pub(crate) ledger: Option<Ledger>,
     /// How many of the machine's counts hold strikes that it has yet to take in.
@@ -183,12 +181,11 @@ impl LiveBattle {
             branches: None,
             hp_scale: rules.data.hp_scale,
             units: prepared.units.clone(),
-            shape: Shape::new(prepared, reusable),
+            shape: Shape::new(prepared, reusable, keeps_log),
             layout: prepared.layout,
             rules: Arc::clone(rules),
             prepared: Arc::clone(prepared),
             keeps_log,
-            is_observed: keeps_log,
             log: Vec::new(),
             ledger: None,
             recent_words: 0,
@@ -360,7 +357,7 @@ impl LiveBattle {
             count(live);
             live.log(event);
         }
-        if self.game.is_observed {
+        if self.game.shape.is_observed {
             note(self, count, event);
         }
     }

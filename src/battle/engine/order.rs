@@ -17,7 +17,7 @@ impl LiveBattle {
             return self.set_order();
         }
         let mut end = self.game.clock.order;
-        for place in end..self.game.clock.order_end {
+        for place in self.game.clock.order..self.game.clock.order_end {
             self.runtime.memory[end] = self.runtime.memory[place];
             end += usize::from(self.is_on_field(Unit::from_word(self.runtime.memory[end])));
         }

@@ -26,7 +26,7 @@ impl LiveBattle {
         let prepared = Arc::clone(&self.game.prepared);
         let ([first, second], is_later_fight) = (self.new_sides(), self.fights_won() > 0);
         let units = || prepared.units_of(first.clone()).iter().chain(prepared.units_of(second.clone())).copied();
-        if self.game.is_observed {
+        if self.game.shape.is_observed {
             units().for_each(|unit| self.count_moves(unit));
         }
         // `start_hp` is a share of the maximum that the starting effects give.

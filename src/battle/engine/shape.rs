@@ -81,11 +81,14 @@ pub(crate) struct Shape {
     /// Whether a change to a stat makes stale a kept order, and a kept move or target.
     pub order_reads_stats: bool,
     pub choices_read_stats: bool,
+    /// After a change to either of these, the battle must `forget_specialised`.
     pub has_ledger: bool,
+    /// Whether it keeps a log or a breakdown. The turn loop tests only this where both have something to note.
+    pub is_observed: bool,
 }
 
 impl Shape {
-    pub fn new(prepared: &PreparedBattle, reusable: Reusable) -> Self {
+    pub fn new(prepared: &PreparedBattle, reusable: Reusable, keeps_log: bool) -> Self {
         let (rules, in_play) = (&prepared.rules, &prepared.in_play);
         let reads_stats = |kept: Option<Footprint>| kept.is_some_and(|footprint| footprint.overlaps(reads::STATS));
         Self {
@@ -105,6 +108,7 @@ impl Shape {
             order_reads_stats: reads_stats(reusable.order),
             choices_read_stats: reads_stats(reusable.moves) || reads_stats(reusable.targets),
             has_ledger: false,
+            is_observed: keeps_log,
         }
     }
 

@@ -36,7 +36,7 @@ impl LiveBattle {
         directly: impl FnOnce(&mut Self, Val<Self, i64>) -> Flow<Val<Self, bool>>,
     ) -> Flow<bool> {
         // Exact odds count as fixed dice.
-        let is_plain = !self.game.is_observed && self.runtime.fixed_dice_left == 0;
+        let is_plain = !self.game.keeps_log && self.runtime.fixed_dice_left == 0;
         if is_plain
             && let Some(result) =
                 self.run_specialised(way, last_round.cast_unsigned(), |game| &game.prepared.in_play.entries)

@@ -70,10 +70,10 @@ pub(crate) trait BattleStage: Stage<Game = BattleContext> {
         self.get(holder, Unit::HOOKS).cast::<u64>().has_any(hooks)
     }
 
-    /// The battle, if it keeps a log or a breakdown. Such a battle is never specialised.
+    /// The battle, if it keeps a log. Such a battle is never specialised.
     #[inline(always)]
-    fn observed(&mut self) -> Option<&mut LiveBattle> {
-        self.live().filter(|live| live.game.is_observed)
+    fn logged(&mut self) -> Option<&mut LiveBattle> {
+        self.live().filter(|live| live.game.keeps_log)
     }
 
     /// The units that are worth a copy each of some code: all that the battle can have if those are no more than
@@ -90,9 +90,9 @@ pub(crate) trait BattleStage: Stage<Game = BattleContext> {
         &mut self,
         among: &[Unit],
         unit: Val<Self, Unit>,
-        body: fn(&mut Self, Val<Self, Unit>) -> Flow<()>,
+        body: impl Copy + Fn(&mut Self, Val<Self, Unit>) -> Flow<()>,
     ) -> Flow<()> {
-        if among.is_empty() { body(self, unit) } else { tell_apart(self, among, unit, body) }
+        if Self::SPECIALISES && !among.is_empty() { tell_apart(self, among, unit, body) } else { body(self, unit) }
     }
 
     /// Visits each unit in listed order, but none that is summoned meanwhile.
@@ -129,7 +129,7 @@ fn tell_apart<S: Stage>(
     stage: &mut S,
     among: &[Unit],
     unit: Val<S, Unit>,
-    body: fn(&mut S, Val<S, Unit>) -> Flow<()>,
+    body: impl Copy + Fn(&mut S, Val<S, Unit>) -> Flow<()>,
 ) -> Flow<()> {
     let [first, others @ ..] = among else { return Ok(()) };
     let for_first = |stage: &mut S| body(stage, (*first).into()).map(Val::from);

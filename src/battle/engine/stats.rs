@@ -33,7 +33,7 @@ fn show_stat<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>, stat: usize, val
     let field = Field::at(stage.shape().stats + stat);
     let before: Val<S, f64> = stage.get(unit, field);
     stage.set(unit, field, value);
-    if let Some(live) = stage.observed() {
+    if let Some(live) = stage.logged() {
         live.report_stat(unit.now(), stat, before.now(), value.now());
     }
     if stage.shape().choices_read_stats {

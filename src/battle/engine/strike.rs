@@ -54,7 +54,7 @@ pub(super) fn strike<S: BattleStage>(
         let blow =
             StagedBlow { attacker, target, used, amount: damage(stage, attacker, target, used)?, lost: 0.into() };
         let blow = StagedBlow { amount: adjusted(stage, blow)?, ..blow };
-        let blow = StagedBlow { lost: land(stage, blow, true)?, ..blow };
+        let blow = StagedBlow { lost: land::<S, true>(stage, blow)?, ..blow };
         stage.when(blow.lost.is_above(0), |stage| react(stage, blow))?;
         Ok(blow.lost)
     })
@@ -130,7 +130,7 @@ pub(crate) fn hurt<S: BattleStage>(stage: &mut S, target: Val<S, Unit>, amount: 
     let amount = checked_amount(stage, Origin::Hurt, amount)?;
     stage.only_if(amount.is_not(0.0), |stage| {
         let (attacker, used) = (responsible(stage, target), Move::NONE.into());
-        let lost = land(stage, StagedBlow { attacker, target, used, amount, lost: 0.into() }, false)?;
+        let lost = land::<S, false>(stage, StagedBlow { attacker, target, used, amount, lost: 0.into() })?;
         resolve_faints(stage)?;
         Ok(points(stage, lost))
     })
@@ -146,11 +146,13 @@ pub(super) fn responsible<S: BattleStage>(stage: &S, target: Val<S, Unit>) -> Va
 
 /// Takes the blow's amount from its target, and reports it. Gives the scaled HP that was lost.
 #[inline(always)]
-fn land<S: BattleStage>(stage: &mut S, blow: StagedBlow<S>, is_strike: bool) -> Flow<Val<S, i64>> {
+fn land<S: BattleStage, const IS_STRIKE: bool>(stage: &mut S, blow: StagedBlow<S>) -> Flow<Val<S, i64>> {
     let StagedBlow { attacker, target, used, amount, .. } = blow;
     let before = stage.get(target, Unit::SCALED_HP);
-    if let Some(live) = stage.observed().filter(|_| before.now() == 0) {
-        live.count_idle_blow(attacker.now(), used.now());
+    if stage.shape().is_observed {
+        stage.if_ever(before.is(0), |stage| {
+            plain!(stage, |live: LiveBattle, attacker: Unit, used: Move| -> () { live.count_idle_blow(attacker, used) })
+        })?;
     }
     stage.only_if(before.is_not(0), |stage| {
         let (loss, is_exact) = rough_loss(stage, amount);
@@ -163,12 +165,24 @@ fn land<S: BattleStage>(stage: &mut S, blow: StagedBlow<S>, is_strike: bool) -> 
         let lost = stage.either(loss.is_below(before.cast()) & is_exact, |_| Ok(loss.cast()), take_all)?;
         stage.set(target, Unit::SCALED_HP, before - lost);
         if stage.shape().has_ledger {
-            count_in_ledger(stage, StagedBlow { lost, ..blow }, is_strike)?;
-        } else if let Some(branches) = stage.live().and_then(|live| live.game.branches.as_mut()).filter(|_| is_strike) {
+            count_in_ledger(stage, StagedBlow { lost, ..blow }, IS_STRIKE)?;
+        } else if let Some(branches) = stage.live().and_then(|live| live.game.branches.as_mut()).filter(|_| IS_STRIKE) {
             branches.strikes.push((attacker.now().index(), amount.now()));
         }
-        if let Some(live) = stage.observed() {
-            live.report_blow(attacker.now(), target.now(), used.now(), amount.now(), lost.now());
+        if stage.shape().is_observed {
+            plain!(stage, |live: LiveBattle, attacker: Unit, target: Unit, used: Move, lost: i64| -> () {
+                live.count_blow(attacker, target, used, lost)
+            })?;
+        }
+        if let Some(live) = stage.logged() {
+            let blow = Blow {
+                attacker: attacker.now(),
+                target: target.now(),
+                used: used.now(),
+                amount: amount.now(),
+                lost: lost.now(),
+            };
+            live.log(|live| live.damage_event(&blow));
         }
         Ok(lost)
     })
@@ -195,13 +209,6 @@ impl LiveBattle {
             self.fell(Blow { attacker, target, used, amount, lost });
         }
         lost
-    }
-
-    #[cold]
-    fn report_blow(&mut self, attacker: Unit, target: Unit, used: Move, amount: f64, lost: i64) {
-        let blow = Blow { attacker, target, used, amount, lost };
-        self.count_blow(&blow);
-        self.log(|live| live.damage_event(&blow));
     }
 
     fn damage_event(&self, blow: &Blow) -> Event {

@@ -142,7 +142,7 @@ fn run_entry<S: BattleStage>(
             _ => return Ok(stage.is_on_field(unit)),
         };
         let (hit, amount) = (subject.cast::<Hit>(), checked_amount(stage, origin, result.cast())?);
-        if let Some(live) = stage.observed() {
+        if let Some(live) = stage.logged() {
             live.note_adjustment(effect.now(), entry, live.get(hit.now(), Hit::AMOUNT), amount.now());
         }
         stage.set(hit, Hit::AMOUNT, amount);

@@ -62,8 +62,8 @@ fn after_turns<S: BattleStage>(stage: &mut S, last_round: Val<S, i64>) -> Flow<V
 fn start_round<S: BattleStage>(stage: &mut S) -> Flow<()> {
     let round = stage.read(slot::Round) + 1;
     stage.write(slot::Round, round);
-    if let Some(live) = stage.observed() {
-        live.report_round();
+    if stage.shape().is_observed {
+        plain!(stage, |live: LiveBattle| -> () { live.report_round() })?;
     }
     let has_hooks = stage.shape().has_hook(EffectHook::RoundStart);
     let has_vacancy = stage.read(slot::HasVacancy);
@@ -106,8 +106,8 @@ fn next_turn<S: BattleStage>(stage: &mut S) -> Flow<()> {
 fn play_turn<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>) -> Flow<()> {
     let turns = stage.read(slot::Turns) + 1;
     stage.write(slot::Turns, turns);
-    if let Some(live) = stage.observed() {
-        live.report_turn(unit.now());
+    if stage.shape().is_observed {
+        plain!(stage, |live: LiveBattle, unit: Unit| -> () { live.report_turn(unit) })?;
     }
     let has_gates = stage.has_any_hook(unit, EffectHook::TurnStart.bit() | EffectHook::CanAct.bit());
     let acts = stage.either(has_gates, |stage| may_act(stage, unit), |_| Ok(true.into()))?;
@@ -127,7 +127,7 @@ fn may_act<S: BattleStage>(stage: &mut S, unit: Val<S, Unit>) -> Flow<Val<S, boo
     let is_there = stage.is_on_field(unit);
     stage.only_if(is_there, |stage| {
         let stopper = each_effect(stage, unit, EffectHook::CanAct, 0.into(), Unit::NONE.into())?;
-        if let Some(live) = stage.observed() {
+        if let Some(live) = stage.logged() {
             live.report_stop(unit.now(), stopper.now());
         }
         Ok(stopper.is(Effect::NONE) & stage.is_on_field(unit))
@@ -206,13 +206,11 @@ impl LiveBattle {
         }
     }
 
-    #[cold]
     fn report_round(&mut self) {
         self.count_hp(self.game.clock.round - 1, false);
         self.log(|live| Event::Round { round: live.round_of_fight().cast_unsigned() });
     }
 
-    #[cold]
     fn report_turn(&mut self, unit: Unit) {
         self.count_turn(unit);
         self.log(|live| Event::Turn { turn: live.turn_of_fight().cast_unsigned(), unit: live.name(unit) });

@@ -23,7 +23,7 @@ impl LiveBattle {
     #[inline(never)]
     fn use_move(&mut self, unit: Unit, used: Move, target: Unit) -> Flow<()> {
         self.begin_action();
-        if self.game.is_observed {
+        if self.game.shape.is_observed {
             self.report_use(unit, used, target);
         }
         let formula = self.game.rules.is_defined(Formula::UseMove).then_some(Formula::UseMove.entry());

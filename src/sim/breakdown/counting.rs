@@ -18,7 +18,8 @@ impl CountedOpening {
     /// Plays up to the `opening` again, and leaves the battle counting what follows. It must have a ledger.
     pub fn count(live: &mut LiveBattle, opening: &State) -> Option<Self> {
         let prepared = live.game.prepared.clone();
-        live.game.is_observed = true;
+        live.game.shape.is_observed = true;
+        live.forget_specialised();
         renew(live);
         live.start_from(prepared.clock, &prepared.words, Dice::new(0, 0));
         while (live.game.clock.phase, live.game.clock.round) != (opening.clock.phase, opening.clock.round) {

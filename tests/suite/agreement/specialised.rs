@@ -1,6 +1,6 @@
 //! The turn loop as it is compiled with the hooks, against the same loop run directly.
 
-use turnwright::{BattleScenario, Engine, Options, Simulation};
+use turnwright::{BattleScenario, Engine, Options, QuietBattle};
 
 use crate::project::{Project, simulate, some_shipped_battles, unit};
 
@@ -30,16 +30,21 @@ fn a_search_chooses_the_same_on_the_compiled_loop() {
 fn a_long_run_changes_loops_midway_even_with_an_interpreted_hook() {
     let hook = "fn on_faint(unit, hit) { try { hit.attacker.hurt(roll(1, 9)); } catch {} }";
     let units = ["A", "B"].map(|name| unit(name, 4000.0, 1.0, 1, "effects: [spite]"));
-    let scenario = Project::new().damage("roll(1, 3)").effect("spite", hook).units(&units).load(Engine::Auto).unwrap();
+    let project = Project::new().damage("roll(1, 3)").effect("spite", hook).units(&units);
+    let scenario = project.load(Engine::Auto).unwrap();
     assert_eq!(scenario.fallbacks().len(), 1);
     let changed = simulate(&scenario, 30, 1).unwrap();
     assert!(changed.turns.mean * 30.0 > 110_000.0);
 
-    // A breakdown keeps a battle on the direct loop.
-    let mut simulation = Simulation::default();
-    (simulation.trials, simulation.breakdown) = (Some(30), true);
-    let direct = simulation.run(&scenario).unwrap();
-    assert_eq!((changed.turns, changed.teams, changed.units), (direct.turns, direct.teams, direct.units));
+    // Rules that are loaded afresh for each battle stay on the direct loop.
+    let (mut rounds, mut wins) = (0, 0);
+    for trial in 1..=30 {
+        let mut battle = QuietBattle::new(&project.load(Engine::Auto).unwrap(), trial, &[]).unwrap();
+        battle.play_out().unwrap();
+        rounds += battle.round();
+        wins += u64::from(battle.outcome().unwrap().1 == Some(0));
+    }
+    assert_eq!(((changed.rounds.mean * 30.0).round() as u64, changed.teams[0].wins), (rounds, wins));
 }
 
 #[test]
