@@ -261,8 +261,9 @@ impl<'a> Lowerer<'a> {
             |this| Value::new(Ty::Bool, this.code.bool(true)),
             |this| Value::new(Ty::Bool, this.code.op(Op::FloatCompare(Comparison::Equal), &regs)),
         );
+        let is_plain = self.truth(&is_plain, at);
         self.branch(
-            is_plain.reg(),
+            is_plain,
             |this| Value::new(Ty::Bool, this.code.op(Op::FloatCompare(comparison), &regs)),
             |this| {
                 this.code.mark_cold();

@@ -125,7 +125,7 @@ impl Lowerer<'_> {
                     .iter()
                     .all(|ty| !ty.is_list() && *ty != Ty::Char && !passed_types(ty, own).is_empty())
             };
-            let word = match own.presence.filter(|_| values.iter().all(is_passable)) {
+            let word = match own.presence.filter(|_| this.code.is_live && values.iter().all(is_passable)) {
                 Some(presence) => {
                     let may_run = this.may_run(presence, receiver, hook);
                     this.branch(may_run, call, |this| this.unfolded(values.first().filter(|_| is_fold))).reg()
