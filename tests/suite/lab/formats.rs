@@ -158,5 +158,5 @@ fn chromium_draws_the_page_in_light_and_dark_and_shows_values_on_hover() {
     let project = Project::new().units(&["constructor", "__proto__", "C"].map(|name| unit(name, 9.0, 1.0, 1, "")));
     project.stdout("matchups fight.ron --trials 9 --report names.html");
     let ticks = look(&project.root().join("names.html"), 1)["ticks"].as_str().unwrap().to_owned();
-    assert_eq!(["constructor", "__proto__"].map(|name| ticks.matches(name).count()), [2, 2], "{ticks}");
+    assert_eq!(["constructor", "__proto__"].map(|name| ticks.matches(name).count()), [3, 3], "{ticks}");
 }
