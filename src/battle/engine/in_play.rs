@@ -139,8 +139,7 @@ impl InPlay {
         search.add_move(NO_MOVE);
         prepared.specs.iter().for_each(|(_, spec)| search.add_unit(spec));
         sides.iter().for_each(|side| search.add_labels(&side.spec.labels));
-        let starting = sides.iter().flat_map(|side| &side.spec.effects).chain(&prepared.effects);
-        starting.for_each(|own| search.add_effect(own.effect.0));
+        prepared.shared_effects().for_each(|own| search.add_effect(own.effect.0));
         while search.follow() {}
 
         let Search { entries, effects, added, moves, templates, footprint, .. } = search;

@@ -153,6 +153,11 @@ impl PreparedBattle {
         Ok(())
     }
 
+    /// The effects that the teams start with, and then the battle's.
+    pub fn shared_effects(&self) -> impl Iterator<Item = &StartingEffect> {
+        self.sides.iter().flat_map(|side| &side.spec.effects).chain(&self.effects)
+    }
+
     pub fn has_search(&self) -> bool {
         self.sides.iter().any(|side| side.player.searches())
     }

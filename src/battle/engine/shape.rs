@@ -143,9 +143,8 @@ fn runners(prepared: &PreparedBattle, hook: usize) -> Vec<Runner> {
     let in_play = &prepared.in_play;
     let runner = |effect: usize| {
         let entry = prepared.rules.effects[effect].1.hooks[hook]?;
-        let mut starting = prepared.sides.iter().flat_map(|side| &side.spec.effects).chain(&prepared.effects);
-        let is_shared =
-            (in_play.shares_effects && in_play.added.contains(&effect)) || starting.any(|own| own.effect.0 == effect);
+        let is_shared = (in_play.shares_effects && in_play.added.contains(&effect))
+            || prepared.shared_effects().any(|own| own.effect.0 == effect);
         Some(Runner { effect, start: in_play.effect_starts[effect], entry, is_shared })
     };
     in_play.effects.iter().filter_map(|key| runner(key.0)).collect()
@@ -154,7 +153,7 @@ fn runners(prepared: &PreparedBattle, hook: usize) -> Vec<Runner> {
 fn timed(prepared: &PreparedBattle) -> Option<Vec<u64>> {
     let summons = prepared.summon_kinds.iter().flat_map(|kind| &kind.spec);
     let of_units = prepared.specs.iter().map(|(_, spec)| spec).chain(summons).flat_map(|spec| &spec.effects);
-    let starting = of_units.chain(prepared.sides.iter().flat_map(|side| &side.spec.effects)).chain(&prepared.effects);
+    let starting = of_units.chain(prepared.shared_effects());
     let mut timed = prepared.in_play.added.clone();
     timed.extend(starting.filter(|own| own.rounds != Effect::FOREVER).map(|own| own.effect.0));
     (timed.len() <= MOST_TIMED)

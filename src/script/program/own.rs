@@ -113,15 +113,10 @@ impl<G: Game> Machine<G> {
         let Emission { signature, lowered, .. } = &self.scripts.emissions[call as usize];
         let entries = &self.scripts.program.own.hooks[signature.hook];
         let all = lowered.map_or(&entries.untyped, |place| &entries.lowered[place].1);
-        if lowered.is_some() {
-            return all
-                .get(all.partition_point(|(other, _)| *other < owner))
-                .filter(|(other, _)| *other == owner)
-                .map(|(_, entry)| *entry);
-        }
-        let own =
-            all[all.partition_point(|(other, _)| *other < owner)..].iter().take_while(|(other, _)| *other == owner);
-        own.map(|(_, entry)| *entry).min_by_key(|&entry| self.params(entry) != signature.params())
+        let from_owner = &all[all.partition_point(|(other, _)| *other < owner)..];
+        let mut own = from_owner.iter().take_while(|(other, _)| *other == owner).map(|(_, entry)| *entry);
+        // What was lowered for a signature fits it.
+        if lowered.is_some() { own.next() } else { own.min_by_key(|&entry| self.params(entry) != signature.params()) }
     }
 
     fn params(&self, entry: EntryId) -> usize {
